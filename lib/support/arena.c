@@ -1,0 +1,83 @@
+#include "support/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Under AddressSanitizer only the bytes handed out are addressable, with a gap after each block.
+#ifdef TFC_POISON_ARENA
+#include <sanitizer/asan_interface.h>
+enum { kGap = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+enum { kGap = 0 };
+#endif
+
+enum { kAlignment = alignof(max_align_t), kFirstChunk = 1000, kLargestChunk = 1 << 20 };
+
+struct TfcArenaChunk {
+  struct TfcArenaChunk *previous;
+  alignas(max_align_t) char bytes[];
+};
+
+struct TfcArenaCleanup {
+  struct TfcArenaCleanup *previous;
+  void (*cleanup)(void *);
+  void *object;
+};
+
+static _Noreturn void outOfMemory(void) {
+  (void)fputs("tfpasses: out of memory\n", stderr);
+  abort();
+}
+
+static char *addChunk(TfcArena *arena, size_t size) {
+  struct TfcArenaChunk *chunk = malloc(sizeof *chunk + size);
+  if (!chunk) outOfMemory();
+  ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
+  chunk->previous = arena->chunks;
+  arena->chunks = chunk;
+  arena->total += size;
+  return chunk->bytes;
+}
+
+static char *reserve(TfcArena *arena, size_t size) {
+  if (size > arena->available) {
+    size_t growth = arena->total < kLargestChunk ? arena->total + kFirstChunk : kLargestChunk;
+    if (size > growth / 2) return addChunk(arena, size);
+    arena->next = addChunk(arena, growth);
+    arena->available = growth;
+  }
+  arena->available -= size;
+  arena->next += size;
+  return arena->next - size;
+}
+
+void *tfcAllocate(TfcArena *arena, size_t count, size_t size) {
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) outOfMemory();
+  size_t padded = ((bytes ? bytes : 1) + kGap + kAlignment - 1) / kAlignment * kAlignment;
+  char *memory = reserve(arena, padded);
+  ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+  return memset(memory, 0, bytes);
+}
+
+void tfcArenaDefer(TfcArena *arena, void (*cleanup)(void *), void *object) {
+  struct TfcArenaCleanup *entry = TFC_NEW(arena, struct TfcArenaCleanup, 1);
+  *entry = (struct TfcArenaCleanup){arena->cleanups, cleanup, object};
+  arena->cleanups = entry;
+}
+
+void tfcArenaFree(TfcArena *arena) {
+  for (struct TfcArenaCleanup *entry = arena->cleanups; entry; entry = entry->previous)
+    entry->cleanup(entry->object);
+  while (arena->chunks) {
+    struct TfcArenaChunk *previous = arena->chunks->previous;
+    free(arena->chunks);
+    arena->chunks = previous;
+  }
+  *arena = (TfcArena){0};
+}

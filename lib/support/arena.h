@@ -1,0 +1,20 @@
+// Memory that is freed all at once. A zeroed TfcArena is empty and ready.
+#pragma once
+#include <stddef.h>
+
+typedef struct TfcArena {
+  struct TfcArenaChunk *chunks;
+  struct TfcArenaCleanup *cleanups;
+  char *next;
+  size_t available, total;
+} TfcArena;
+
+// Zeroed memory for `count` items. Never null: like MLIR, it aborts when memory runs out.
+__attribute__((returns_nonnull)) void *tfcAllocate(TfcArena *arena, size_t count, size_t size);
+#define TFC_NEW(arena, Type, count) ((Type *)tfcAllocate(arena, (size_t)(count), sizeof(Type)))
+
+// Has `cleanup` called with `object` when the arena is freed, latest first.
+void tfcArenaDefer(TfcArena *arena, void (*cleanup)(void *), void *object);
+
+// Leaves the arena empty and ready again.
+void tfcArenaFree(TfcArena *arena);

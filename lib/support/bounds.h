@@ -1,0 +1,17 @@
+// Every limit on what the input may ask for. docs/limits.md explains them to users.
+#pragma once
+
+enum {
+  // Brackets open at once in a text file. MLIR's parser, verifier and printer recurse on them.
+  kTfcMaxNesting = 1000,
+  // TensorFlow's own limit. A pass leaves alone what has, or would get, a higher rank.
+  kTfcMaxRank = 254,
+  // Replicas of a TPU cluster.
+  kTfcMaxReplicas = 65536,
+  // Ops that one run of a pass may add by cloning functions.
+  kTfcMaxClonedOps = 2000000,
+  // Matrices that one batched product may be unrolled into.
+  kTfcMaxUnrolledBatch = 4096,
+  // Elements of a constant that is read as a list of sizes, axes or indices.
+  kTfcMaxIndexElements = 65536,
+};

@@ -1,0 +1,47 @@
+#include "support/map.h"
+
+// Small maps, which are most of them, are searched in order and need no slots.
+enum { kLongestScan = 8 };
+
+static uint32_t *findSlot(const TfcMap *map, const void *key, const void *secondKey) {
+  const uint64_t golden = 0x9E3779B97F4A7C15;
+  uint64_t hash = ((uintptr_t)key ^ ((uintptr_t)secondKey * golden >> 7)) * golden;
+  for (size_t i = hash >> 32;; ++i) {
+    uint32_t *slot = &map->slots[i & (map->slotCount - 1)];
+    if (!*slot) return slot;
+    const TfcMapEntry *entry = &map->entries.data[*slot - 1];
+    if (entry->key == key && entry->secondKey == secondKey) return slot;
+  }
+}
+
+TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *secondKey) {
+  if (map->slots) {
+    uint32_t slot = *findSlot(map, key, secondKey);
+    return slot ? &map->entries.data[slot - 1] : NULL;
+  }
+  for (intptr_t i = 0; i < map->entries.count; ++i) {
+    TfcMapEntry *entry = &map->entries.data[i];
+    if (entry->key == key && entry->secondKey == secondKey) return entry;
+  }
+  return NULL;
+}
+
+static void indexEntry(TfcMap *map, intptr_t index) {
+  const TfcMapEntry *entry = &map->entries.data[index];
+  *findSlot(map, entry->key, entry->secondKey) = (uint32_t)index + 1;
+}
+
+TfcMapEntry *tfcMapAtPair(TfcArena *arena, TfcMap *map, const void *key, const void *secondKey) {
+  TfcMapEntry *found = tfcMapFindPair(map, key, secondKey);
+  if (found) return found;
+  TFC_PUSH(arena, map->entries, (TfcMapEntry){.key = key, .secondKey = secondKey});
+  intptr_t count = map->entries.count;
+  if ((size_t)count * 2 <= map->slotCount) {
+    indexEntry(map, count - 1);
+  } else if (count > kLongestScan) {
+    map->slotCount = map->slotCount ? 2 * map->slotCount : 4 * (size_t)kLongestScan;
+    map->slots = TFC_NEW(arena, uint32_t, map->slotCount);
+    for (intptr_t i = 0; i < count; ++i) indexEntry(map, i);
+  }
+  return &TFC_LAST(map->entries);
+}

@@ -1,0 +1,65 @@
+// A hash map, or set, keyed by a pointer or a pair of pointers. A zeroed map is empty.
+// MLIR interns attributes, types and names, so their `.ptr` serves as a key, as that of an op or a
+// value does. `entries` is in insertion order, which keeps output independent of addresses.
+#pragma once
+#include "support/vector.h"
+
+typedef struct {
+  const void *key, *secondKey;
+  union {
+    void *value;
+    intptr_t number;
+  };
+} TfcMapEntry;
+
+typedef struct {
+  TFC_VECTOR(TfcMapEntry) entries;
+  uint32_t *slots; // One more than an index into `entries`; 0 is free.
+  size_t slotCount;
+} TfcMap;
+
+// The entry of a pair of keys, or null. Valid until the next insertion.
+TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *secondKey);
+// The same, but adds an entry with a zero value if there is none.
+__attribute__((returns_nonnull)) TfcMapEntry *tfcMapAtPair(TfcArena *arena, TfcMap *map,
+                                                           const void *key, const void *secondKey);
+
+static inline TfcMapEntry *tfcMapFind(const TfcMap *map, const void *key) {
+  return tfcMapFindPair(map, key, NULL);
+}
+
+static inline TfcMapEntry *tfcMapAt(TfcArena *arena, TfcMap *map, const void *key) {
+  return tfcMapAtPair(arena, map, key, NULL);
+}
+
+static inline bool tfcMapHas(const TfcMap *map, const void *key) {
+  return tfcMapFind(map, key) != NULL;
+}
+
+// Null if the key is absent.
+static inline void *tfcMapGet(const TfcMap *map, const void *key) {
+  TfcMapEntry *entry = tfcMapFind(map, key);
+  return entry ? entry->value : NULL;
+}
+
+static inline void tfcMapSet(TfcArena *arena, TfcMap *map, const void *key, const void *value) {
+  tfcMapAt(arena, map, key)->value = (void *)value;
+}
+
+// The position of the key in insertion order, or -1: a dense number for side arrays.
+static inline intptr_t tfcMapIndex(const TfcMap *map, const void *key) {
+  TfcMapEntry *entry = tfcMapFind(map, key);
+  return entry ? entry - map->entries.data : -1;
+}
+
+// Whether the key is new.
+static inline bool tfcSetAdd(TfcArena *arena, TfcMap *set, const void *key) {
+  intptr_t before = set->entries.count;
+  tfcMapAt(arena, set, key);
+  return set->entries.count > before;
+}
+
+// A number as a key.
+static inline const void *tfcNumberKey(intptr_t number) {
+  return (const void *)number; // NOLINT(performance-no-int-to-ptr): never dereferenced
+}

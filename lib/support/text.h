@@ -1,0 +1,59 @@
+// Strings. Text from the IR is an MlirStringRef, which need not end in NUL and may hold one.
+#pragma once
+#include "support/vector.h"
+
+#include <mlir-c/Support.h>
+#include <stdarg.h>
+#include <string.h>
+
+#define TFC_PRINTF(format, firstArgument) __attribute__((__format__(printf, format, firstArgument)))
+
+// The arguments of "%.*s".
+#define TFC_FMT(text) (int)(text).length, (text).data ? (text).data : ""
+
+// A null-terminated array of C strings.
+#define TFC_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef TFC_VECTOR(MlirStringRef) TfcTexts;
+
+static inline MlirStringRef tfcText(const char *string) {
+  return mlirStringRefCreate(string, strlen(string));
+}
+
+static inline bool tfcTextEqual(MlirStringRef a, MlirStringRef b) {
+  return a.length == b.length && (!a.length || !memcmp(a.data, b.data, a.length));
+}
+
+static inline bool tfcTextIs(MlirStringRef text, const char *string) {
+  return tfcTextEqual(text, tfcText(string));
+}
+
+static inline bool tfcTextStartsWith(MlirStringRef text, const char *prefix) {
+  size_t length = strlen(prefix);
+  return text.length >= length && (!length || !memcmp(text.data, prefix, length));
+}
+
+bool tfcTextEndsWith(MlirStringRef text, const char *suffix);
+bool tfcTextIsAny(MlirStringRef text, const char *const *names);
+// Removes the prefix if it is there.
+bool tfcTextConsume(MlirStringRef *text, const char *prefix);
+// Removes and returns what precedes the first `separator`, or everything. The separator goes too.
+MlirStringRef tfcTextSplit(MlirStringRef *text, char separator);
+// Accepts decimal digits only, and no overflow.
+bool tfcTextToCount(MlirStringRef text, int64_t *count);
+
+// The results end in NUL, so `.data` is also a C string.
+MlirStringRef tfcTextConcat(TfcArena *arena, MlirStringRef a, MlirStringRef b);
+MlirStringRef tfcFormat(TfcArena *arena, const char *format, ...) TFC_PRINTF(2, 3);
+MlirStringRef tfcFormatList(TfcArena *arena, const char *format, va_list arguments)
+    TFC_PRINTF(2, 0);
+
+// Text in the making: set `arena`, append, and finish.
+typedef struct {
+  TfcArena *arena;
+  TFC_VECTOR(char) bytes;
+} TfcTextBuffer;
+
+// An MlirStringCallback whose data is a TfcTextBuffer.
+void tfcTextAppend(MlirStringRef piece, void *buffer);
+MlirStringRef tfcTextFinish(TfcTextBuffer *buffer);
