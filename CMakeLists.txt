@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(tfpasses VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "TensorFlow's MLIR graph rewrites as a C library")
+
+option(TFPASSES_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TFPASSES_WERROR "Treat warnings as errors" OFF)
+set(TFPASSES_UPSTREAM_DIR "" CACHE PATH
+  "tensorflow/compiler/mlir of a TensorFlow checkout, to run TensorFlow's own tests too")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(GNUInstallDirs)
+include(cmake/Mlir.cmake)
+include(cmake/Compile.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(TFPASSES_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,27 @@
+# How all of our code is compiled.
+function(tfpasses_compile target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_EXTENSIONS OFF CXX_STANDARD 17 CXX_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(${target} SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+  # Tables and descriptors leave out the fields that are zero.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${TFPASSES_WERROR}>:-Werror>
+    -ffunction-sections -fdata-sections -ffp-contract=off
+    $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wvla>
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>>)
+  # MLIR's headers have to be compiled as its libraries were.
+  if(NOT LLVM_ENABLE_ASSERTIONS)
+    target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:NDEBUG>)
+  endif()
+endfunction()
+
+# A program that holds the whole library and its own copy of MLIR.
+function(tfpasses_add_program target)
+  add_executable(${target} ${ARGN})
+  tfpasses_compile(${target})
+  tfpasses_static_mlir(mlir ${TFPASSES_MLIR_LIBS} MLIROptLib)
+  target_link_libraries(${target} PRIVATE tfpasses_objects ${mlir})
+  target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+endfunction()

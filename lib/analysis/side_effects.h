@@ -1,0 +1,32 @@
+// The order that side effects impose on the ops of each block. A snapshot of one module: it knows
+// the ops that were there when it was made, wherever they move, and takes any other op to have no
+// neighbours.
+#pragma once
+#include "analysis/resource_aliases.h"
+
+typedef struct TfcSideEffects TfcSideEffects;
+
+typedef struct {
+  MlirAttribute group, branch; // Any interned attributes.
+} TfcParallelLabel;
+typedef TFC_VECTOR(TfcParallelLabel) TfcParallelLabels;
+
+TfcSideEffects *tfcSideEffects(TfcRun *run, MlirOperation module);
+// `labels` maps ops to a TfcParallelLabels *, outermost group first. The branches of one group are
+// not ordered against each other.
+TfcSideEffects *tfcSideEffectsWithBranches(TfcRun *run, MlirOperation module, const TfcMap *labels);
+
+// The ops of the same block that must come directly before or after `op`, in program order.
+// The lists are borrowed. They ignore data dependences and are not minimal.
+TfcOps tfcPredecessors(const TfcSideEffects *effects, MlirOperation op);
+TfcOps tfcSuccessors(const TfcSideEffects *effects, MlirOperation op);
+// The ops of the entry block that have effects and no successor.
+TfcOps tfcSinks(TfcRun *run, const TfcSideEffects *effects, MlirOperation function);
+
+// Whether it reads, writes or allocates anything, in its regions and callees too.
+bool tfcHasEffects(const TfcSideEffects *effects, MlirOperation op);
+// Whether a call to it may be dropped, merged or moved freely. False for a declaration.
+bool tfcIsPureFunction(const TfcSideEffects *effects, MlirOperation function);
+
+const TfcCallGraph *tfcCallGraphOf(const TfcSideEffects *effects);
+const TfcAliases *tfcAliasesOf(const TfcSideEffects *effects);

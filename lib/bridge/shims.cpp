@@ -1,0 +1,131 @@
+#include "bridge/shims.h"
+
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+
+MlirOperation tfcShimPreviousOp(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
+
+MlirOperation tfcShimLastOp(MlirBlock block) {
+  return wrap(unwrap(block)->empty() ? nullptr : &unwrap(block)->back());
+}
+
+bool tfcShimIsSymbolTable(MlirOperation op) { return unwrap(op)->hasTrait<OpTrait::SymbolTable>(); }
+
+bool tfcShimIsIsolated(MlirOperation op) {
+  return unwrap(op)->hasTrait<OpTrait::IsIsolatedFromAbove>();
+}
+
+bool tfcShimIsTerminator(MlirOperation op) { return unwrap(op)->hasTrait<OpTrait::IsTerminator>(); }
+bool tfcShimHasNoEffects(MlirOperation op) { return isMemoryEffectFree(unwrap(op)); }
+bool tfcShimIsDead(MlirOperation op) { return isOpTriviallyDead(unwrap(op)); }
+
+MlirType tfcShimWithElement(MlirType tensor, MlirType element) {
+  return wrap(cast<TensorType>(unwrap(tensor)).cloneWith(std::nullopt, unwrap(element)));
+}
+
+MlirAttribute tfcShimInherentAttrs(MlirOperation op) {
+  return wrap(unwrap(op)->getPropertiesAsAttribute());
+}
+
+MlirAttribute tfcShimDiscardableAttrs(MlirOperation op) {
+  return wrap(unwrap(op)->getRawDictionaryAttrs());
+}
+
+void tfcShimSetInherentAttrs(MlirOperation op, MlirAttribute dictionary) {
+  Operation *target = unwrap(op);
+  (void)target->setPropertiesFromAttribute(unwrap(dictionary), [&] { return target->emitError(); });
+}
+
+static NamedAttrList combine(MLIRContext *context, ArrayRef<TfcAttr> attrs) {
+  NamedAttrList list;
+  for (const TfcAttr &attr : attrs) {
+    if (!attr.value.ptr && list.empty()) continue;
+    StringAttr name = attr.id.ptr ? unwrap(attr.id) : StringAttr::get(context, attr.name);
+    attr.value.ptr ? list.set(name, unwrap(attr.value)) : list.erase(name);
+  }
+  return list;
+}
+
+MlirAttribute tfcShimDictionary(MlirContext context, intptr_t count, const TfcAttr *attrs) {
+  return wrap(combine(unwrap(context), ArrayRef(attrs, count)).getDictionary(unwrap(context)));
+}
+
+MlirOperation tfcShimCreateOp(MlirStringRef name, MlirLocation location, intptr_t operandCount,
+                              const MlirValue *operands, intptr_t resultCount,
+                              const MlirType *results, intptr_t attrCount, const TfcAttr *attrs,
+                              intptr_t regionCount) {
+  MLIRContext *context = unwrap(location).getContext();
+  SmallVector<Value> values;
+  SmallVector<Type> types;
+  return wrap(Operation::create(
+      unwrap(location), OperationName(unwrap(name), context),
+      unwrapList(resultCount, results, types), unwrapList(operandCount, operands, values),
+      combine(context, ArrayRef(attrs, attrCount)), nullptr, {}, regionCount));
+}
+
+void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, MlirLocation noteAt,
+                 MlirStringRef note) {
+  // Only errors show the op: printing one costs as much as its function, and a run has few errors.
+  Operation *at = unwrap(op);
+  InFlightDiagnostic diagnostic = severity == kTfcError     ? at->emitError()
+                                  : severity == kTfcOpError ? at->emitOpError()
+                                  : severity == kTfcWarning ? emitWarning(at->getLoc())
+                                                            : emitRemark(at->getLoc());
+  diagnostic << Twine(unwrap(message));
+  if (noteAt.ptr) diagnostic.attachNote(unwrap(noteAt)) << Twine(unwrap(note));
+}
+
+static SymbolTableCollection *unwrap(TfcSymbolTables *tables) {
+  return reinterpret_cast<SymbolTableCollection *>(tables);
+}
+
+TfcSymbolTables *tfcShimSymbolTablesCreate() {
+  return reinterpret_cast<TfcSymbolTables *>(new SymbolTableCollection);
+}
+
+void tfcShimSymbolTablesDestroy(void *tables) {
+  delete static_cast<SymbolTableCollection *>(tables);
+}
+
+MlirSymbolTable tfcShimSymbolTable(TfcSymbolTables *tables, MlirOperation owner) {
+  return wrap(&unwrap(tables)->getSymbolTable(unwrap(owner)));
+}
+
+MlirOperation tfcShimLookup(TfcSymbolTables *tables, MlirOperation owner, MlirAttribute symbol) {
+  return wrap(unwrap(tables)->lookupSymbolIn(unwrap(owner), cast<SymbolRefAttr>(unwrap(symbol))));
+}
+
+MlirAttribute tfcShimMapSymbols(MlirAttribute attr,
+                                MlirAttribute (*visit)(MlirAttribute symbol, void *data),
+                                void *data) {
+  if (isa<StringAttr, IntegerAttr, FloatAttr, TypeAttr, DenseElementsAttr>(unwrap(attr)))
+    return attr;
+  if (isa<SymbolRefAttr>(unwrap(attr))) return visit(attr, data);
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](SymbolRefAttr symbol) {
+    return std::make_pair(unwrap(visit(wrap(symbol), data)), WalkResult::skip());
+  });
+  return wrap(replacer.replace(unwrap(attr)));
+}
+
+MlirStringRef tfcShimResourceBytes(MlirAttribute attr) {
+  AsmResourceBlob *blob = cast<DenseResourceElementsAttr>(unwrap(attr)).getRawHandle().getBlob();
+  return blob ? MlirStringRef{blob->getData().data(), blob->getData().size()} : MlirStringRef{};
+}
+
+MlirStringRef tfcShimResourceName(MlirAttribute attr) {
+  return wrap(cast<DenseResourceElementsAttr>(unwrap(attr)).getRawHandle().getKey());
+}
+
+MlirAttribute tfcShimResourceCreate(MlirType type, MlirStringRef name, size_t size, void **bytes) {
+  AsmResourceBlob blob = HeapAsmResourceBlob::allocate(size, alignof(uint64_t));
+  *bytes = blob.getMutableData().data();
+  return wrap(DenseResourceElementsAttr::get(cast<ShapedType>(unwrap(type)), unwrap(name),
+                                             std::move(blob)));
+}

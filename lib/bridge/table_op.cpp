@@ -1,0 +1,305 @@
+// Turns a row of the op table into a registered MLIR op.
+#include "bridge/bridge.hpp"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/CAPI/Rewrite.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+
+namespace tfc {
+namespace {
+
+// The TypeID of a table op is the address of its row.
+const TfcOpDef *rowOf(Operation *op) {
+  return static_cast<const TfcOpDef *>(op->getName().getTypeID().getAsOpaquePointer());
+}
+
+struct Effects : MemoryEffectOpInterface::FallbackModel<Effects> {
+  static void getEffects(Operation *op, SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+    unsigned access =
+        tfcMemoryAccess(op->isRegistered() ? rowOf(op) : tfcOpDef(wrap(op)), wrap(op));
+    if (access & kTfcReads) effects.emplace_back(MemoryEffects::Read::get());
+    if (access & kTfcWrites) effects.emplace_back(MemoryEffects::Write::get());
+    if (access & kTfcAllocates)
+      for (OpResult result : op->getResults())
+        effects.emplace_back(MemoryEffects::Allocate::get(), result);
+  }
+};
+
+// Properties are stored by name, so bytecode stays readable when a row gains an attribute.
+struct Bytecode : BytecodeOpInterface::FallbackModel<Bytecode> {
+  static LogicalResult readProperties(DialectBytecodeReader &reader, OperationState &state) {
+    DictionaryAttr properties;
+    if (failed(reader.readOptionalAttribute(properties))) return failure();
+    state.propertiesAttr = properties;
+    return success();
+  }
+  static void writeProperties(Operation *op, DialectBytecodeWriter &writer) {
+    writer.writeOptionalAttribute(op->getPropertiesAsAttribute());
+  }
+};
+
+struct ResultNames : OpAsmOpInterface::FallbackModel<ResultNames> {
+  static void getAsmResultNames(Operation *op, OpAsmSetValueNameFn name) {
+    const TfcOpDef *def = rowOf(op);
+    if (def->traits & kTfcOpConstant) {
+      if (op->getNumResults()) name(op->getResult(0), "cst");
+      return;
+    }
+    for (intptr_t i = 0; i < def->results.count; ++i)
+      if (TfcSpan span = tfcResultSpan(def, wrap(op), i);
+          span.count > 0 && span.begin < op->getNumResults())
+        name(op->getResult(span.begin), def->results.data[i].name);
+  }
+  static void getAsmBlockArgumentNames(Operation *, Region &, OpAsmSetValueNameFn) {}
+  static void getAsmBlockNames(Operation *, OpAsmSetBlockNameFn) {}
+  static StringRef getDefaultDialect() { return ""; }
+};
+
+struct SymbolUser : SymbolUserOpInterface::FallbackModel<SymbolUser> {
+  static LogicalResult verifySymbolUses(Operation *op, SymbolTableCollection &tables) {
+    return success(
+        tfcVerifyOpSymbols(rowOf(op), wrap(op), reinterpret_cast<TfcSymbolTables *>(&tables)));
+  }
+};
+
+struct CallAttrs : ArgAndResultAttrsOpInterface::FallbackModel<CallAttrs> {
+  static ArrayAttr getArgAttrsAttr(Operation *op) {
+    return op->getAttrOfType<ArrayAttr>("arg_attrs");
+  }
+  static ArrayAttr getResAttrsAttr(Operation *op) {
+    return op->getAttrOfType<ArrayAttr>("res_attrs");
+  }
+  static void setArgAttrsAttr(Operation *op, ArrayAttr attrs) { op->setAttr("arg_attrs", attrs); }
+  static void setResAttrsAttr(Operation *op, ArrayAttr attrs) { op->setAttr("res_attrs", attrs); }
+  static Attribute removeArgAttrsAttr(Operation *op) { return op->removeAttr("arg_attrs"); }
+  static Attribute removeResAttrsAttr(Operation *op) { return op->removeAttr("res_attrs"); }
+};
+
+struct Call : CallOpInterface::FallbackModel<Call> {
+  static CallInterfaceCallable getCallableForCallee(Operation *op) {
+    return op->getAttrOfType<SymbolRefAttr>(tfcCalleeAttrName(rowOf(op)));
+  }
+  static void setCalleeFromCallable(Operation *op, CallInterfaceCallable callee) {
+    op->setAttr(tfcCalleeAttrName(rowOf(op)), cast<SymbolRefAttr>(callee));
+  }
+  static MutableOperandRange getArgOperandsMutable(Operation *op) {
+    TfcSpan span = tfcCallArguments(rowOf(op), wrap(op));
+    return MutableOperandRange(op, span.begin, span.count);
+  }
+  static OperandRange getArgOperands(Operation *op) { return getArgOperandsMutable(op); }
+  static Operation *resolveCallableInTable(Operation *op, SymbolTableCollection *tables) {
+    return call_interface_impl::resolveCallable(cast<CallOpInterface>(op), tables);
+  }
+  static Operation *resolveCallable(Operation *op) { return resolveCallableInTable(op, nullptr); }
+};
+
+// MLIR's defaults for a symbol op are written against an op class.
+struct SymbolView : Op<SymbolView, SymbolOpInterface::Trait> {
+  using Op::Op;
+  static bool classof(Operation *) { return true; }
+};
+
+struct Canonicalization : RewritePattern {
+  Canonicalization(StringRef name, MLIRContext *context) : RewritePattern(name, 1, context) {}
+  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const final {
+    return success(
+        tfcCanonicalizeOp(rowOf(op), wrap(op), wrap(static_cast<RewriterBase *>(&rewriter))));
+  }
+};
+
+const Syntax *findSyntax(StringRef name) {
+  if (name.starts_with("tf.")) return nullptr;
+  for (ArrayRef<Syntax> table : {executorSyntax(), deviceSyntax(), liteSyntax()})
+    for (const Syntax &syntax : table)
+      if (syntax.op == name) return &syntax;
+  return nullptr;
+}
+
+// The properties of every op are one dictionary, or null, which prints as it is.
+class TableOp : public OperationName::Impl {
+  const TfcOpDef &def;
+  const Syntax *syntax;
+  DictionaryAttr initial;
+
+  static DictionaryAttr &properties(OpaqueProperties storage) {
+    return *storage.as<DictionaryAttr *>();
+  }
+  DictionaryAttr properties(Operation *op) const {
+    return def.attrs.count ? properties(op->getPropertiesStorage()) : nullptr;
+  }
+  static DictionaryAttr orNull(const NamedAttrList &list, MLIRContext *context) {
+    return list.empty() ? nullptr : list.getDictionary(context);
+  }
+  // Null unless the attribute is inherent. Older exports spell the segment sizes in snake case.
+  StringAttr inherentName(StringRef spelled) const {
+    if (spelled == "operand_segment_sizes") spelled = "operandSegmentSizes";
+    else if (spelled == "result_segment_sizes") spelled = "resultSegmentSizes";
+    const StringAttr *found = llvm::find(attributeNames, spelled);
+    return found == attributeNames.end() ? nullptr : *found;
+  }
+
+public:
+  TableOp(const TfcOpDef &def, Dialect &dialect)
+      : Impl(def.name, &dialect, TypeID::getFromOpaquePointer(&def), {}), def(def),
+        syntax(findSyntax(def.name)) {
+    if (def.attrs.count) interfaceMap.insertModels<Bytecode>();
+    if (def.traits & kTfcOpPure || def.hooks.effect) interfaceMap.insertModels<Effects>();
+    if (def.results.count > 1 || name == "tf.Const") interfaceMap.insertModels<ResultNames>();
+    if (def.hooks.verifySymbols) interfaceMap.insertModels<SymbolUser>();
+    if (def.traits & kTfcOpCall) interfaceMap.insertModels<CallAttrs, Call>();
+    if (def.traits & kTfcOpSymbol)
+      interfaceMap.insertModels<SymbolOpInterface::Model<SymbolView>>();
+
+    MLIRContext *context = dialect.getContext();
+    NamedAttrList filled;
+    for (const TfcAttrDef &attr : ArrayRef(def.attrs.data, def.attrs.count)) {
+      StringRef attrName = attr.name;
+      if (attr.filledWith) filled.set(attrName, parseAttribute(attr.filledWith, context));
+      if (!attrName.ends_with("SegmentSizes")) continue;
+      SmallVector<int32_t> zeros(
+          (attrName.starts_with("operand") ? def.operands : def.results).count);
+      filled.set(attrName, DenseI32ArrayAttr::get(context, zeros));
+    }
+    initial = orNull(filled, context);
+  }
+
+  bool hasTrait(TypeID id) final {
+    return (def.traits & kTfcOpTerminator && id == TypeID::get<OpTrait::IsTerminator>()) ||
+           (def.traits & kTfcOpConstant && id == TypeID::get<OpTrait::ConstantLike>()) ||
+           (def.traits & kTfcOpCommutative && id == TypeID::get<OpTrait::IsCommutative>());
+  }
+
+  LogicalResult foldHook(Operation *op, ArrayRef<Attribute> operands,
+                         SmallVectorImpl<OpFoldResult> &results) final {
+    if (def.traits & kTfcOpConstant) {
+      if (Attribute value = op->getAttr("value")) results.push_back(value);
+      return success(!results.empty());
+    }
+    if (def.hooks.fold) {
+      auto constants = llvm::map_to_vector(operands, [](Attribute attr) { return wrap(attr); });
+      SmallVector<TfcFolded, 1> folded(op->getNumResults());
+      if (tfcFoldOp(&def, wrap(op), constants.data(), folded.data()))
+        for (TfcFolded result : folded)
+          results.push_back(result.value.ptr ? OpFoldResult(unwrap(result.value))
+                                             : unwrap(result.constant));
+      if (!results.empty()) return success();
+    }
+    return def.traits & kTfcOpCommutative ? OpTrait::impl::foldCommutative(op, operands, results)
+                                          : failure();
+  }
+
+  void getCanonicalizationPatterns(RewritePatternSet &patterns, MLIRContext *context) final {
+    if (def.hooks.canonicalize) patterns.add<Canonicalization>(def.name, context);
+  }
+
+  OperationName::ParseAssemblyFn getParseAssemblyFn() final {
+    if (syntax) return syntax->parse;
+    return [](OpAsmParser &parser, OperationState &) -> ParseResult {
+      return parser.emitError(parser.getNameLoc(), "has no custom assembly form");
+    };
+  }
+
+  void printAssembly(Operation *op, OpAsmPrinter &printer, StringRef) final {
+    if (!syntax || (syntax->fits && !syntax->fits(op))) return printer.printGenericOp(op);
+    printer << def.name;
+    syntax->print(printer, op);
+  }
+
+  LogicalResult verifyInvariants(Operation *op) final {
+    return success(tfcVerifyOp(&def, wrap(op)));
+  }
+  LogicalResult verifyRegionInvariants(Operation *op) final {
+    return success(tfcVerifyOpRegions(&def, wrap(op)));
+  }
+
+  // An engaged but null result means "inherent, and not set".
+  std::optional<Attribute> getInherentAttr(Operation *op, StringRef spelled) final {
+    StringAttr attrName = inherentName(spelled);
+    if (!attrName) return std::nullopt;
+    return properties(op) ? properties(op).get(attrName) : Attribute();
+  }
+
+  void setInherentAttr(Operation *op, StringAttr spelled, Attribute value) final {
+    StringAttr attrName = inherentName(spelled);
+    if (!attrName) return;
+    NamedAttrList list(properties(op));
+    value ? list.set(attrName, value) : list.erase(attrName);
+    properties(op->getPropertiesStorage()) = orNull(list, op->getContext());
+  }
+
+  void populateInherentAttrs(Operation *op, NamedAttrList &attrs) final {
+    if (properties(op)) attrs.append(properties(op).getValue());
+  }
+
+  LogicalResult setPropertiesFromAttr(OperationName, OpaqueProperties storage, Attribute attr,
+                                      function_ref<InFlightDiagnostic()> error) final {
+    if (!def.attrs.count) return error() << "this operation does not support properties";
+    auto given = dyn_cast<DictionaryAttr>(attr);
+    if (!given) return error() << "expected DictionaryAttr to set properties";
+    DictionaryAttr &current = properties(storage);
+    auto isInherent = [&](NamedAttribute entry) {
+      return llvm::is_contained(attributeNames, entry.getName());
+    };
+    if (!current && !given.empty() && llvm::all_of(given, isInherent)) {
+      current = given;
+      return success();
+    }
+    NamedAttrList list(current);
+    for (NamedAttribute entry : given)
+      if (StringAttr attrName = inherentName(entry.getName())) list.set(attrName, entry.getValue());
+    current = orNull(list, attr.getContext());
+    return success();
+  }
+
+  int getOpPropertyByteSize() final { return def.attrs.count ? sizeof(DictionaryAttr) : 0; }
+  void initProperties(OperationName, OpaqueProperties storage, OpaqueProperties from) final {
+    if (def.attrs.count)
+      new (storage.as<DictionaryAttr *>()) DictionaryAttr(from ? properties(from) : initial);
+  }
+  Attribute getPropertiesAsAttr(Operation *op) final { return properties(op); }
+  void copyProperties(OpaqueProperties to, OpaqueProperties from) final {
+    if (def.attrs.count) properties(to) = properties(from);
+  }
+  bool compareProperties(OpaqueProperties a, OpaqueProperties b) final {
+    return !def.attrs.count || properties(a) == properties(b);
+  }
+  llvm::hash_code hashProperties(OpaqueProperties storage) final {
+    return hash_value(def.attrs.count ? Attribute(properties(storage)) : Attribute());
+  }
+  void deleteProperties(OpaqueProperties) final {}
+  void populateDefaultProperties(OperationName, OpaqueProperties) final {}
+  void populateDefaultAttrs(const OperationName &, NamedAttrList &) final {}
+  // verifyInvariants checks the attributes, however they were set.
+  LogicalResult verifyInherentAttrs(OperationName, NamedAttrList &,
+                                    function_ref<InFlightDiagnostic()>) final {
+    return success();
+  }
+};
+
+} // namespace
+
+void registerTableOps(Dialect &dialect) {
+  intptr_t count;
+  const TfcOpDef *rows = tfcAllOpDefs(&count);
+  for (const TfcOpDef &def : ArrayRef(rows, count)) {
+    if (!(def.traits & kTfcOpModelled) ||
+        StringRef(def.name).split('.').first != dialect.getNamespace())
+      continue;
+    auto names = llvm::map_to_vector(ArrayRef(def.attrs.data, def.attrs.count),
+                                     [](const TfcAttrDef &attr) { return StringRef(attr.name); });
+    RegisteredOperationName::insert(std::make_unique<TableOp>(def, dialect), names);
+  }
+}
+
+void *fallbackEffects(OperationName name) {
+  static Effects effects;
+  const TfcOpDef *def = tfcOpDefNamed(wrap(name.getStringRef()));
+  return def && !(def->traits & kTfcOpModelled) && def->traits & kTfcOpPure ? &effects : nullptr;
+}
+
+} // namespace tfc

@@ -1,0 +1,31 @@
+// How values flow between an op and the functions that it runs.
+#pragma once
+#include "dialect/op_def.h"
+#include "ir/ir.h"
+
+typedef enum {
+  kTfcCalled,        // Runs once, and its results are the op's.
+  kTfcBatched,       // The same, but on and for several callers' values joined along dimension 0.
+  kTfcBranch,        // May run, and then its results are the op's.
+  kTfcLoopCondition, // Takes the loop's values and returns the predicate.
+  kTfcLoopBody,      // Takes the loop's values and returns the next ones, at last the op's results.
+} TfcCalleeRole;
+
+typedef struct {
+  MlirAttribute symbol;
+  TfcCalleeRole role;
+  TfcSpan arguments; // The operands of the op that become the parameters.
+} TfcCallee;
+
+typedef TFC_VECTOR(TfcCallee) TfcCallees;
+
+// For calls, If, Case, While, BatchFunction, the XLA launches and the outlined tf_device ops.
+// Empty for every other op, even if it names a function. Not all of these verify that the function
+// exists or that it has as many parameters and results as the op.
+TfcCallees tfcCallees(TfcRun *run, MlirOperation op);
+
+// func.call or an op with kTfcOpCall.
+bool tfcIsCall(MlirOperation op);
+bool tfcIsPartitionedCall(MlirOperation op);
+// The function of such a call.
+MlirOperation tfcCalledFunction(TfcRun *run, MlirOperation call);

@@ -1,0 +1,4 @@
+// Every table of canonicalizations.
+#include "dialect/tables.h"
+
+const TfcHookRow *const tfcCanonicalizerTables[] = {NULL};

@@ -1,0 +1,40 @@
+#include "dialect/executor.h"
+
+intptr_t tfcDataOperandCount(MlirOperation op) {
+  intptr_t count = 0;
+  while (count < tfcOperandCount(op) && !tfcIsControl(tfcOperand(op, count))) ++count;
+  return count;
+}
+
+MlirValue tfcControlOf(MlirOperation op) { return tfcResult(op, tfcResultCount(op) - 1); }
+
+MlirOperation tfcWrappedOp(MlirOperation island) {
+  MlirOperation op = tfcFirstOp(tfcBody(island, 0)), yield = tfcNextOp(op);
+  if (!yield.ptr || tfcNextOp(yield).ptr || tfcOperandCount(yield) != tfcResultCount(op))
+    return TFC_NO_OP;
+  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+    if (tfcOperand(yield, i).ptr != tfcResult(op, i).ptr) return TFC_NO_OP;
+  return op;
+}
+
+MlirOperation tfcSoleGraph(MlirOperation function) {
+  MlirOperation graph = tfcFirstOp(tfcBody(function, 0));
+  bool alone =
+      tfcHasOneBlock(function, 0) && tfcNextOp(graph).ptr == tfcTerminator(function, 0).ptr;
+  return alone && tfcIsGraph(graph) ? graph : TFC_NO_OP;
+}
+
+MlirValue tfcYieldedValue(MlirValue result) {
+  MlirOperation op = tfcDefiningOp(result);
+  if (!tfcRegionCount(op) || tfcIsControl(result) ||
+      !TFC_IS_ANY_OP(op, "tf_executor.island", "tf_executor.graph", "tf_device.launch",
+                     "tf_device.cluster"))
+    return TFC_NO_VALUE;
+  return tfcOperand(tfcTerminator(op, 0), tfcValueIndex(result));
+}
+
+MlirValue tfcLookInside(MlirValue value) {
+  for (MlirValue inside = tfcYieldedValue(value); inside.ptr; inside = tfcYieldedValue(value))
+    value = inside;
+  return value;
+}

@@ -1,0 +1,4 @@
+// Every table of folders.
+#include "dialect/tables.h"
+
+const TfcHookRow *const tfcFolderTables[] = {NULL};

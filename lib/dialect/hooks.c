@@ -1,0 +1,59 @@
+// Runs the hooks of a row, each in a run of its own.
+#include "dialect/hooks.h"
+
+#include "dialect/tables.h"
+#include "dialect/verify/structure.h"
+
+static bool runHook(bool (*hook)(TfcRun *, MlirOperation), MlirOperation op, TfcRun run) {
+  if (!hook) return true;
+  TfcArena arena = {0};
+  run.arena = &arena;
+  run.context = mlirOperationGetContext(op);
+  bool result = hook(&run, op);
+  tfcArenaFree(&arena);
+  return result;
+}
+
+bool tfcVerifyOp(const TfcOpDef *def, MlirOperation op) {
+  return tfcVerifyStructure(def, op) && runHook(def->hooks.verify, op, (TfcRun){0});
+}
+
+bool tfcVerifyOpRegions(const TfcOpDef *def, MlirOperation op) {
+  return runHook(def->hooks.verifyRegions, op, (TfcRun){0});
+}
+
+bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *tables) {
+  return runHook(def->hooks.verifySymbols, op, (TfcRun){.symbols = tables});
+}
+
+bool tfcCanonicalizeOp(const TfcOpDef *def, MlirOperation op, MlirRewriterBase rewriter) {
+  return runHook(def->hooks.canonicalize, op, (TfcRun){.rewriter = rewriter});
+}
+
+bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *constants,
+               TfcFolded *results) {
+  TfcArena arena = {0};
+  bool folded =
+      def->hooks.fold(&(TfcRun){&arena, mlirOperationGetContext(op)}, op, constants, results);
+  tfcArenaFree(&arena);
+  return folded;
+}
+
+static const TfcOpDef *foreignRow(MlirOperation op) {
+  const TfcOpDef *def = tfcIsTableOp(op) ? NULL : tfcOpDef(op);
+  return def && def->traits & kTfcOpModelled ? def : NULL;
+}
+
+static bool failsBeforeRegions(MlirOperation op) {
+  const TfcOpDef *def = foreignRow(op);
+  return def && !tfcVerifyOp(def, op);
+}
+
+static bool failsAfterRegions(MlirOperation op) {
+  const TfcOpDef *def = foreignRow(op);
+  return def && !tfcVerifyOpRegions(def, op);
+}
+
+bool tfcVerifyForeignOps(MlirOperation root) {
+  return !tfcFind(root, failsBeforeRegions).ptr && !tfcFind(root, failsAfterRegions).ptr;
+}

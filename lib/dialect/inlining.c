@@ -1,0 +1,51 @@
+// What MLIR's inliner may do with our dialects.
+#include "dialect/calls.h"
+#include "dialect/hooks.h"
+#include "support/device_name.h"
+
+bool tfcMayInlineCall(MlirOperation call, MlirOperation callee) {
+  // These say where the callee runs, which inlining would lose.
+  if (TFC_IS_ANY_OP(call, "tf.TPUPartitionedCall", "tf.RemoteCall", "tf_device.cluster_func"))
+    return false;
+  return !tfcBoolAttr(callee, "tf._noinline", false) || tfcHasAttr(callee, "tf._XlaMustCompile");
+}
+
+bool tfcMayInlineInto(MlirOperation owner, bool oneBlock) {
+  return oneBlock && (tfcInDialect(owner, "tf_device") ||
+                      TFC_IS_ANY_OP(owner, "tf_executor.island", "tf.IfRegion", "tf.CaseRegion",
+                                    "tf.WhileRegion", "tfl.while"));
+}
+
+bool tfcMayInlineOp(MlirOperation op, bool copied) {
+  if (tfcInDialect(op, "tf_executor")) return false;
+  if (!copied || !tfcInDialect(op, "tf")) return true;
+  if (tfcHasTrait(op, kTfcOpNotDuplicable)) return false;
+  return tfcHasTrait(op, kTfcOpPure) ||
+         tfcBoolAttr(op, "is_stateless", tfcHasTrait(op, kTfcOpModelled));
+}
+
+static void inheritDevice(TfcRun *run, MlirOperation op, MlirAttribute callDevice,
+                          TfcDeviceName parsed) {
+  if (!tfcInDialect(op, "tf")) return;
+  MlirStringRef own = tfcStringAttr(op, "device");
+  TfcDeviceName name;
+  if (!own.length) tfcSetAttr(run, op, "device", callDevice);
+  else if (tfcParseDeviceName(own, &name))
+    tfcSetAttr(
+        run, op, "device",
+        tfcMakeText(run, tfcDeviceNameText(run->arena, tfcCompleteDeviceName(name, parsed))));
+}
+
+void tfcFinishInlining(MlirOperation call, MlirOperation inlined) {
+  MlirAttribute device = tfcAttr(call, "device");
+  TfcDeviceName parsed;
+  if (!(tfcIsPartitionedCall(call) ||
+        tfcBoolAttr(call, "_lower_as_multi_device_function", false)) ||
+      !tfcAsString(device).data || !tfcParseDeviceName(tfcAsString(device), &parsed))
+    return;
+  TfcArena arena = {0};
+  TfcRun *run = &(TfcRun){&arena, mlirOperationGetContext(call)};
+  inheritDevice(run, inlined, device, parsed);
+  TFC_FOR_EACH (nested, tfcCollect(run, inlined, NULL)) inheritDevice(run, nested, device, parsed);
+  tfcArenaFree(&arena);
+}

@@ -1,0 +1,4 @@
+// Every table of shape functions.
+#include "dialect/tables.h"
+
+const TfcHookRow *const tfcShapeTables[] = {NULL};

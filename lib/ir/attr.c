@@ -1,0 +1,195 @@
+#include "ir/attr.h"
+
+#include "ir/diagnostic.h"
+#include "ir/rewrite.h"
+#include "ir/type.h"
+
+MlirAttribute tfcAttr(MlirOperation op, const char *name) {
+  return op.ptr ? mlirOperationGetAttributeByName(op, tfcText(name)) : TFC_NO_ATTR;
+}
+
+MlirStringRef tfcAsString(MlirAttribute attr) {
+  if (!attr.ptr || !mlirAttributeIsAString(attr)) return (MlirStringRef){0};
+  MlirStringRef text = mlirStringAttrGetValue(attr);
+  return text.length ? text : tfcText("");
+}
+
+bool tfcIsBool(MlirAttribute attr) { return attr.ptr && mlirAttributeIsABool(attr); }
+
+bool tfcIsInt(MlirAttribute attr) {
+  if (!attr.ptr || !mlirAttributeIsAInteger(attr) || mlirAttributeIsABool(attr)) return false;
+  MlirType type = mlirAttributeGetType(attr);
+  return !mlirTypeIsAInteger(type) || mlirIntegerTypeGetWidth(type) <= 64;
+}
+
+bool tfcAsBool(MlirAttribute attr, bool fallback) {
+  return tfcIsBool(attr) ? mlirBoolAttrGetValue(attr) : fallback;
+}
+
+int64_t tfcAsInt(MlirAttribute attr, int64_t fallback) {
+  if (!tfcIsInt(attr)) return fallback;
+  MlirType type = mlirAttributeGetType(attr);
+  if (!mlirTypeIsAInteger(type) || mlirIntegerTypeIsSignless(type))
+    return mlirIntegerAttrGetValueInt(attr);
+  return mlirIntegerTypeIsSigned(type) ? mlirIntegerAttrGetValueSInt(attr)
+                                       : (int64_t)mlirIntegerAttrGetValueUInt(attr);
+}
+
+double tfcAsFloat(MlirAttribute attr, double fallback) {
+  return attr.ptr && mlirAttributeIsAFloat(attr) ? mlirFloatAttrGetValueDouble(attr) : fallback;
+}
+
+MlirType tfcAsType(MlirAttribute attr) {
+  return attr.ptr && mlirAttributeIsAType(attr) ? mlirTypeAttrGetValue(attr) : TFC_NO_TYPE;
+}
+
+bool tfcIsArray(MlirAttribute attr) { return attr.ptr && mlirAttributeIsAArray(attr); }
+
+TfcAttrValues tfcAsArray(TfcRun *run, MlirAttribute attr) {
+  intptr_t count = tfcIsArray(attr) ? mlirArrayAttrGetNumElements(attr) : 0;
+  TfcAttrValues items = TFC_SIZED(run->arena, TfcAttrValues, count);
+  for (intptr_t i = 0; i < count; ++i) items.data[i] = mlirArrayAttrGetElement(attr, i);
+  return items;
+}
+
+TfcInts tfcAsInts(TfcRun *run, MlirAttribute attr) {
+  TfcInts ints = {0};
+  if (!attr.ptr) return ints;
+  bool narrow = mlirAttributeIsADenseI32Array(attr);
+  if (narrow || mlirAttributeIsADenseI64Array(attr))
+    for (intptr_t i = 0; i < mlirDenseArrayGetNumElements(attr); ++i)
+      TFC_PUSH(run->arena, ints,
+               narrow ? mlirDenseI32ArrayGetElement(attr, i)
+                      : mlirDenseI64ArrayGetElement(attr, i));
+  TFC_FOR_EACH (item, tfcAsArray(run, attr)) {
+    if (!tfcIsInt(item)) return (TfcInts){0};
+    TFC_PUSH(run->arena, ints, tfcAsInt(item, 0));
+  }
+  return ints;
+}
+
+TfcAttrs tfcAsDictionary(TfcRun *run, MlirAttribute attr) {
+  if (!attr.ptr || !mlirAttributeIsADictionary(attr)) return (TfcAttrs){0};
+  intptr_t count = mlirDictionaryAttrGetNumElements(attr);
+  TfcAttrs entries = TFC_SIZED(run->arena, TfcAttrs, count);
+  for (intptr_t i = 0; i < count; ++i) {
+    MlirNamedAttribute entry = mlirDictionaryAttrGetElement(attr, i);
+    // MLIR stores names with a final NUL.
+    entries.data[i] = (TfcAttr){mlirIdentifierStr(entry.name).data, entry.attribute, entry.name};
+  }
+  return entries;
+}
+
+MlirAttribute tfcEntry(MlirAttribute dictionary, const char *name) {
+  if (!dictionary.ptr || !mlirAttributeIsADictionary(dictionary)) return TFC_NO_ATTR;
+  return mlirDictionaryAttrGetElementByName(dictionary, tfcText(name));
+}
+
+// A host's own shape attribute can only be read as it prints.
+static MlirType foreignShapedType(TfcRun *run, MlirAttribute shape, MlirType element) {
+  MlirStringRef text = tfcText(tfcAttrText(run, shape));
+  if (!tfcTextConsume(&text, "#tf_type.shape<")) return TFC_NO_TYPE;
+  text = tfcTextSplit(&text, '>');
+  if (tfcTextIs(text, "*")) return tfcUnrankedType(element);
+  TfcInts dims = {0};
+  while (text.length) {
+    int64_t size;
+    TFC_PUSH(run->arena, dims,
+             tfcTextToCount(tfcTextSplit(&text, 'x'), &size) ? size : kTfcDynamic);
+  }
+  return tfcTensorType(element, dims);
+}
+
+MlirType tfcAsShapedType(TfcRun *run, MlirAttribute shape, MlirType element) {
+  if (!shape.ptr || !element.ptr) return TFC_NO_TYPE;
+  MlirAttribute dims = tfcShimAttrPayload(shape, "shape");
+  if (!dims.ptr) return foreignShapedType(run, shape, element);
+  return mlirAttributeIsAUnit(dims) ? tfcUnrankedType(element)
+                                    : tfcTensorType(element, tfcAsInts(run, dims));
+}
+
+MlirAttribute tfcMakeText(TfcRun *run, MlirStringRef text) {
+  return mlirStringAttrGet(run->context, text);
+}
+
+MlirAttribute tfcMakeBool(TfcRun *run, bool value) { return mlirBoolAttrGet(run->context, value); }
+
+MlirAttribute tfcMakeI32(TfcRun *run, int64_t value) {
+  return mlirIntegerAttrGet(tfcI32(run), value);
+}
+
+MlirAttribute tfcMakeI64(TfcRun *run, int64_t value) {
+  return mlirIntegerAttrGet(tfcI64(run), value);
+}
+
+MlirAttribute tfcMakeF32(TfcRun *run, double value) {
+  return mlirFloatAttrDoubleGet(run->context, tfcF32(run), value);
+}
+
+MlirAttribute tfcMakeArray(TfcRun *run, TfcAttrValues items) {
+  return mlirArrayAttrGet(run->context, items.count, items.data);
+}
+
+static MlirAttribute makeIntArray(TfcRun *run, MlirType type, TfcInts values) {
+  TfcAttrValues items = {0};
+  TFC_FOR_EACH (value, values) TFC_PUSH(run->arena, items, mlirIntegerAttrGet(type, value));
+  return tfcMakeArray(run, items);
+}
+
+MlirAttribute tfcMakeI32Array(TfcRun *run, TfcInts values) {
+  return makeIntArray(run, tfcI32(run), values);
+}
+
+MlirAttribute tfcMakeI64Array(TfcRun *run, TfcInts values) {
+  return makeIntArray(run, tfcI64(run), values);
+}
+
+MlirAttribute tfcMakeSegments(TfcRun *run, TfcInts sizes) {
+  int32_t *narrow = TFC_NEW(run->arena, int32_t, sizes.count);
+  for (intptr_t i = 0; i < sizes.count; ++i) narrow[i] = (int32_t)sizes.data[i];
+  return mlirDenseI32ArrayGet(run->context, sizes.count, narrow);
+}
+
+MlirAttribute tfcMakeDictionary(TfcRun *run, TfcAttrs entries) {
+  return tfcShimDictionary(run->context, entries.count, entries.data);
+}
+
+TfcAttrs tfcAttrs(TfcRun *run, MlirOperation op) {
+  if (!op.ptr) return (TfcAttrs){0};
+  TfcAttrs attrs = tfcAsDictionary(run, tfcShimDiscardableAttrs(op));
+  TFC_PUSH_ALL(run->arena, attrs, tfcAsDictionary(run, tfcShimInherentAttrs(op)));
+  return attrs;
+}
+
+TfcAttrs tfcCarriedAttrs(TfcRun *run, MlirOperation op) {
+  TfcAttrs carried = {0};
+  TFC_FOR_EACH (attr, tfcAttrs(run, op))
+    if (attr.name[0] == '_' || !strcmp(attr.name, "device")) TFC_PUSH(run->arena, carried, attr);
+  return carried;
+}
+
+TfcAttrs tfcWithAttrs(TfcRun *run, TfcAttrs attrs, TfcAttrs overrides) {
+  attrs.capacity = 0;
+  TFC_PUSH_ALL(run->arena, attrs, overrides);
+  return attrs;
+}
+
+// An unregistered op that was written with <{...}> holds that dictionary apart.
+static MlirAttribute unregisteredProperties(MlirOperation op) {
+  return mlirOperationGetTypeID(op).ptr ? TFC_NO_ATTR : tfcShimInherentAttrs(op);
+}
+
+void tfcSetAttr(TfcRun *run, MlirOperation op, const char *name, MlirAttribute value) {
+  if (tfcAttr(op, name).ptr == value.ptr) return;
+  // MLIR would store a null in the properties of an unregistered op instead of removing the entry.
+  MlirAttribute properties = value.ptr ? TFC_NO_ATTR : unregisteredProperties(op);
+  if (tfcEntry(properties, name).ptr) {
+    TfcAttrs rest = tfcWithAttrs(run, tfcAsDictionary(run, properties), TFC_ATTRS({name}));
+    tfcShimSetInherentAttrs(op, tfcMakeDictionary(run, rest));
+  } else if (value.ptr) {
+    mlirOperationSetAttributeByName(op, tfcText(name), value);
+  } else {
+    mlirOperationRemoveAttributeByName(op, tfcText(name));
+  }
+  tfcNotifyChanged(run, op);
+}

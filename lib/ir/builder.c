@@ -1,0 +1,141 @@
+#include "ir/builder.h"
+
+#include "ir/attr.h"
+#include "ir/op.h"
+#include "ir/walk.h"
+
+TfcBuilder tfcBefore(TfcRun *run, MlirOperation op) {
+  return (TfcBuilder){run, mlirOperationGetBlock(op), op, tfcLocation(op)};
+}
+
+TfcBuilder tfcAfter(TfcRun *run, MlirOperation op) {
+  return (TfcBuilder){run, mlirOperationGetBlock(op), tfcNextOp(op), tfcLocation(op)};
+}
+
+TfcBuilder tfcAtStart(TfcRun *run, MlirBlock block, MlirLocation location) {
+  return (TfcBuilder){run, block, tfcFirstOp(block), location};
+}
+
+TfcBuilder tfcAtEnd(TfcRun *run, MlirBlock block, MlirLocation location) {
+  return (TfcBuilder){run, block, TFC_NO_OP, location};
+}
+
+TfcBuilder tfcInPlaceOf(TfcRun *run, MlirOperation op) {
+  const char *const *marks =
+      TFC_NAMES("_replication_info", "_tpu_replicate", "_xla_compile_device_type",
+                "_xla_outside_compilation", "_embedding_pipelining");
+  TfcBuilder builder = tfcBefore(run, op);
+  TFC_FOR_EACH (attr, tfcAsDictionary(run, tfcShimDiscardableAttrs(op)))
+    if (attr.name[0] == '_' ? tfcTextIsAny(tfcText(attr.name), marks)
+                            : !strcmp(attr.name, "device") && tfcAsString(attr.value).length)
+      TFC_PUSH(run->arena, builder.inherited, attr);
+  return builder;
+}
+
+MlirOperation tfcInsert(TfcBuilder *builder, MlirOperation op) {
+  MlirRewriterBase rewriter = builder->run->rewriter;
+  if (!rewriter.ptr) {
+    mlirBlockInsertOwnedOperationBefore(builder->block, builder->before, op);
+    return op;
+  }
+  if (builder->before.ptr) mlirRewriterBaseSetInsertionPointBefore(rewriter, builder->before);
+  else mlirRewriterBaseSetInsertionPointToEnd(rewriter, builder->block);
+  return mlirRewriterBaseInsert(rewriter, op);
+}
+
+MlirOperation tfcBuild(TfcBuilder *builder, TfcOpSpec spec) {
+  TfcAttrs attrs = builder->inherited.count
+                       ? tfcWithAttrs(builder->run, builder->inherited, spec.attrs)
+                       : spec.attrs;
+  return tfcInsert(builder,
+                   tfcShimCreateOp(tfcText(spec.name), builder->location, spec.operands.count,
+                                   spec.operands.data, spec.results.count, spec.results.data,
+                                   attrs.count, attrs.data, spec.regions));
+}
+
+MlirValue tfcMapped(const TfcMap *mapping, MlirValue value) {
+  const void *found = tfcMapGet(mapping, value.ptr);
+  return found ? (MlirValue){found} : value;
+}
+
+static void remapOperands(MlirOperation op, const TfcMap *mapping) {
+  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
+    mlirOperationSetOperand(op, i, tfcMapped(mapping, tfcOperand(op, i)));
+}
+
+MlirOperation tfcClone(TfcBuilder *builder, MlirOperation op, TfcMap *mapping) {
+  MlirOperation copy = mlirOperationClone(op);
+  if (mapping) {
+    remapOperands(copy, mapping);
+    TFC_FOR_EACH (nested, tfcCollect(builder->run, copy, NULL)) remapOperands(nested, mapping);
+    for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+      tfcMapSet(builder->run->arena, mapping, tfcResult(op, i).ptr, tfcResult(copy, i).ptr);
+  }
+  return tfcInsert(builder, copy);
+}
+
+MlirBlock tfcAddBlock(MlirOperation op, intptr_t region, TfcTypes arguments) {
+  MlirBlock block = mlirBlockCreate(0, NULL, NULL);
+  TFC_FOR_EACH (type, arguments) mlirBlockAddArgument(block, type, tfcLocation(op));
+  mlirRegionAppendOwnedBlock(mlirOperationGetRegion(op, region), block);
+  return block;
+}
+
+static MlirValue buildConstant(TfcBuilder *builder, const char *name, MlirAttribute value) {
+  return TFC_BUILD_VALUE(builder, mlirAttributeGetType(value), name,
+                         .attrs = TFC_ATTRS({"value", value}));
+}
+
+MlirValue tfcBuildConst(TfcBuilder *builder, MlirAttribute value) {
+  return buildConstant(builder, "tf.Const", value);
+}
+
+static MlirBlock constantScope(MlirBlock block) {
+  for (;;) {
+    MlirOperation owner = mlirBlockGetParentOperation(block);
+    if (!tfcParent(owner).ptr || tfcShimIsIsolated(owner) || tfcIsOp(owner, "tf_executor.island"))
+      return mlirRegionGetFirstBlock(mlirBlockGetParentRegion(block));
+    block = mlirOperationGetBlock(owner);
+  }
+}
+
+static MlirValue sharedConstant(TfcBuilder *builder, bool arith, MlirAttribute value) {
+  TfcRun *run = builder->run;
+  const char *name = arith ? "arith.constant" : "tf.Const";
+  if (run->rewriter.ptr) {
+    // The driver hoists and merges constants itself, and may erase one at any time.
+    TfcBuilder here = {run, builder->block, builder->before, builder->location};
+    return buildConstant(&here, name, value);
+  }
+  MlirBlock scope = constantScope(builder->block);
+  const char *key = (const char *)value.ptr + arith;
+  TfcMapEntry *entry = tfcMapAtPair(run->arena, &run->constants, scope.ptr, key);
+  if (!entry->value) {
+    TfcBuilder top = tfcAtStart(run, scope, builder->location);
+    entry->value = (void *)buildConstant(&top, name, value).ptr;
+  }
+  return (MlirValue){entry->value};
+}
+
+MlirValue tfcSharedConst(TfcBuilder *builder, MlirAttribute value) {
+  return sharedConstant(builder, false, value);
+}
+
+MlirValue tfcSharedArithConst(TfcBuilder *builder, MlirAttribute value) {
+  return sharedConstant(builder, true, value);
+}
+
+MlirValue tfcCastTo(TfcBuilder *builder, MlirValue value, MlirType type) {
+  if (tfcTypeOf(value).ptr == type.ptr) return value;
+  return TFC_BUILD_VALUE(builder, type, "tf.Cast", TFC_VALUES(value),
+                         .attrs = TFC_ATTRS({"Truncate", tfcMakeBool(builder->run, false)}));
+}
+
+MlirOperation tfcBuildPartitionedCall(TfcBuilder *builder, bool stateful, MlirAttribute callee,
+                                      TfcValues operands, TfcTypes results) {
+  MlirAttribute empty = tfcMakeString(builder->run, "");
+  return TFC_BUILD(builder, stateful ? "tf.StatefulPartitionedCall" : "tf.PartitionedCall",
+                   operands, results,
+                   TFC_ATTRS({"config", empty}, {"config_proto", empty}, {"executor_type", empty},
+                             {"f", callee}));
+}

@@ -1,0 +1,108 @@
+#include "ir/constant.h"
+
+#include "ir/attr.h"
+#include "ir/op.h"
+#include "ir/type.h"
+#include "support/bounds.h"
+
+bool tfcIsConstantOp(MlirOperation op) {
+  return tfcIsOp(op, "tf.Const") || tfcIsOp(op, "arith.constant") ||
+         tfcIsOp(op, "tfl.pseudo_const") || tfcIsOp(op, "tfl.no_value");
+}
+
+MlirAttribute tfcConstantValue(MlirValue value) {
+  MlirOperation op = tfcDefiningOp(value);
+  if (tfcIsOp(op, "tf_executor.island"))
+    op = tfcDefiningOp(tfcOperand(tfcTerminator(op, 0), tfcValueIndex(value)));
+  return tfcIsConstantOp(op) ? tfcAttr(op, "value") : TFC_NO_ATTR;
+}
+
+bool tfcIsDense(MlirAttribute attr) {
+  return attr.ptr && mlirAttributeIsADenseElements(attr) &&
+         tfcIsTensor(mlirAttributeGetType(attr)) &&
+         tfcHasElements(mlirAttributeGetType(attr), kTfcBool | kTfcInts | kTfcFloats | kTfcComplex);
+}
+
+static int64_t intAt(MlirAttribute dense, TfcElements kind, int64_t index) {
+  if (kind == kTfcBool) return mlirDenseElementsAttrGetBoolValue(dense, index);
+  const void *bytes = mlirDenseElementsAttrGetRawData(dense);
+  switch (kind) {
+  case kTfcI8: return ((const int8_t *)bytes)[index];
+  case kTfcU8: return ((const uint8_t *)bytes)[index];
+  case kTfcI16: return ((const int16_t *)bytes)[index];
+  case kTfcU16: return ((const uint16_t *)bytes)[index];
+  case kTfcI32: return ((const int32_t *)bytes)[index];
+  case kTfcU32: return ((const uint32_t *)bytes)[index];
+  default: return ((const int64_t *)bytes)[index];
+  }
+}
+
+bool tfcReadInts(TfcRun *run, MlirAttribute dense, TfcInts *ints) {
+  if (!tfcIsDense(dense)) return false;
+  MlirType type = mlirAttributeGetType(dense);
+  TfcElements kind = tfcElementKind(type);
+  int64_t count = tfcElementCount(type);
+  if (!(kind & (kTfcBool | kTfcInts)) || kind & (kTfcI4 | kTfcU4) || count < 0 ||
+      count > kTfcMaxIndexElements)
+    return false;
+  bool isSplat = mlirDenseElementsAttrIsSplat(dense);
+  *ints = TFC_SIZED(run->arena, TfcInts, count);
+  for (int64_t i = 0; i < count; ++i) ints->data[i] = intAt(dense, kind, isSplat ? 0 : i);
+  return true;
+}
+
+bool tfcConstantInt(TfcRun *run, MlirValue value, int64_t *result) {
+  TfcInts ints;
+  if (!tfcConstantInts(run, value, &ints) || ints.count != 1) return false;
+  *result = ints.data[0];
+  return true;
+}
+
+bool tfcReadSplat(MlirAttribute dense, double *value) {
+  if (!tfcIsDense(dense) || !mlirDenseElementsAttrIsSplat(dense) ||
+      tfcHasElements(mlirAttributeGetType(dense), kTfcComplex))
+    return false;
+  MlirAttribute element = mlirDenseElementsAttrGetSplatValue(dense);
+  *value = tfcAsFloat(element, (double)tfcAsInt(element, tfcAsBool(element, false)));
+  return true;
+}
+
+MlirAttribute tfcMakeDenseInts(TfcRun *run, MlirType type, TfcInts values) {
+  MlirType element = tfcElementType(type);
+  TfcElements kind = tfcElementKind(element);
+  if (kind == kTfcI64)
+    return mlirDenseElementsAttrRawBufferGet(type, (size_t)values.count * sizeof(int64_t),
+                                             values.data);
+  if (kind == kTfcI32) {
+    int32_t *narrow = TFC_NEW(run->arena, int32_t, values.count);
+    for (intptr_t i = 0; i < values.count; ++i) narrow[i] = (int32_t)values.data[i];
+    return mlirDenseElementsAttrRawBufferGet(type, (size_t)values.count * sizeof *narrow, narrow);
+  }
+  TfcAttrValues items = {0};
+  TFC_FOR_EACH (value, values) TFC_PUSH(run->arena, items, mlirIntegerAttrGet(element, value));
+  return mlirDenseElementsAttrGet(type, items.count, items.data);
+}
+
+MlirAttribute tfcMakeIntVector(TfcRun *run, MlirType element, TfcInts values) {
+  return tfcMakeDenseInts(run, tfcTensorType(element, TFC_INTS(values.count)), values);
+}
+
+MlirAttribute tfcMakeSplat(TfcRun *run, MlirType type, double value) {
+  MlirType element = tfcElementType(type);
+  TfcElements kind = tfcElementKind(element);
+  if (kind & kTfcFloats)
+    return mlirDenseElementsAttrSplatGet(type,
+                                         mlirFloatAttrDoubleGet(run->context, element, value));
+  if (kind & (kTfcBool | kTfcInts))
+    return mlirDenseElementsAttrSplatGet(type, mlirIntegerAttrGet(element, (int64_t)value));
+  if (kind == kTfcC64)
+    return mlirDenseElementsAttrRawBufferGet(type, sizeof(float[2]), (float[]){(float)value, 0});
+  if (kind == kTfcC128)
+    return mlirDenseElementsAttrRawBufferGet(type, sizeof(double[2]), (double[]){value, 0});
+  return TFC_NO_ATTR;
+}
+
+MlirAttribute tfcMakeStringTensor(TfcRun *run, TfcInts dims, MlirStringRef text) {
+  return mlirDenseElementsAttrStringGet(tfcTensorType(tfcDialectType(run, kTfcString), dims), 1,
+                                        &text);
+}

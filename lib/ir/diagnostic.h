@@ -1,0 +1,18 @@
+// Located messages. Text from the IR goes in through "%.*s" and TFC_FMT, never into the format.
+#pragma once
+#include "ir/run.h"
+
+// These return false, so that a check can end in `return tfcOpError(...)`.
+bool tfcError(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
+// With MLIR's prefix `'<op name>' op `.
+bool tfcOpError(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
+bool tfcErrorWithNote(MlirOperation op, MlirOperation noteAt, const char *note, const char *format,
+                      ...) TFC_PRINTF(4, 5);
+
+void tfcWarning(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
+void tfcRemark(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
+
+// As MLIR prints them, without quotes.
+const char *tfcTypeText(TfcRun *run, MlirType type);
+const char *tfcAttrText(TfcRun *run, MlirAttribute attr);
+const char *tfcLocationText(TfcRun *run, MlirLocation location);

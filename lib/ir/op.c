@@ -1,0 +1,154 @@
+#include "ir/op.h"
+
+MlirStringRef tfcOpName(MlirOperation op) {
+  return op.ptr ? mlirIdentifierStr(mlirOperationGetName(op)) : tfcText("");
+}
+
+bool tfcInDialect(MlirOperation op, const char *dialect) {
+  MlirStringRef name = tfcOpName(op);
+  return tfcTextConsume(&name, dialect) && tfcTextStartsWith(name, ".");
+}
+
+intptr_t tfcOperandCount(MlirOperation op) { return op.ptr ? mlirOperationGetNumOperands(op) : 0; }
+intptr_t tfcResultCount(MlirOperation op) { return op.ptr ? mlirOperationGetNumResults(op) : 0; }
+intptr_t tfcRegionCount(MlirOperation op) { return op.ptr ? mlirOperationGetNumRegions(op) : 0; }
+intptr_t tfcArgumentCount(MlirBlock block) {
+  return block.ptr ? mlirBlockGetNumArguments(block) : 0;
+}
+
+MlirValue tfcOperand(MlirOperation op, intptr_t index) {
+  return index >= 0 && index < tfcOperandCount(op) ? mlirOperationGetOperand(op, index)
+                                                   : TFC_NO_VALUE;
+}
+
+MlirValue tfcResult(MlirOperation op, intptr_t index) {
+  return index >= 0 && index < tfcResultCount(op) ? mlirOperationGetResult(op, index)
+                                                  : TFC_NO_VALUE;
+}
+
+MlirValue tfcArgument(MlirBlock block, intptr_t index) {
+  return index >= 0 && index < tfcArgumentCount(block) ? mlirBlockGetArgument(block, index)
+                                                       : TFC_NO_VALUE;
+}
+
+MlirType tfcTypeOf(MlirValue value) { return value.ptr ? mlirValueGetType(value) : TFC_NO_TYPE; }
+
+TfcValues tfcOperands(TfcRun *run, MlirOperation op) {
+  intptr_t count = tfcOperandCount(op);
+  TfcValues values = TFC_SIZED(run->arena, TfcValues, count);
+  for (intptr_t i = 0; i < count; ++i) values.data[i] = mlirOperationGetOperand(op, i);
+  return values;
+}
+
+TfcValues tfcResults(TfcRun *run, MlirOperation op) {
+  intptr_t count = tfcResultCount(op);
+  TfcValues values = TFC_SIZED(run->arena, TfcValues, count);
+  for (intptr_t i = 0; i < count; ++i) values.data[i] = mlirOperationGetResult(op, i);
+  return values;
+}
+
+TfcValues tfcArguments(TfcRun *run, MlirBlock block) {
+  intptr_t count = tfcArgumentCount(block);
+  TfcValues values = TFC_SIZED(run->arena, TfcValues, count);
+  for (intptr_t i = 0; i < count; ++i) values.data[i] = mlirBlockGetArgument(block, i);
+  return values;
+}
+
+TfcTypes tfcTypesOf(TfcRun *run, TfcValues values) {
+  TfcTypes types = TFC_SIZED(run->arena, TfcTypes, values.count);
+  for (intptr_t i = 0; i < values.count; ++i) types.data[i] = tfcTypeOf(values.data[i]);
+  return types;
+}
+
+TfcTypes tfcOperandTypes(TfcRun *run, MlirOperation op) {
+  return tfcTypesOf(run, tfcOperands(run, op));
+}
+
+TfcTypes tfcResultTypes(TfcRun *run, MlirOperation op) {
+  return tfcTypesOf(run, tfcResults(run, op));
+}
+
+MlirOperation tfcDefiningOp(MlirValue value) {
+  return value.ptr && mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : TFC_NO_OP;
+}
+
+MlirOperation tfcProducer(MlirValue value, const char *name) {
+  MlirOperation op = tfcDefiningOp(value);
+  return tfcIsOp(op, name) ? op : TFC_NO_OP;
+}
+
+MlirBlock tfcDefiningBlock(MlirValue value) {
+  if (!value.ptr) return (MlirBlock){0};
+  return mlirValueIsAOpResult(value) ? mlirOperationGetBlock(mlirOpResultGetOwner(value))
+                                     : mlirBlockArgumentGetOwner(value);
+}
+
+intptr_t tfcValueIndex(MlirValue value) {
+  if (!value.ptr) return -1;
+  return mlirValueIsAOpResult(value) ? mlirOpResultGetResultNumber(value)
+                                     : mlirBlockArgumentGetArgNumber(value);
+}
+
+bool tfcIsUsed(MlirValue value) { return value.ptr && mlirValueGetFirstUse(value).ptr; }
+
+bool tfcAnyResultUsed(MlirOperation op) {
+  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+    if (tfcIsUsed(tfcResult(op, i))) return true;
+  return false;
+}
+
+MlirOperation tfcSoleUser(MlirValue value) {
+  if (!tfcIsUsed(value)) return TFC_NO_OP;
+  MlirOpOperand use = mlirValueGetFirstUse(value);
+  return mlirOpOperandGetNextUse(use).ptr ? TFC_NO_OP : tfcUser(use);
+}
+
+TfcUses tfcUses(TfcRun *run, MlirValue value) {
+  TfcUses uses = {0};
+  if (!value.ptr) return uses;
+  TFC_FOR_EACH_USE (use, value) TFC_PUSH(run->arena, uses, use);
+  return uses;
+}
+
+MlirOperation tfcParent(MlirOperation op) {
+  return op.ptr ? mlirOperationGetParentOperation(op) : op;
+}
+
+MlirOperation tfcEnclosing(MlirOperation op, const char *name) {
+  op = tfcParent(op);
+  while (op.ptr && !tfcIsOp(op, name)) op = tfcParent(op);
+  return op;
+}
+
+MlirOperation tfcAncestorIn(MlirBlock block, MlirOperation op) {
+  while (op.ptr && mlirOperationGetBlock(op).ptr != block.ptr) op = tfcParent(op);
+  return op;
+}
+
+bool tfcIsWithin(MlirOperation op, MlirOperation ancestor) {
+  while (op.ptr && op.ptr != ancestor.ptr) op = tfcParent(op);
+  return op.ptr != NULL;
+}
+
+bool tfcIsDefinedInside(MlirValue value, MlirOperation op) {
+  MlirBlock block = tfcDefiningBlock(value);
+  return block.ptr && tfcIsWithin(mlirBlockGetParentOperation(block), op);
+}
+
+MlirBlock tfcBody(MlirOperation op, intptr_t region) {
+  if (region < 0 || region >= tfcRegionCount(op)) return (MlirBlock){0};
+  return mlirRegionGetFirstBlock(mlirOperationGetRegion(op, region));
+}
+
+bool tfcHasOneBlock(MlirOperation op, intptr_t region) {
+  MlirBlock block = tfcBody(op, region);
+  return block.ptr && !mlirBlockGetNextInRegion(block).ptr;
+}
+
+MlirOperation tfcFirstOp(MlirBlock block) {
+  return block.ptr ? mlirBlockGetFirstOperation(block) : TFC_NO_OP;
+}
+
+MlirOperation tfcLastOp(MlirBlock block) { return block.ptr ? tfcShimLastOp(block) : TFC_NO_OP; }
+MlirOperation tfcNextOp(MlirOperation op) { return op.ptr ? mlirOperationGetNextInBlock(op) : op; }
+MlirOperation tfcPreviousOp(MlirOperation op) { return op.ptr ? tfcShimPreviousOp(op) : op; }

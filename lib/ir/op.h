@@ -1,0 +1,92 @@
+// Reading ops, values and their places.
+#pragma once
+#include "ir/run.h"
+
+// Ops are known by name, so passes also work on a host's own dialects and on unregistered ops.
+MlirStringRef tfcOpName(MlirOperation op);
+static inline bool tfcIsOp(MlirOperation op, const char *name) {
+  return tfcTextIs(tfcOpName(op), name);
+}
+#define TFC_IS_ANY_OP(op, ...) tfcTextIsAny(tfcOpName(op), TFC_NAMES(__VA_ARGS__))
+bool tfcInDialect(MlirOperation op, const char *dialect);
+static inline MlirLocation tfcLocation(MlirOperation op) { return mlirOperationGetLocation(op); }
+
+intptr_t tfcOperandCount(MlirOperation op);
+intptr_t tfcResultCount(MlirOperation op);
+intptr_t tfcRegionCount(MlirOperation op);
+intptr_t tfcArgumentCount(MlirBlock block);
+MlirValue tfcOperand(MlirOperation op, intptr_t index);
+MlirValue tfcResult(MlirOperation op, intptr_t index);
+MlirValue tfcArgument(MlirBlock block, intptr_t index);
+MlirType tfcTypeOf(MlirValue value);
+static inline MlirType tfcOperandType(MlirOperation op, intptr_t index) {
+  return tfcTypeOf(tfcOperand(op, index));
+}
+static inline MlirType tfcResultType(MlirOperation op, intptr_t index) {
+  return tfcTypeOf(tfcResult(op, index));
+}
+
+// Copies, which the caller may change.
+TfcValues tfcOperands(TfcRun *run, MlirOperation op);
+TfcValues tfcResults(TfcRun *run, MlirOperation op);
+TfcValues tfcArguments(TfcRun *run, MlirBlock block);
+TfcTypes tfcTypesOf(TfcRun *run, TfcValues values);
+TfcTypes tfcOperandTypes(TfcRun *run, MlirOperation op);
+TfcTypes tfcResultTypes(TfcRun *run, MlirOperation op);
+
+// Null for a block argument.
+MlirOperation tfcDefiningOp(MlirValue value);
+// The defining op if it has this name.
+MlirOperation tfcProducer(MlirValue value, const char *name);
+MlirBlock tfcDefiningBlock(MlirValue value);
+// Its position among the results of its op or the arguments of its block.
+intptr_t tfcValueIndex(MlirValue value);
+
+static inline MlirOperation tfcUser(MlirOpOperand use) { return mlirOpOperandGetOwner(use); }
+static inline intptr_t tfcUseIndex(MlirOpOperand use) { return mlirOpOperandGetOperandNumber(use); }
+bool tfcIsUsed(MlirValue value);
+bool tfcAnyResultUsed(MlirOperation op);
+// The user of a value that has exactly one use.
+MlirOperation tfcSoleUser(MlirValue value);
+// A snapshot, not in program order.
+TfcUses tfcUses(TfcRun *run, MlirValue value);
+
+MlirOperation tfcParent(MlirOperation op);
+// The nearest proper ancestor of this name.
+MlirOperation tfcEnclosing(MlirOperation op, const char *name);
+// `op` or the ancestor of it that stands in `block`.
+MlirOperation tfcAncestorIn(MlirBlock block, MlirOperation op);
+// Whether `op` is `ancestor` or lies within it.
+bool tfcIsWithin(MlirOperation op, MlirOperation ancestor);
+bool tfcIsDefinedInside(MlirValue value, MlirOperation op);
+
+// The first block of a region.
+MlirBlock tfcBody(MlirOperation op, intptr_t region);
+bool tfcHasOneBlock(MlirOperation op, intptr_t region);
+MlirOperation tfcFirstOp(MlirBlock block);
+MlirOperation tfcLastOp(MlirBlock block);
+MlirOperation tfcNextOp(MlirOperation op);
+MlirOperation tfcPreviousOp(MlirOperation op);
+// The last op of the first block of a region.
+static inline MlirOperation tfcTerminator(MlirOperation op, intptr_t region) {
+  return tfcLastOp(tfcBody(op, region));
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are names
+// The body may erase or move `op`. It does not see ops inserted right after `op`.
+#define TFC_FOR_EACH_OP(op, block)                                                                 \
+  for (MlirOperation op = tfcFirstOp(block), op##Next = tfcNextOp(op); op.ptr;                     \
+       op = op##Next, op##Next = tfcNextOp(op))
+
+#define TFC_FOR_EACH_BLOCK(block, region)                                                          \
+  for (MlirBlock block = mlirRegionGetFirstBlock(region); block.ptr;                               \
+       block = mlirBlockGetNextInRegion(block))
+
+#define TFC_FOR_EACH_REGION(region, op)                                                            \
+  for (MlirRegion region = mlirOperationGetFirstRegion(op); region.ptr;                            \
+       region = mlirRegionGetNextInOperation(region))
+
+// The body must leave the uses as they are; loop over tfcUses to change them.
+#define TFC_FOR_EACH_USE(use, value)                                                               \
+  for (MlirOpOperand use = mlirValueGetFirstUse(value); use.ptr; use = mlirOpOperandGetNextUse(use))
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,161 @@
+#include "ir/outline.h"
+
+#include "ir/attr.h"
+#include "ir/function.h"
+#include "ir/op.h"
+#include "ir/rewrite.h"
+#include "ir/walk.h"
+
+static TfcMap mapToParameters(TfcRun *run, TfcValues values, MlirOperation function) {
+  TfcMap mapping = {0};
+  for (intptr_t i = 0; i < values.count; ++i)
+    tfcMapSet(run->arena, &mapping, values.data[i].ptr, tfcArgument(tfcBody(function, 0), i).ptr);
+  return mapping;
+}
+
+MlirOperation tfcOutlineRegion(TfcRun *run, MlirOperation op, intptr_t region, MlirStringRef name,
+                               TfcValues captures, TfcTypes results) {
+  MlirBlock block = tfcBody(op, region);
+  MlirOperation terminator = tfcLastOp(block);
+  TfcValues inputs = tfcArguments(run, block);
+  TFC_PUSH_ALL(run->arena, inputs, captures);
+  MlirOperation function =
+      tfcCreateFunction(run, name, tfcLocation(op), tfcTypesOf(run, inputs), results);
+
+  TfcBuilder body = tfcAtEnd(run, tfcBody(function, 0), tfcLocation(terminator));
+  TfcValues returned = tfcMoveBody(&body, block);
+  if (returned.count > results.count) returned.count = results.count;
+  for (intptr_t i = 0; i < returned.count; ++i)
+    returned.data[i] = tfcCastTo(&body, returned.data[i], results.data[i]);
+  TFC_BUILD(&body, "func.return", returned);
+  tfcErase(run, terminator);
+
+  TfcMap mapping = mapToParameters(run, inputs, function);
+  tfcRemapInside(run, function, &mapping);
+  return function;
+}
+
+static TfcMap setOf(TfcRun *run, TfcOps ops) {
+  TfcMap set = {0};
+  TFC_FOR_EACH (op, ops) tfcSetAdd(run->arena, &set, op.ptr);
+  return set;
+}
+
+TfcValues tfcGroupInputs(TfcRun *run, TfcOps ops) {
+  TfcMap members = setOf(run, ops), seen = {0};
+  TfcValues inputs = {0};
+  TFC_FOR_EACH (op, ops)
+    TFC_FOR_EACH (input, tfcInputs(run, op))
+      if (!tfcMapHas(&members, tfcDefiningOp(input).ptr) && tfcSetAdd(run->arena, &seen, input.ptr))
+        TFC_PUSH(run->arena, inputs, input);
+  return inputs;
+}
+
+static bool isUsedOutside(MlirValue value, const TfcMap *members) {
+  MlirBlock block = tfcDefiningBlock(value);
+  TFC_FOR_EACH_USE (use, value)
+    if (!tfcMapHas(members, tfcAncestorIn(block, tfcUser(use)).ptr)) return true;
+  return false;
+}
+
+TfcValues tfcGroupOutputs(TfcRun *run, TfcOps ops) {
+  TfcMap members = setOf(run, ops);
+  TfcValues outputs = {0};
+  TFC_FOR_EACH (op, ops)
+    for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+      if (isUsedOutside(tfcResult(op, i), &members))
+        TFC_PUSH(run->arena, outputs, tfcResult(op, i));
+  return outputs;
+}
+
+MlirOperation tfcWrapOps(TfcBuilder *builder, const char *name, TfcAttrs attrs, TfcOps ops,
+                         TfcValues outputs) {
+  TfcRun *run = builder->run;
+  MlirOperation wrapper =
+      TFC_BUILD(builder, name, .results = tfcTypesOf(run, outputs), .attrs = attrs, .regions = 1);
+  TfcBuilder body = tfcAtEnd(run, tfcAddBlock(wrapper, 0, (TfcTypes){0}), builder->location);
+  TFC_FOR_EACH (op, ops) tfcMove(&body, op);
+  builder->before = tfcNextOp(wrapper);
+  for (intptr_t i = 0; i < outputs.count; ++i) {
+    if (tfcDefiningBlock(outputs.data[i]).ptr != body.block.ptr) continue;
+    TFC_FOR_EACH (use, tfcUses(run, outputs.data[i]))
+      if (!tfcIsWithin(tfcUser(use), wrapper)) tfcSetUse(run, use, tfcResult(wrapper, i));
+  }
+  TFC_BUILD(&body, "tf_device.return", outputs);
+  return wrapper;
+}
+
+MlirOperation tfcCopyIntoFunction(TfcRun *run, MlirStringRef name, MlirLocation location,
+                                  TfcOps ops, TfcValues inputs, TfcValues outputs) {
+  MlirOperation function =
+      tfcCreateFunction(run, name, location, tfcTypesOf(run, inputs), tfcTypesOf(run, outputs));
+  TfcMap mapping = mapToParameters(run, inputs, function);
+  TfcBuilder body = tfcAtEnd(run, tfcBody(function, 0), location);
+  TFC_FOR_EACH (op, ops) tfcClone(&body, op, &mapping);
+  TfcValues returned = {0};
+  TFC_FOR_EACH (output, outputs) TFC_PUSH(run->arena, returned, tfcMapped(&mapping, output));
+  TFC_BUILD(&body, "func.return", returned);
+  return function;
+}
+
+TfcOps tfcSinkCaptures(TfcRun *run, MlirOperation op, intptr_t region,
+                       bool (*wanted)(MlirOperation producer)) {
+  MlirBlock block = tfcBody(op, region);
+  TfcMap copies = {0};
+  TfcOps originals = {0};
+  TFC_FOR_EACH (child, tfcBlockOps(run, block)) {
+    TfcOps users = tfcCollect(run, child, NULL);
+    TFC_PUSH(run->arena, users, child);
+    TFC_FOR_EACH (user, users)
+      for (intptr_t i = 0; i < tfcOperandCount(user); ++i) {
+        MlirValue value = tfcOperand(user, i);
+        MlirOperation producer = tfcDefiningOp(value);
+        if (!producer.ptr || !wanted(producer) || tfcIsDefinedInside(value, op)) continue;
+        if (!tfcMapHas(&copies, value.ptr)) {
+          TfcBuilder top = tfcAtStart(run, block, tfcLocation(producer));
+          tfcClone(&top, producer, &copies);
+          TFC_PUSH(run->arena, originals, producer);
+        }
+        tfcSetOperand(run, user, i, tfcMapped(&copies, value));
+      }
+  }
+  return originals;
+}
+
+// Returns whether any part of the location has a name.
+static bool appendNames(TfcTextBuffer *text, MlirLocation location) {
+  while (mlirLocationIsACallSite(location)) location = mlirLocationCallSiteGetCallee(location);
+  if (mlirLocationIsAName(location)) {
+    MlirStringRef rest = mlirIdentifierStr(mlirLocationNameGetName(location));
+    MlirStringRef name = tfcTextSplit(&rest, '@');
+    if (tfcTextEndsWith(name, ":")) return false;
+    tfcTextAppend(name, text);
+    return name.length > 0;
+  }
+  if (!mlirLocationIsAFused(location)) return false;
+  unsigned count = mlirLocationFusedGetNumLocations(location);
+  MlirLocation *parts = TFC_NEW(text->arena, MlirLocation, count);
+  mlirLocationFusedGetLocations(location, parts);
+  bool named = false;
+  for (unsigned i = 0; i < count; ++i) {
+    if (i) tfcTextAppend(tfcText(";"), text);
+    named |= appendNames(text, parts[i]);
+  }
+  return named;
+}
+
+MlirStringRef tfcOutlinedName(TfcRun *run, TfcMap *used, MlirOperation op) {
+  TfcTextBuffer text = {run->arena};
+  return tfcNumberedName(
+      run, used, appendNames(&text, tfcLocation(op)) ? tfcTextFinish(&text) : tfcOpName(op));
+}
+
+MlirStringRef tfcNumberedName(TfcRun *run, TfcMap *used, MlirStringRef name) {
+  const void *base = tfcMakeText(run, name).ptr;
+  if (tfcSetAdd(run->arena, used, base)) return name;
+  for (;;) {
+    intptr_t number = ++tfcMapFind(used, base)->number;
+    MlirStringRef numbered = tfcTextConcat(run->arena, name, tfcFormat(run->arena, "%td", number));
+    if (tfcSetAdd(run->arena, used, tfcMakeText(run, numbered).ptr)) return numbered;
+  }
+}

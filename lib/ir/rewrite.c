@@ -1,0 +1,170 @@
+#include "ir/rewrite.h"
+
+#include "ir/attr.h"
+#include "ir/constant.h"
+#include "ir/op.h"
+#include "ir/walk.h"
+
+void tfcNotifyChanged(TfcRun *run, MlirOperation op) {
+  if (!run->rewriter.ptr) return;
+  mlirRewriterBaseStartOpModification(run->rewriter, op);
+  mlirRewriterBaseFinalizeOpModification(run->rewriter, op);
+}
+
+void tfcSetOperand(TfcRun *run, MlirOperation op, intptr_t index, MlirValue value) {
+  mlirOperationSetOperand(op, index, value);
+  tfcNotifyChanged(run, op);
+}
+
+void tfcSetOperands(TfcRun *run, MlirOperation op, TfcValues values) {
+  mlirOperationSetOperands(op, values.count, values.data);
+  tfcNotifyChanged(run, op);
+}
+
+void tfcSetUse(TfcRun *run, MlirOpOperand use, MlirValue value) {
+  tfcSetOperand(run, tfcUser(use), tfcUseIndex(use), value);
+}
+
+void tfcReplaceUses(TfcRun *run, MlirValue old, MlirValue replacement) {
+  if (old.ptr == replacement.ptr) return;
+  if (run->rewriter.ptr) mlirRewriterBaseReplaceAllUsesWith(run->rewriter, old, replacement);
+  else mlirValueReplaceAllUsesOfWith(old, replacement);
+}
+
+void tfcRemapInside(TfcRun *run, MlirOperation root, const TfcMap *mapping) {
+  if (!mapping->entries.count) return;
+  TFC_FOR_EACH (op, tfcCollect(run, root, NULL))
+    for (intptr_t i = 0; i < tfcOperandCount(op); ++i) {
+      MlirValue old = tfcOperand(op, i), replacement = tfcMapped(mapping, old);
+      if (replacement.ptr != old.ptr) tfcSetOperand(run, op, i, replacement);
+    }
+}
+
+// Shared constants are remembered by block, which holds only while constants and blocks stay put.
+static void forgetConstantsOf(TfcRun *run, MlirOperation op) {
+  if (run->constants.entries.count && (tfcRegionCount(op) || tfcIsConstantOp(op)))
+    run->constants = (TfcMap){0};
+}
+
+void tfcErase(TfcRun *run, MlirOperation op) {
+  forgetConstantsOf(run, op);
+  if (run->rewriter.ptr) mlirRewriterBaseEraseOp(run->rewriter, op);
+  else mlirOperationDestroy(op);
+}
+
+void tfcEraseIfDead(TfcRun *run, MlirOperation op) {
+  if (!op.ptr || !tfcShimIsDead(op)) return;
+  TfcOps dead = TFC_OPS(op);
+  TfcMap queued = {0};
+  for (intptr_t i = 0; i < dead.count; ++i) {
+    TfcOps producers = {0};
+    TFC_FOR_EACH (input, tfcInputs(run, dead.data[i]))
+      TFC_PUSH(run->arena, producers, tfcDefiningOp(input));
+    tfcErase(run, dead.data[i]);
+    TFC_FOR_EACH (producer, producers)
+      if (producer.ptr && !tfcMapHas(&queued, producer.ptr) && tfcShimIsDead(producer)) {
+        tfcSetAdd(run->arena, &queued, producer.ptr);
+        TFC_PUSH(run->arena, dead, producer);
+      }
+  }
+}
+
+void tfcReplaceOp(TfcRun *run, MlirOperation op, TfcValues values) {
+  for (intptr_t i = 0; i < values.count; ++i)
+    if (values.data[i].ptr) tfcReplaceUses(run, tfcResult(op, i), values.data[i]);
+  tfcErase(run, op);
+}
+
+bool tfcAcceptsOtherShape(MlirOpOperand use) {
+  MlirOperation user = tfcUser(use);
+  return tfcInDialect(user, "tf") && !(tfcIsOp(user, "tf.IfRegion") || tfcIsOp(user, "tf.Yield"));
+}
+
+void tfcReplaceOpCasting(TfcRun *run, MlirOperation op, TfcValues values) {
+  TfcBuilder builder = tfcInPlaceOf(run, op);
+  for (intptr_t i = 0; i < values.count; ++i) {
+    MlirValue result = tfcResult(op, i), cast = {0};
+    if (!values.data[i].ptr || tfcTypeOf(values.data[i]).ptr == tfcTypeOf(result).ptr) continue;
+    TFC_FOR_EACH (use, tfcUses(run, result)) {
+      if (tfcAcceptsOtherShape(use)) continue;
+      if (!cast.ptr) cast = tfcCastTo(&builder, values.data[i], tfcTypeOf(result));
+      tfcSetUse(run, use, cast);
+    }
+  }
+  tfcReplaceOp(run, op, values);
+}
+
+void tfcMove(TfcBuilder *destination, MlirOperation op) {
+  if (op.ptr == destination->before.ptr) {
+    destination->before = tfcNextOp(op);
+    return;
+  }
+  forgetConstantsOf(destination->run, op);
+  mlirOperationRemoveFromParent(op);
+  tfcInsert(destination, op);
+}
+
+TfcValues tfcMoveBody(TfcBuilder *destination, MlirBlock block) {
+  MlirOperation terminator = tfcLastOp(block);
+  TFC_FOR_EACH_OP (op, block)
+    if (op.ptr != terminator.ptr) tfcMove(destination, op);
+  return tfcOperands(destination->run, terminator);
+}
+
+void tfcDissolve(TfcRun *run, MlirOperation op) {
+  TfcBuilder builder = tfcBefore(run, op);
+  TfcValues yielded = tfcMoveBody(&builder, tfcBody(op, 0));
+  if (yielded.count > tfcResultCount(op)) yielded.count = tfcResultCount(op);
+  tfcReplaceOpCasting(run, op, yielded);
+}
+
+void tfcTakeRegion(TfcRun *run, MlirOperation to, intptr_t toRegion, MlirOperation from,
+                   intptr_t fromRegion) {
+  forgetConstantsOf(run, from);
+  mlirRegionTakeBody(mlirOperationGetRegion(to, toRegion),
+                     mlirOperationGetRegion(from, fromRegion));
+  tfcNotifyChanged(run, to);
+}
+
+MlirOperation tfcRebuild(TfcRun *run, MlirOperation op, TfcValues operands, TfcTypes results) {
+  TfcBuilder builder = tfcBefore(run, op);
+  MlirOperation rebuilt = TFC_BUILD(&builder, tfcOpName(op).data, operands, results,
+                                    tfcAttrs(run, op), tfcRegionCount(op));
+  for (intptr_t i = 0; i < tfcRegionCount(op); ++i) tfcTakeRegion(run, rebuilt, i, op, i);
+  return rebuilt;
+}
+
+typedef struct {
+  TfcRun *run;
+  TfcRewriteFn *rewrite;
+} Pattern;
+
+static MlirLogicalResult applyPattern(MlirRewritePattern handle, MlirOperation op,
+                                      MlirPatternRewriter rewriter, void *data) {
+  (void)handle;
+  Pattern *pattern = data;
+  pattern->run->rewriter = mlirPatternRewriterAsBase(rewriter);
+  bool changed = pattern->rewrite(pattern->run, op);
+  pattern->run->rewriter.ptr = NULL;
+  return changed ? mlirLogicalResultSuccess() : mlirLogicalResultFailure();
+}
+
+bool tfcRewriteGreedily(TfcRun *run, MlirOperation root, const TfcRewrite *rewrites) {
+  MlirRewritePatternSet set = mlirRewritePatternSetCreate(run->context);
+  for (; rewrites && rewrites->op; ++rewrites) {
+    Pattern *pattern = TFC_NEW(run->arena, Pattern, 1);
+    *pattern = (Pattern){run, rewrites->rewrite};
+    MlirRewritePatternCallbacks callbacks = {.matchAndRewrite = applyPattern};
+    mlirRewritePatternSetAdd(set, mlirOpRewritePatternCreate(tfcText(rewrites->op), 1, run->context,
+                                                             callbacks, pattern, 0, NULL));
+  }
+  MlirFrozenRewritePatternSet frozen = mlirFreezeRewritePattern(set);
+  MlirGreedyRewriteDriverConfig config = mlirGreedyRewriteDriverConfigCreate();
+  run->constants = (TfcMap){0};
+  bool converged =
+      mlirLogicalResultIsSuccess(mlirApplyPatternsAndFoldGreedilyWithOp(root, frozen, config));
+  mlirGreedyRewriteDriverConfigDestroy(config);
+  mlirFrozenRewritePatternSetDestroy(frozen);
+  mlirRewritePatternSetDestroy(set);
+  return converged;
+}

@@ -1,0 +1,119 @@
+#include "ir/symbol.h"
+
+#include "ir/attr.h"
+#include "ir/function.h"
+#include "ir/op.h"
+
+MlirOperation tfcModuleOf(MlirOperation op) {
+  while (op.ptr && !tfcShimIsSymbolTable(op)) op = tfcParent(op);
+  return op;
+}
+
+TfcOps tfcModules(TfcRun *run, MlirOperation root) {
+  TfcOps modules = {0};
+  TFC_PUSH(run->arena, modules, root);
+  for (intptr_t i = 0; i < modules.count; ++i)
+    TFC_FOR_EACH_OP (op, tfcBody(modules.data[i], 0))
+      if (tfcIsOp(op, "builtin.module")) TFC_PUSH(run->arena, modules, op);
+  return modules;
+}
+
+MlirStringRef tfcSymbolName(MlirOperation symbol) { return tfcStringAttr(symbol, "sym_name"); }
+
+MlirAttribute tfcSymbolRef(TfcRun *run, MlirOperation symbol) {
+  return mlirFlatSymbolRefAttrGet(run->context, tfcSymbolName(symbol));
+}
+
+bool tfcIsSymbolRef(MlirAttribute attr) { return attr.ptr && mlirAttributeIsASymbolRef(attr); }
+
+MlirStringRef tfcReferencedName(MlirAttribute reference) {
+  return tfcIsSymbolRef(reference) ? mlirSymbolRefAttrGetLeafReference(reference)
+                                   : (MlirStringRef){0};
+}
+
+bool tfcIsPublic(MlirOperation symbol) {
+  MlirStringRef visibility = tfcStringAttr(symbol, "sym_visibility");
+  return !visibility.data || tfcTextIs(visibility, "public");
+}
+
+void tfcSetPrivate(TfcRun *run, MlirOperation symbol) {
+  tfcSetAttr(run, symbol, "sym_visibility", tfcMakeString(run, "private"));
+}
+
+static TfcSymbolTables *tables(TfcRun *run) {
+  if (!run->symbols) {
+    run->symbols = tfcShimSymbolTablesCreate();
+    tfcArenaDefer(run->arena, tfcShimSymbolTablesDestroy, run->symbols);
+  }
+  return run->symbols;
+}
+
+MlirOperation tfcResolve(TfcRun *run, MlirOperation user, MlirAttribute reference) {
+  if (!tfcIsSymbolRef(reference)) return TFC_NO_OP;
+  MlirOperation module = tfcModuleOf(user);
+  return module.ptr ? tfcShimLookup(tables(run), module, reference) : TFC_NO_OP;
+}
+
+MlirOperation tfcCallee(TfcRun *run, MlirOperation user, const char *attrName) {
+  MlirOperation callee = tfcResolve(run, user, tfcAttr(user, attrName));
+  return tfcIsFunction(callee) ? callee : TFC_NO_OP;
+}
+
+MlirOperation tfcLookup(TfcRun *run, MlirOperation module, MlirStringRef name) {
+  return mlirSymbolTableLookup(tfcShimSymbolTable(tables(run), module), name);
+}
+
+void tfcInsertSymbol(TfcRun *run, MlirOperation module, MlirOperation before,
+                     MlirOperation symbol) {
+  MlirSymbolTable table = tfcShimSymbolTable(tables(run), module);
+  mlirBlockInsertOwnedOperationBefore(tfcBody(module, 0), before, symbol);
+  mlirSymbolTableInsert(table, symbol);
+}
+
+void tfcEraseSymbol(TfcRun *run, MlirOperation symbol) {
+  run->constants = (TfcMap){0};
+  mlirSymbolTableErase(tfcShimSymbolTable(tables(run), tfcParent(symbol)), symbol);
+}
+
+typedef struct {
+  TfcArena *arena;
+  TfcAttrValues found;
+} Gathering;
+
+static MlirAttribute gather(MlirAttribute reference, void *data) {
+  Gathering *gathering = data;
+  TFC_PUSH(gathering->arena, gathering->found, reference);
+  return reference;
+}
+
+static void gatherFrom(MlirAttribute dictionary, Gathering *gathering) {
+  if (!dictionary.ptr || !mlirAttributeIsADictionary(dictionary)) return;
+  for (intptr_t i = 0, count = mlirDictionaryAttrGetNumElements(dictionary); i < count; ++i)
+    tfcShimMapSymbols(mlirDictionaryAttrGetElement(dictionary, i).attribute, gather, gathering);
+}
+
+TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op) {
+  Gathering gathering = {run->arena};
+  gatherFrom(tfcShimInherentAttrs(op), &gathering);
+  gatherFrom(tfcShimDiscardableAttrs(op), &gathering);
+  return gathering.found;
+}
+
+static MlirAttribute remap(MlirAttribute reference, void *mapping) {
+  const void *replacement = tfcMapGet(mapping, reference.ptr);
+  return replacement ? (MlirAttribute){replacement} : reference;
+}
+
+void tfcRemapSymbolRefs(TfcRun *run, MlirOperation op, const TfcMap *mapping) {
+  TFC_FOR_EACH (attr, tfcAttrs(run, op)) {
+    MlirAttribute remapped = tfcShimMapSymbols(attr.value, remap, (void *)mapping);
+    if (remapped.ptr != attr.value.ptr) tfcSetAttr(run, op, attr.name, remapped);
+  }
+}
+
+void tfcReplaceSymbolRef(TfcRun *run, MlirOperation op, MlirAttribute old,
+                         MlirAttribute replacement) {
+  TfcMap mapping = {0};
+  tfcMapSet(run->arena, &mapping, old.ptr, replacement.ptr);
+  tfcRemapSymbolRefs(run, op, &mapping);
+}

@@ -1,0 +1,191 @@
+#include "ir/type.h"
+
+#include "ir/diagnostic.h"
+#include "ir/op.h"
+
+bool tfcIsTensor(MlirType type) {
+  return type.ptr && (mlirTypeIsARankedTensor(type) || mlirTypeIsAUnrankedTensor(type));
+}
+
+intptr_t tfcRank(MlirType type) {
+  return type.ptr && mlirTypeIsARankedTensor(type) ? mlirShapedTypeGetRank(type) : -1;
+}
+
+bool tfcIsStatic(MlirType type) { return tfcIsRanked(type) && mlirShapedTypeHasStaticShape(type); }
+
+static int64_t dimOfRanked(MlirType type, intptr_t index) {
+  int64_t size = mlirShapedTypeGetDimSize(type, index);
+  return size < 0 ? kTfcDynamic : size;
+}
+
+int64_t tfcDim(MlirType type, intptr_t index) {
+  intptr_t rank = tfcRank(type);
+  if (index < 0) index += rank;
+  return index >= 0 && index < rank ? dimOfRanked(type, index) : kTfcDynamic;
+}
+
+TfcInts tfcShape(TfcRun *run, MlirType type) {
+  intptr_t rank = tfcRank(type);
+  if (rank <= 0) return (TfcInts){0};
+  TfcInts dims = TFC_SIZED(run->arena, TfcInts, rank);
+  for (intptr_t i = 0; i < rank; ++i) dims.data[i] = dimOfRanked(type, i);
+  return dims;
+}
+
+static int64_t multiplySizes(int64_t a, int64_t b) {
+  int64_t product;
+  if (!a || !b) return 0;
+  return a < 0 || b < 0 || __builtin_mul_overflow(a, b, &product) ? kTfcDynamic : product;
+}
+
+int64_t tfcProduct(TfcInts dims) {
+  int64_t product = 1;
+  TFC_FOR_EACH (size, dims) product = multiplySizes(product, size);
+  return product;
+}
+
+int64_t tfcElementCount(MlirType type) {
+  intptr_t rank = tfcRank(type);
+  int64_t count = rank < 0 ? kTfcDynamic : 1;
+  for (intptr_t i = 0; i < rank; ++i) count = multiplySizes(count, dimOfRanked(type, i));
+  return count;
+}
+
+MlirType tfcTensorType(MlirType element, TfcInts dims) {
+  if (!element.ptr) return element;
+  TfcArena scratch = {0};
+  int64_t few[8];
+  int64_t *sizes = dims.count <= TFC_COUNT_OF(few) ? few : TFC_NEW(&scratch, int64_t, dims.count);
+  for (intptr_t i = 0; i < dims.count; ++i)
+    sizes[i] = dims.data[i] < 0 ? mlirShapedTypeGetDynamicSize() : dims.data[i];
+  MlirType type =
+      mlirRankedTensorTypeGet(dims.count, dims.count ? sizes : NULL, element, TFC_NO_ATTR);
+  tfcArenaFree(&scratch);
+  return type;
+}
+
+MlirType tfcUnrankedType(MlirType element) {
+  return element.ptr ? mlirUnrankedTensorTypeGet(element) : element;
+}
+
+MlirType tfcWithElement(MlirType type, MlirType element) {
+  if (!tfcIsTensor(type) || !element.ptr) return element;
+  if (mlirShapedTypeGetElementType(type).ptr == element.ptr) return type;
+  return tfcShimWithElement(type, element);
+}
+
+MlirType tfcElementType(MlirType type) {
+  return tfcIsTensor(type) ? mlirShapedTypeGetElementType(type) : type;
+}
+
+// A host's own type, or an unregistered one, can only be read as it prints. `rest` receives what
+// follows its keyword.
+static const TfcTypeDef *foreignTypeDef(TfcRun *run, MlirType element, MlirStringRef *rest) {
+  *rest = tfcText(tfcTypeText(run, element));
+  if (!tfcTextConsume(rest, "!")) return NULL;
+  MlirStringRef dialect = tfcTextSplit(rest, '.');
+  MlirStringRef keyword = tfcTextSplit(rest, '<');
+  for (const TfcTypeDef *def = tfcTypeDefs; def->dialect; ++def)
+    if (tfcTextIs(dialect, def->dialect) && tfcTextIs(keyword, def->keyword)) return def;
+  return NULL;
+}
+
+static const TfcTypeDef *typeDef(MlirType element) {
+  const TfcTypeDef *def = tfcShimTypeDef(element, NULL, NULL);
+  if (def) return def;
+  TfcArena scratch = {0};
+  MlirStringRef rest;
+  def = foreignTypeDef(&(TfcRun){&scratch}, element, &rest);
+  tfcArenaFree(&scratch);
+  return def;
+}
+
+static TfcElements integerKind(MlirType type) {
+  bool isUnsigned = mlirIntegerTypeIsUnsigned(type);
+  switch (mlirIntegerTypeGetWidth(type)) {
+  case 1: return mlirIntegerTypeIsSignless(type) ? kTfcBool : kTfcOther;
+  case 2:
+  case 4: return isUnsigned ? kTfcU4 : kTfcI4;
+  case 8: return isUnsigned ? kTfcU8 : kTfcI8;
+  case 16: return isUnsigned ? kTfcU16 : kTfcI16;
+  case 32: return isUnsigned ? kTfcU32 : kTfcI32;
+  case 64: return isUnsigned ? kTfcU64 : kTfcI64;
+  default: return kTfcOther;
+  }
+}
+
+TfcElements tfcElementKind(MlirType type) {
+  MlirType element = tfcElementType(type);
+  if (!element.ptr) return 0;
+  if (mlirTypeIsAF32(element)) return kTfcF32;
+  if (mlirTypeIsAInteger(element)) return integerKind(element);
+  if (mlirTypeIsABF16(element)) return kTfcBF16;
+  const TfcTypeDef *def = tfcShimTypeDef(element, NULL, NULL);
+  if (def) return def->kind;
+  if (mlirTypeIsAF16(element)) return kTfcF16;
+  if (mlirTypeIsAF64(element)) return kTfcF64;
+  if (mlirTypeIsAFloat(element)) return mlirFloatTypeGetWidth(element) <= 8 ? kTfcF8 : kTfcOther;
+  if (mlirTypeIsAComplex(element)) {
+    MlirType part = mlirComplexTypeGetElementType(element);
+    if (mlirTypeIsAF32(part)) return kTfcC64;
+    return mlirTypeIsAF64(part) ? kTfcC128 : kTfcOther;
+  }
+  def = typeDef(element);
+  return def ? def->kind : kTfcOther;
+}
+
+bool tfcIsResource(MlirValue value) { return tfcHasElements(tfcTypeOf(value), kTfcResource); }
+
+bool tfcIsControl(MlirValue value) {
+  MlirType type = tfcTypeOf(value);
+  return !tfcIsTensor(type) && tfcHasElements(type, kTfcControl);
+}
+
+MlirType tfcDereference(MlirType type) {
+  if (!tfcHasElements(type, kTfcReference)) return type;
+  MlirStringRef referent = tfcText(typeDef(tfcElementType(type))->referent);
+  return tfcWithElement(type, mlirTypeParseGet(mlirTypeGetContext(type), referent));
+}
+
+static MlirType makeType(TfcRun *run, const TfcTypeDef *def, TfcTypes subtypes) {
+  MlirType type = tfcShimTypeGet(run->context, def, subtypes.count, subtypes.data);
+  if (type.ptr) return type;
+  TfcTextBuffer text = {run->arena};
+  tfcTextAppend(tfcFormat(run->arena, "!%s.%s", def->dialect, def->keyword), &text);
+  for (intptr_t i = 0; i < subtypes.count; ++i) {
+    tfcTextAppend(tfcText(i ? ", " : "<"), &text);
+    mlirTypePrint(subtypes.data[i], tfcTextAppend, &text);
+  }
+  if (subtypes.count) tfcTextAppend(tfcText(">"), &text);
+  return mlirTypeParseGet(run->context, tfcTextFinish(&text));
+}
+
+MlirType tfcDialectType(TfcRun *run, TfcElements kind) {
+  for (const TfcTypeDef *def = tfcTypeDefs; def->dialect; ++def)
+    if (def->kind == kind) return makeType(run, def, (TfcTypes){0});
+  return TFC_NO_TYPE;
+}
+
+TfcTypes tfcSubtypes(TfcRun *run, MlirType type) {
+  TfcTypes subtypes = {0};
+  if (!tfcHasElements(type, kTfcResource | kTfcVariant)) return subtypes;
+  MlirType element = tfcElementType(type);
+  const MlirType *own;
+  intptr_t count;
+  if (tfcShimTypeDef(element, &count, &own)) {
+    for (intptr_t i = 0; i < count; ++i) TFC_PUSH(run->arena, subtypes, own[i]);
+    return subtypes;
+  }
+  MlirStringRef rest;
+  if (!foreignTypeDef(run, element, &rest) || !rest.length) return subtypes;
+  MlirType tuple =
+      mlirTypeParseGet(run->context, tfcTextConcat(run->arena, tfcText("tuple<"), rest));
+  for (intptr_t i = 0; tuple.ptr && i < mlirTupleTypeGetNumTypes(tuple); ++i)
+    TFC_PUSH(run->arena, subtypes, mlirTupleTypeGetType(tuple, i));
+  return subtypes;
+}
+
+MlirType tfcWithSubtypes(TfcRun *run, MlirType type, TfcTypes subtypes) {
+  if (!tfcHasElements(type, kTfcResource | kTfcVariant)) return type;
+  return tfcWithElement(type, makeType(run, typeDef(tfcElementType(type)), subtypes));
+}

@@ -1,0 +1,22 @@
+// Snapshots of the ops under an op, so that a loop over them may change the IR.
+#pragma once
+#include "ir/run.h"
+
+// The ops within `root` that have this name, or all for null: in program order, each after the ops
+// of its regions. `root` itself is left out.
+TfcOps tfcCollect(TfcRun *run, MlirOperation root, const char *name);
+TfcOps tfcCollectIf(TfcRun *run, MlirOperation root, bool (*wanted)(MlirOperation op));
+// The same, but each op comes before the ops of its regions.
+TfcOps tfcCollectPreOrder(TfcRun *run, MlirOperation root, const char *name);
+// Stops at the first match in that order.
+MlirOperation tfcFind(MlirOperation root, bool (*wanted)(MlirOperation op));
+
+TfcOps tfcBlockOps(TfcRun *run, MlirBlock block);
+// Without the terminator.
+TfcOps tfcBodyOps(TfcRun *run, MlirBlock block);
+
+// The distinct values that the regions of `op` use from outside, in order of first use. The
+// regions of a nested op count before its operands.
+TfcValues tfcCaptures(TfcRun *run, MlirOperation op);
+// The operands of `op`, then its captures: everything that has to be computed before it.
+TfcValues tfcInputs(TfcRun *run, MlirOperation op);

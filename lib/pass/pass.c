@@ -1,0 +1,24 @@
+#include "pass/pass.h"
+
+#include "dialect/hooks.h"
+
+static bool hasOurDialects(TfcRun *run) {
+  return tfcShimTypeGet(run->context, &tfcTypeDefs[0], 0, NULL).ptr;
+}
+
+TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *options,
+                          int64_t *counts, void *pass) {
+  TfcArena arena = {0};
+  TfcRun run = {&arena, mlirOperationGetContext(op), options, .pass = pass};
+  run.counts = counts;
+  bool succeeded = (hasOurDialects(&run) || tfcVerifyForeignOps(op)) && def->run(&run, op);
+  tfcArenaFree(&arena);
+  if (!succeeded) return kTfcPassFailed;
+  return run.unchanged ? kTfcPassChangedNothing : kTfcPassSucceeded;
+}
+
+bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
+  run->symbols = NULL;
+  run->constants = (TfcMap){0};
+  return tfcShimRunPipeline(run->pass, op, tfcText(pipeline));
+}

@@ -1,0 +1,132 @@
+#include "pass/pass_names.h"
+
+#include "bridge/registration.h"
+#include "support/text.h"
+
+static void say(MlirStringCallback onError, void *data, const char *format, ...) TFC_PRINTF(3, 4);
+static void say(MlirStringCallback onError, void *data, const char *format, ...) {
+  TfcArena arena = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  onError(tfcFormatList(&arena, format, arguments), data);
+  va_end(arguments);
+  tfcArenaFree(&arena);
+}
+
+typedef struct {
+  MlirStringRef wanted;
+  const char *name;
+  unsigned distance;
+} Nearest;
+
+static void consider(Nearest *nearest, const char *name) {
+  unsigned distance = tfcBridgeEditDistance(nearest->wanted, tfcText(name));
+  if (!nearest->name || distance < nearest->distance)
+    *nearest = (Nearest){nearest->wanted, name, distance};
+}
+
+void tfcReportUnknownPass(MlirStringRef name, MlirStringCallback onError, void *data) {
+  Nearest nearest = {name};
+  for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)
+    for (const TfcPassDef *const *def = (*family)->passes; *def; ++def)
+      consider(&nearest, (*def)->name);
+  if (!tfcBridgeIsPassName(name))
+    for (const char *const *generic = TFC_NAMES("canonicalize", "cse", "inline", "symbol-dce");
+         *generic; ++generic)
+      consider(&nearest, *generic);
+  say(onError, data, "unknown pass '%.*s'; did you mean '%s'?\n", TFC_FMT(name), nearest.name);
+}
+
+static bool isBlank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+static MlirStringRef trimmed(MlirStringRef text) {
+  while (text.length && isBlank(text.data[0]))
+    text = (MlirStringRef){text.data + 1, text.length - 1};
+  while (text.length && isBlank(text.data[text.length - 1])) --text.length;
+  return text;
+}
+
+// Takes the text up to the first of `stops` that is outside quotes and braces, and leaves that.
+static MlirStringRef takeUntil(MlirStringRef *text, const char *stops) {
+  size_t end = 0, depth = 0;
+  for (char quote = 0; end < text->length; ++end) {
+    char c = text->data[end];
+    if (quote) quote = (char)(c == quote ? 0 : quote);
+    else if (!depth && c && strchr(stops, c)) break;
+    else if (c == '"' || c == '\'') quote = c;
+    else if (c == '{') ++depth;
+    else if (c == '}' && depth) --depth;
+  }
+  MlirStringRef taken = {text->data, end};
+  if (end) *text = (MlirStringRef){text->data + end, text->length - end};
+  return taken;
+}
+
+static char takeChar(MlirStringRef *text) {
+  if (!text->length) return 0;
+  --text->length;
+  return *text->data++;
+}
+
+static MlirStringRef unwrapped(MlirStringRef text) {
+  text = trimmed(text);
+  if (text.length < 2) return text;
+  char first = text.data[0], last = text.data[text.length - 1];
+  bool wrapped = first == '{' ? last == '}' : first == last && (first == '"' || first == '\'');
+  return wrapped ? trimmed((MlirStringRef){text.data + 1, text.length - 2}) : text;
+}
+
+// What the option expects, if `value` is not that.
+static const char *unmetExpectation(TfcOptionKind kind, MlirStringRef value) {
+  if (kind == kTfcBoolOption)
+    return tfcTextIsAny(value,
+                        TFC_NAMES("", "true", "True", "TRUE", "1", "false", "False", "FALSE", "0"))
+               ? NULL
+               : "true or false";
+  if (kind == kTfcIntOption) return tfcBridgeIsInteger(value) ? NULL : "an integer";
+  for (; kind == kTfcIntListOption && value.length; takeChar(&value))
+    if (!tfcBridgeIsInteger(unwrapped(takeUntil(&value, ","))))
+      return "integers separated by commas";
+  return NULL;
+}
+
+bool tfcCheckPassOptions(const TfcPassDef *def, MlirStringRef options, MlirStringCallback onError,
+                         void *data) {
+  for (options = trimmed(options); options.length; options = trimmed(options)) {
+    MlirStringRef name = trimmed(takeUntil(&options, "= ")), value = {0};
+    if (takeChar(&options) == '=') value = unwrapped(takeUntil(&options, " "));
+    const TfcOptionDef *option = def->options;
+    Nearest nearest = {name};
+    for (; option && option->name && !tfcTextIs(name, option->name); ++option)
+      consider(&nearest, option->name);
+    if (!option || !option->name) {
+      say(onError, data, "%s has no option '%.*s'", def->name, TFC_FMT(name));
+      if (nearest.name) say(onError, data, "; did you mean '%s'?", nearest.name);
+      say(onError, data, "\n");
+      return false;
+    }
+    const char *expected = unmetExpectation(option->kind, value);
+    if (!expected) continue;
+    say(onError, data, "option '%s' of %s expects %s, not '%.*s'\n", option->name, def->name,
+        expected, TFC_FMT(value));
+    return false;
+  }
+  return true;
+}
+
+bool tfcCheckPipeline(MlirStringRef pipeline, MlirStringCallback onError, void *data) {
+  while (pipeline.length) {
+    MlirStringRef name = trimmed(takeUntil(&pipeline, ",(){"));
+    char next = takeChar(&pipeline);
+    MlirStringRef options = next == '{' ? takeUntil(&pipeline, "}") : (MlirStringRef){0};
+    if (next == '{') takeChar(&pipeline);
+    if (next == '(' || !name.length) continue;
+    if (!tfcBridgeIsPassName(name)) {
+      tfcReportUnknownPass(name, onError, data);
+      return false;
+    }
+    const TfcPassDef *def = tfcPassDefNamed(name);
+    if (def && !tfcCheckPassOptions(def, options, onError, data)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcBatchPasses = {"Batching and serving", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcControlFlowPasses = {"Control flow and functions", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcEmbeddingPasses = {"TPU embedding", TFC_PASSES(NULL)};

@@ -1,0 +1,18 @@
+// Every pass, by family.
+#include "pass/pass.h"
+
+extern const TfcPassFamily tfcNumericPasses, tfcQuantPasses, tfcXlaPasses, tfcBatchPasses,
+    tfcEmbeddingPasses, tfcTpuPasses, tfcGraphPasses, tfcControlFlowPasses, tfcShapePasses,
+    tfcLoweringPasses, tfcLitePasses;
+
+const TfcPassFamily *const tfcPassFamilies[] = {
+    &tfcNumericPasses,   &tfcQuantPasses,    &tfcXlaPasses,   &tfcBatchPasses,
+    &tfcEmbeddingPasses, &tfcTpuPasses,      &tfcGraphPasses, &tfcControlFlowPasses,
+    &tfcShapePasses,     &tfcLoweringPasses, &tfcLitePasses,  NULL};
+
+const TfcPassDef *tfcPassDefNamed(MlirStringRef name) {
+  for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)
+    for (const TfcPassDef *const *def = (*family)->passes; *def; ++def)
+      if (tfcTextIs(name, (*def)->name)) return *def;
+  return NULL;
+}

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcLitePasses = {"TensorFlow Lite", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcLoweringPasses = {"Lowering of composite ops", TFC_PASSES(NULL)};

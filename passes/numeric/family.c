@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcNumericPasses = {"Einsum and matrix products", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcShapePasses = {"Shapes and clean-up", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcXlaPasses = {"XLA clusters and launches", TFC_PASSES(NULL)};
