@@ -8,7 +8,7 @@ endif()
 find_package(Threads REQUIRED)
 
 set(TFPASSES_MLIR_LIBS
-  MLIRCAPIIR MLIRCAPITransforms MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect
+  MLIRCAPIIR MLIRCAPIQuant MLIRCAPITransforms MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect
   MLIRFuncInlinerExtension MLIRQuantDialect MLIRTransforms)
 
 # Sets `output` to the link line for the given MLIR targets with LLVM linked statically. Debian's

@@ -3,12 +3,21 @@
 
 extern const TfcPassFamily tfcNumericPasses, tfcQuantPasses, tfcXlaPasses, tfcBatchPasses,
     tfcEmbeddingPasses, tfcTpuPasses, tfcGraphPasses, tfcControlFlowPasses, tfcShapePasses,
-    tfcLoweringPasses, tfcLitePasses;
+    tfcLoweringPasses, tfcLitePasses, tfcAnalysisPasses;
 
-const TfcPassFamily *const tfcPassFamilies[] = {
-    &tfcNumericPasses,   &tfcQuantPasses,    &tfcXlaPasses,   &tfcBatchPasses,
-    &tfcEmbeddingPasses, &tfcTpuPasses,      &tfcGraphPasses, &tfcControlFlowPasses,
-    &tfcShapePasses,     &tfcLoweringPasses, &tfcLitePasses,  NULL};
+const TfcPassFamily *const tfcPassFamilies[] = {&tfcNumericPasses,
+                                                &tfcQuantPasses,
+                                                &tfcXlaPasses,
+                                                &tfcBatchPasses,
+                                                &tfcEmbeddingPasses,
+                                                &tfcTpuPasses,
+                                                &tfcGraphPasses,
+                                                &tfcControlFlowPasses,
+                                                &tfcShapePasses,
+                                                &tfcLoweringPasses,
+                                                &tfcLitePasses,
+                                                &tfcAnalysisPasses,
+                                                NULL};
 
 const TfcPassDef *tfcPassDefNamed(MlirStringRef name) {
   for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)

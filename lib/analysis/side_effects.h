@@ -23,7 +23,7 @@ TfcOps tfcSuccessors(const TfcSideEffects *effects, MlirOperation op);
 // The ops of the entry block that have effects and no successor.
 TfcOps tfcSinks(TfcRun *run, const TfcSideEffects *effects, MlirOperation function);
 
-// Whether it reads, writes or allocates anything, in its regions and callees too.
+// Whether it reads, writes, allocates or must execute, in its regions and callees too.
 bool tfcHasEffects(const TfcSideEffects *effects, MlirOperation op);
 // Whether a call to it may be dropped, merged or moved freely. False for a declaration.
 bool tfcIsPureFunction(const TfcSideEffects *effects, MlirOperation function);

@@ -132,22 +132,25 @@ static const TfcHookRow traits[] = {
 
 const TfcHookRow *const tfcEffectTables[] = {onHandles, onKinds, traits, NULL};
 
-// Its k-th resource operand is written if `device_var_updates_indices` gives it an output.
-static unsigned updatedVariableAccess(MlirOperation op, intptr_t index) {
-  MlirAttribute updates = tfcAttr(op, "device_var_updates_indices");
-  intptr_t variable = 0;
-  for (intptr_t i = 0; i < index; ++i) variable += tfcIsResource(tfcOperand(op, i));
-  bool onlyRead = tfcIsArray(updates) && variable < mlirArrayAttrGetNumElements(updates) &&
-                  tfcAsInt(mlirArrayAttrGetElement(updates, variable), 0) < 0;
-  return onlyRead ? kTfcReads : kTfcWrites;
+unsigned tfcHandleAccess(MlirOperation op, intptr_t handle) {
+  const TfcOpDef *def = tfcOpDef(op);
+  if (!def || !def->hooks.effect) return kTfcWrites;
+  if (tfcIsOp(op, "tf.TPUExecuteAndUpdateVariables")) {
+    MlirAttribute updates = tfcAttr(op, "device_var_updates_indices");
+    bool onlyRead = tfcIsArray(updates) && handle < mlirArrayAttrGetNumElements(updates) &&
+                    tfcAsInt(mlirArrayAttrGetElement(updates, handle), 0) < 0;
+    return onlyRead ? kTfcReads : kTfcWrites;
+  }
+  if (tfcIsOp(op, "tf.DeleteMultiDeviceIterator") && handle > 0) return kTfcReads;
+  return def->hooks.effect->onOperands ? def->hooks.effect->onOperands : kTfcWrites;
 }
 
 unsigned tfcOperandAccess(MlirOperation op, intptr_t index) {
-  const TfcOpDef *def = tfcOpDef(op);
-  if (!def || !def->hooks.effect) return kTfcWrites;
-  if (tfcIsOp(op, "tf.TPUExecuteAndUpdateVariables")) return updatedVariableAccess(op, index);
-  if (tfcIsOp(op, "tf.DeleteMultiDeviceIterator") && index > 0) return kTfcReads;
-  return def->hooks.effect->onOperands ? def->hooks.effect->onOperands : kTfcWrites;
+  // Other ops treat all handles alike, and counting for each of many operands would be quadratic.
+  intptr_t handle = index;
+  if (tfcIsOp(op, "tf.TPUExecuteAndUpdateVariables"))
+    for (intptr_t i = 0; i < index; ++i) handle -= !tfcIsResource(tfcOperand(op, i));
+  return tfcHandleAccess(op, handle);
 }
 
 static bool namesFunctions(const TfcOpDef *def, MlirOperation op) {

@@ -27,6 +27,9 @@ enum {
   kTfcIterationState = 1 << 20,
 };
 
+// The shared_name that gives each handle a resource of its own.
+#define TFC_ANONYMOUS_NAME "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
+
 // Each access is a mask of kTfcReads, kTfcWrites and kTfcAllocates.
 struct TfcEffect {
   uint32_t kinds;
@@ -38,3 +41,5 @@ struct TfcEffect {
 
 // What the op does to one of its resource operands: kTfcReads only if its row promises that.
 unsigned tfcOperandAccess(MlirOperation op, intptr_t index);
+// The same by position among its resource operands.
+unsigned tfcHandleAccess(MlirOperation op, intptr_t handle);

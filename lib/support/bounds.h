@@ -14,4 +14,6 @@ enum {
   kTfcMaxUnrolledBatch = 4096,
   // Elements of a constant that is read as a list of sizes, axes or indices.
   kTfcMaxIndexElements = 65536,
+  // Resources that the analyses tell apart for one handle or one callee. More count as unknown.
+  kTfcMaxTrackedResources = 256,
 };

@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 bool tfcTextEndsWith(MlirStringRef text, const char *suffix) {
@@ -74,4 +75,11 @@ void tfcTextAppend(MlirStringRef piece, void *buffer) {
 MlirStringRef tfcTextFinish(TfcTextBuffer *buffer) {
   TFC_PUSH(buffer->arena, buffer->bytes, '\0');
   return mlirStringRefCreate(buffer->bytes.data, (size_t)--buffer->bytes.count);
+}
+
+MlirStringRef tfcJoinInts(TfcArena *arena, TfcInts ints, const char *separator) {
+  TfcTextBuffer text = {arena};
+  for (intptr_t i = 0; i < ints.count; ++i)
+    tfcTextAppend(tfcFormat(arena, "%s%" PRId64, i ? separator : "", ints.data[i]), &text);
+  return tfcTextFinish(&text);
 }

@@ -44,6 +44,7 @@ bool tfcTextToCount(MlirStringRef text, int64_t *count);
 
 // The results end in NUL, so `.data` is also a C string.
 MlirStringRef tfcTextConcat(TfcArena *arena, MlirStringRef a, MlirStringRef b);
+MlirStringRef tfcJoinInts(TfcArena *arena, TfcInts ints, const char *separator);
 MlirStringRef tfcFormat(TfcArena *arena, const char *format, ...) TFC_PRINTF(2, 3);
 MlirStringRef tfcFormatList(TfcArena *arena, const char *format, va_list arguments)
     TFC_PRINTF(2, 0);

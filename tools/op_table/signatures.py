@@ -1,5 +1,6 @@
 """The operands, results and attribute names of every op that is worth probing."""
 
+import inspect
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -96,10 +97,15 @@ def registry() -> list[Signature]:
     import tensorflow as tf
     from tensorflow.core.framework import op_def_pb2
     from tensorflow.python.client import pywrap_tf_session as session
+    from tensorflow.python.framework import test_ops
 
     ops = op_def_pb2.OpList()
     ops.ParseFromString(session.TF_GetBuffer(session.TF_GetAllOpList()))
-    return [from_registry(op, lambda code: tf.as_dtype(code).base_dtype.name) for op in ops.op]
+    # The Python package also registers ops for its own tests, such as A and B. tf-opt does not.
+    for_tests = {name for name, op in vars(test_ops).items() if inspect.isfunction(op)}
+    return [
+        from_registry(op, lambda code: tf.as_dtype(code).base_dtype.name)
+        for op in ops.op if op.name not in for_tests]
 
 
 def beyond_registry(registered: list[Signature]) -> list[Signature]:

@@ -1,0 +1,292 @@
+#include "analysis/resource_aliases.h"
+
+#include "dialect/calls.h"
+#include "dialect/effects.h"
+#include "dialect/executor.h"
+
+typedef struct {
+  bool isGlobal;
+  bool isObtainedByCallee;
+} Identity;
+
+struct TfcAliases {
+  TfcRun *run;
+  TfcAliasMode mode;
+  TFC_VECTOR(Identity) identities;
+  TfcMap origins;  // Handle -> handle, where they differ.
+  TfcMap sets;     // Handle -> TfcIdentities *.
+  TfcMap named;    // The name or kind of a global resource -> its identity plus 1.
+  TfcMap received; // Parameter -> TfcIdentities * that it has from callers.
+};
+
+static const TfcIdentities unknown = {.isUnknown = true};
+
+TfcIdentities tfcIdentitiesOf(const TfcAliases *aliases, MlirValue handle) {
+  const TfcIdentities *set = tfcMapGet(&aliases->sets, handle.ptr);
+  return set ? *set : unknown;
+}
+
+bool tfcMayAlias(const TfcAliases *aliases, MlirValue a, MlirValue b) {
+  TfcIdentities first = tfcIdentitiesOf(aliases, a), second = tfcIdentitiesOf(aliases, b);
+  for (intptr_t i = 0, j = 0; i < first.ids.count && j < second.ids.count;) {
+    if (first.ids.data[i] == second.ids.data[j]) return true;
+    if (first.ids.data[i] < second.ids.data[j]) ++i;
+    else ++j;
+  }
+  return first.isUnknown || second.isUnknown;
+}
+
+bool tfcIsGlobalIdentity(const TfcAliases *aliases, int64_t id) {
+  return aliases->identities.data[id].isGlobal;
+}
+
+MlirValue tfcOrigin(const TfcAliases *aliases, MlirValue handle) {
+  return tfcMapped(&aliases->origins, handle);
+}
+
+// The argument of `block` that it hands out at position `index`, or -1.
+static intptr_t passedArgument(const TfcAliases *aliases, MlirBlock block, intptr_t index) {
+  if (!block.ptr || mlirBlockGetNextInRegion(block).ptr) return -1;
+  MlirValue origin = tfcOrigin(aliases, tfcOperand(tfcLastOp(block), index));
+  bool isArgument = !tfcDefiningOp(origin).ptr && tfcDefiningBlock(origin).ptr == block.ptr;
+  return isArgument ? tfcValueIndex(origin) : -1;
+}
+
+static MlirBlock bodyOf(const TfcAliases *aliases, MlirOperation op, TfcCallee callee) {
+  MlirOperation function = tfcResolve(aliases->run, op, callee.symbol);
+  return tfcIsFunction(function) ? tfcBody(function, 0) : (MlirBlock){0};
+}
+
+// The operand of `op` that a callee returns at position `index`.
+static MlirValue passedOperand(const TfcAliases *aliases, MlirOperation op, TfcCallee callee,
+                               intptr_t index) {
+  intptr_t argument = passedArgument(aliases, bodyOf(aliases, op, callee), index);
+  return argument >= 0 && argument < callee.arguments.count
+             ? tfcOperand(op, callee.arguments.begin + argument)
+             : TFC_NO_VALUE;
+}
+
+static MlirValue sourceOf(const TfcAliases *aliases, MlirOperation op, intptr_t index) {
+  if (tfcIsOp(op, "tf.Identity") || tfcIsOp(op, "tf.IdentityN")) return tfcOperand(op, index);
+  if (tfcIsCall(op)) return passedOperand(aliases, op, tfcCallees(aliases->run, op).data[0], index);
+  return tfcYieldedValue(tfcResult(op, index));
+}
+
+static bool makesHandle(MlirOperation op) {
+  for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i)
+    if (tfcIsResource(tfcResult(op, i))) return true;
+  return false;
+}
+
+static TfcIdentities only(TfcAliases *aliases, int64_t id) {
+  return (TfcIdentities){tfcIntsCopy(aliases->run->arena, TFC_INTS(id))};
+}
+
+static int64_t newIdentity(TfcAliases *aliases, bool isGlobal) {
+  TFC_PUSH(aliases->run->arena, aliases->identities, (Identity){isGlobal});
+  return aliases->identities.count - 1;
+}
+
+static int64_t globalIdentity(TfcAliases *aliases, const void *key) {
+  TfcMapEntry *entry = tfcMapAt(aliases->run->arena, &aliases->named, key);
+  if (!entry->number) entry->number = newIdentity(aliases, true) + 1;
+  return entry->number - 1;
+}
+
+// Item `index` of an array attribute, or the attribute itself; "" if it is absent.
+static MlirAttribute namePart(TfcRun *run, MlirOperation op, const char *name, intptr_t index) {
+  MlirAttribute attr = tfcAttr(op, name);
+  if (tfcIsArray(attr))
+    attr = index < mlirArrayAttrGetNumElements(attr) ? mlirArrayAttrGetElement(attr, index)
+                                                     : TFC_NO_ATTR;
+  return attr.ptr ? attr : tfcMakeString(run, "");
+}
+
+// The identity of a handle that the op obtains rather than forwards, or -1.
+static int64_t obtainedIdentity(TfcAliases *aliases, MlirOperation op, intptr_t index) {
+  TfcRun *run = aliases->run;
+  if (TFC_IS_ANY_OP(op, "tf.VarHandleOp", "tf.SummaryWriter", "tf._TfrtGetResource")) {
+    MlirAttribute name = namePart(run, op, "shared_name", index);
+    if (tfcTextIs(tfcAsString(name), TFC_ANONYMOUS_NAME)) return newIdentity(aliases, false);
+    TfcAttrValues parts = TFC_ATTR_VALUES(namePart(run, op, "container", index), name,
+                                          namePart(run, op, "device", 0));
+    return globalIdentity(aliases, tfcMakeArray(run, parts).ptr);
+  }
+  const TfcOpDef *def = tfcOpDef(op);
+  if (!def || !def->hooks.effect || !(def->hooks.effect->onResults & kTfcAllocates)) return -1;
+  return def->traits & kTfcOpUniqueAllocation
+             ? newIdentity(aliases, false)
+             : globalIdentity(aliases, tfcNumberKey(def->hooks.effect->kinds));
+}
+
+static void assign(TfcAliases *aliases, TfcMap *map, MlirValue handle, TfcIdentities set) {
+  TfcIdentities *stored = TFC_NEW(aliases->run->arena, TfcIdentities, 1);
+  *stored = set;
+  tfcMapSet(aliases->run->arena, map, handle.ptr, stored);
+}
+
+// The first walk, callees first: where handles come from, as far as that needs no caller.
+static void findOrigins(TfcAliases *aliases, const TfcCallNode *node) {
+  bool isCalled = false;
+  TFC_FOR_EACH (edge, node->incoming) isCalled |= edge.from != NULL;
+  TFC_FOR_EACH (op, tfcCollectIf(aliases->run, node->function, makesHandle))
+    TFC_FOR_EACH (result, tfcResults(aliases->run, op)) {
+      if (!tfcIsResource(result)) continue;
+      MlirValue source = sourceOf(aliases, op, tfcValueIndex(result));
+      if (source.ptr)
+        tfcMapSet(aliases->run->arena, &aliases->origins, result.ptr,
+                  tfcOrigin(aliases, source).ptr);
+      int64_t id = source.ptr ? -1 : obtainedIdentity(aliases, op, tfcValueIndex(result));
+      if (id < 0) continue;
+      aliases->identities.data[id].isObtainedByCallee |= isCalled;
+      assign(aliases, &aliases->sets, result, only(aliases, id));
+    }
+}
+
+static TfcIdentities unite(TfcAliases *aliases, TfcIdentities a, TfcIdentities b) {
+  if (a.isUnknown || b.isUnknown) return unknown;
+  if (!a.ids.count || tfcIntsEqual(a.ids, b.ids)) return b;
+  if (!b.ids.count) return a;
+  a.ids.capacity = 0;
+  TFC_PUSH_ALL(aliases->run->arena, a.ids, b.ids);
+  tfcIntsSortUnique(&a.ids);
+  return a.ids.count > kTfcMaxTrackedResources ? unknown : a;
+}
+
+static TfcIdentities uniteAll(TfcAliases *aliases, TfcValues handles) {
+  TfcIdentities set = {0};
+  TFC_FOR_EACH (handle, handles) set = unite(aliases, set, tfcIdentitiesOf(aliases, handle));
+  return handles.count ? set : unknown;
+}
+
+// Position `index` holds its own operand at first, and then whatever the body passes there.
+static TfcIdentities loopIdentities(TfcAliases *aliases, MlirOperation loop, MlirBlock body,
+                                    intptr_t index) {
+  TfcIdentities set = {0};
+  TfcMap visited = {0};
+  for (; index >= 0 && visited.entries.count <= kTfcMaxTrackedResources;
+       index = passedArgument(aliases, body, index)) {
+    if (!tfcSetAdd(aliases->run->arena, &visited, tfcNumberKey(index))) return set;
+    set = unite(aliases, set, tfcIdentitiesOf(aliases, tfcOperand(loop, index)));
+  }
+  return unknown;
+}
+
+static TfcIdentities resultIdentities(TfcAliases *aliases, MlirOperation op, intptr_t index) {
+  TfcRun *run = aliases->run;
+  MlirValue result = tfcResult(op, index), origin = tfcOrigin(aliases, result);
+  if (origin.ptr != result.ptr) return tfcIdentitiesOf(aliases, origin);
+  if (tfcIsOp(op, "tf.Cast") || tfcIsOp(op, "tf.TPUReplicatedInput"))
+    return uniteAll(aliases, tfcOperands(run, op));
+  if (tfcIsOp(op, "tf.WhileRegion")) return loopIdentities(aliases, op, tfcBody(op, 1), index);
+  if (tfcIsOp(op, "tf.While"))
+    return loopIdentities(aliases, op, bodyOf(aliases, op, TFC_LAST(tfcCallees(run, op))), index);
+  TfcValues choices = {0};
+  if (tfcIsOp(op, "tf.IfRegion") || tfcIsOp(op, "tf.CaseRegion"))
+    for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
+      TFC_PUSH(run->arena, choices, tfcOperand(tfcTerminator(op, i), index));
+  TFC_FOR_EACH (callee, tfcCallees(run, op))
+    if (callee.role == kTfcBranch)
+      TFC_PUSH(run->arena, choices, passedOperand(aliases, op, callee, index));
+  return uniteAll(aliases, choices);
+}
+
+static TfcIdentities argumentIdentities(TfcAliases *aliases, MlirOperation op, intptr_t index) {
+  if (aliases->mode == kTfcAliasesAsReported) return only(aliases, newIdentity(aliases, false));
+  if (tfcIsOp(op, "tf.WhileRegion")) return loopIdentities(aliases, op, tfcBody(op, 1), index);
+  if (!tfcIsOp(op, "tf_device.replicate")) return unknown;
+  intptr_t n = tfcIntAttr(op, "n", 2), replicated = tfcOperandSpan(tfcOpDef(op), op, 0).count / n;
+  if (index >= replicated)
+    return tfcIdentitiesOf(aliases, tfcOperand(op, replicated * (n - 1) + index));
+  TfcValues inputs = {0};
+  for (intptr_t i = 0; i < n; ++i)
+    TFC_PUSH(aliases->run->arena, inputs, tfcOperand(op, index * n + i));
+  return uniteAll(aliases, inputs);
+}
+
+// A parameter inherits the identities by which it could meet another handle in the callee: those
+// passed twice, and those that a callee may also obtain by name.
+static void passToCallee(TfcAliases *aliases, MlirOperation op, TfcCallee callee) {
+  TfcArena *arena = aliases->run->arena;
+  MlirBlock body = bodyOf(aliases, op, callee);
+  MlirBlock loopBody = tfcIsOp(op, "tf.While")
+                           ? bodyOf(aliases, op, TFC_LAST(tfcCallees(aliases->run, op)))
+                           : (MlirBlock){0};
+  TFC_VECTOR(TfcIdentities) passed = {0};
+  TfcMap timesPassed = {0};
+  for (intptr_t i = 0; i < callee.arguments.count && i < tfcArgumentCount(body); ++i) {
+    MlirValue operand = tfcOperand(op, callee.arguments.begin + i);
+    TfcIdentities set = {0};
+    if (tfcIsResource(operand))
+      set = loopBody.ptr ? loopIdentities(aliases, op, loopBody, i)
+                         : tfcIdentitiesOf(aliases, operand);
+    TFC_PUSH(arena, passed, set);
+    TFC_FOR_EACH (id, set.ids) ++tfcMapAt(arena, &timesPassed, tfcNumberKey(id))->number;
+  }
+  for (intptr_t i = 0; i < passed.count; ++i) {
+    TfcIdentities inherited = {.isUnknown = passed.data[i].isUnknown};
+    TFC_FOR_EACH (id, passed.data[i].ids) {
+      Identity identity = aliases->identities.data[id];
+      if (tfcMapFind(&timesPassed, tfcNumberKey(id))->number > 1 ||
+          (identity.isGlobal && identity.isObtainedByCallee))
+        TFC_PUSH(arena, inherited.ids, id);
+    }
+    if (!inherited.isUnknown && !inherited.ids.count) continue;
+    const TfcIdentities *earlier = tfcMapGet(&aliases->received, tfcArgument(body, i).ptr);
+    assign(aliases, &aliases->received, tfcArgument(body, i),
+           earlier ? unite(aliases, *earlier, inherited) : inherited);
+  }
+}
+
+static void identifyRegions(TfcAliases *aliases, MlirOperation op);
+
+static void identifyOp(TfcAliases *aliases, MlirOperation op) {
+  for (intptr_t region = 0; region < tfcRegionCount(op); ++region)
+    for (intptr_t i = 0; i < tfcArgumentCount(tfcBody(op, region)); ++i) {
+      MlirValue argument = tfcArgument(tfcBody(op, region), i);
+      if (tfcIsResource(argument))
+        assign(aliases, &aliases->sets, argument, argumentIdentities(aliases, op, i));
+    }
+  identifyRegions(aliases, op);
+  for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i) {
+    MlirValue result = tfcResult(op, i);
+    if (tfcIsResource(result) && !tfcMapHas(&aliases->sets, result.ptr))
+      assign(aliases, &aliases->sets, result, resultIdentities(aliases, op, i));
+  }
+  if (aliases->mode == kTfcAliasesThroughRegions)
+    TFC_FOR_EACH (callee, tfcCallees(aliases->run, op)) passToCallee(aliases, op, callee);
+}
+
+static void identifyRegions(TfcAliases *aliases, MlirOperation op) {
+  TFC_FOR_EACH_REGION (region, op)
+    TFC_FOR_EACH_BLOCK (block, region)
+      TFC_FOR_EACH_OP (nested, block) identifyOp(aliases, nested);
+}
+
+// The second walk, callers first.
+static void identify(TfcAliases *aliases, const TfcCallNode *node) {
+  TfcMap byUniqueId = {0};
+  TFC_FOR_EACH (parameter, tfcArguments(aliases->run, tfcBody(node->function, 0))) {
+    if (!tfcIsResource(parameter)) continue;
+    MlirAttribute uniqueId =
+        tfcParameterAttr(node->function, tfcValueIndex(parameter), "tf._resource_arg_unique_id");
+    TfcMapEntry *shared =
+        tfcMapAt(aliases->run->arena, &byUniqueId, uniqueId.ptr ? uniqueId.ptr : parameter.ptr);
+    if (!shared->number) shared->number = newIdentity(aliases, false) + 1;
+    TfcIdentities set = only(aliases, shared->number - 1);
+    const TfcIdentities *received = tfcMapGet(&aliases->received, parameter.ptr);
+    if (received) set = unite(aliases, set, *received);
+    // Some of its callers have not been seen yet.
+    if (node->isRecursive && aliases->mode == kTfcAliasesThroughRegions) set = unknown;
+    assign(aliases, &aliases->sets, parameter, set);
+  }
+  identifyRegions(aliases, node->function);
+}
+
+TfcAliases *tfcAliases(TfcRun *run, const TfcCallGraph *graph, TfcAliasMode mode) {
+  TfcAliases *aliases = TFC_NEW(run->arena, TfcAliases, 1);
+  *aliases = (TfcAliases){run, mode};
+  TFC_FOR_EACH (node, graph->calleesFirst) findOrigins(aliases, node);
+  TFC_FOR_EACH_REVERSED (node, graph->calleesFirst) identify(aliases, node);
+  return aliases;
+}
