@@ -1,4 +1,10 @@
 // Every table of verifiers.
-#include "dialect/tables.h"
+#include "dialect/verify/checks.h"
 
-const TfcHookRow *const tfcVerifierTables[] = {NULL};
+const TfcHookRow *const tfcVerifierTables[] = {tfcCallVerifiers,
+                                               tfcMathVerifiers,
+                                               tfcArrayVerifiers,
+                                               tfcSlicingVerifiers,
+                                               tfcNetworkVerifiers,
+                                               tfcStateVerifiers,
+                                               NULL};
