@@ -2,9 +2,13 @@
 #pragma once
 #include "pass/pass.h"
 
-// Dissolves the executor graphs of the module, runs `work`, and turns the functions that were
-// graphs into graphs again, with one op an island and their effects ordered by control edges.
-// Functions that `work` adds become graphs if every function was one. A function with V1 control
-// flow stays a graph throughout. It rebuilds graphs, so call it only when there is work to do.
+// Dissolves each function of the module that is one executor graph, runs `work`, and turns those
+// functions into graphs again, with one op an island and their effects ordered by control edges.
+// Functions are recognised by name. Those that `work` adds become graphs if every function was one.
+//
+// Islands that the fetch does not depend on are dropped first, since they would run otherwise;
+// those that must execute or that describe a TPU computation stay. A function remains a graph
+// throughout if it has V1 control flow, or if it is a `main` without tf.entry_function and has such
+// islands. It rebuilds graphs, so call it only when there is work to do.
 bool tfcInFunctionalForm(TfcRun *run, MlirOperation module,
                          bool (*work)(TfcRun *run, MlirOperation module));

@@ -1,5 +1,8 @@
 #include "pass/pass.h"
 
-extern const TfcPassDef tfcExecutorToFunctionalPass;
+extern const TfcPassDef tfcExecutorToFunctionalPass, tfcFunctionalToExecutorPass,
+    tfcBreakUpIslandsPass;
 
-const TfcPassFamily tfcGraphPasses = {"Executor graphs", TFC_PASSES(&tfcExecutorToFunctionalPass)};
+const TfcPassFamily tfcGraphPasses = {
+    "Executor graphs",
+    TFC_PASSES(&tfcExecutorToFunctionalPass, &tfcFunctionalToExecutorPass, &tfcBreakUpIslandsPass)};

@@ -1,0 +1,168 @@
+#include "pass/break_up.h"
+
+#include "dialect/islands.h"
+
+typedef struct {
+  TfcRun *run;
+  const TfcSideEffects *effects;
+  MlirBlock graphBody;
+  // For each graph-level op that used data of a split island, a TfcValues * of the controls that
+  // it now has to wait for, from the last island to the first.
+  TfcMap awaited;
+} BreakUp;
+
+// An op of the island that is being split.
+typedef struct {
+  MlirOperation op;
+  bool isSource, isSink;
+  MlirValue control; // Of its new island.
+} Member;
+
+typedef struct {
+  TFC_VECTOR(Member) list;
+  TfcMap positions;
+} Members;
+
+static bool isStatefulControlFlow(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.If", "tf.Case", "tf.While") &&
+         !tfcBoolAttr(op, "is_stateless", true);
+}
+
+static Member *findMember(const Members *members, MlirOperation op) {
+  intptr_t position = op.ptr ? tfcMapIndex(&members->positions, op.ptr) : -1;
+  return position < 0 ? NULL : &members->list.data[position];
+}
+
+// A source waits for nothing in the island, and nothing there waits for a sink.
+static Members findSourcesAndSinks(const BreakUp *breakUp, MlirOperation island) {
+  TfcRun *run = breakUp->run;
+  Members members = {0};
+  TFC_FOR_EACH (op, tfcBodyOps(run, tfcBody(island, 0))) {
+    Member member = {op, .isSource = true, .isSink = true};
+    TFC_FOR_EACH (predecessor, tfcPredecessors(breakUp->effects, op)) {
+      Member *earlier = findMember(&members, predecessor);
+      if (earlier) member.isSource = earlier->isSink = false;
+    }
+    TFC_FOR_EACH (input, tfcInputs(run, op)) {
+      Member *producer = findMember(&members, tfcDefiningOp(input));
+      if (!producer) continue;
+      if (!isStatefulControlFlow(op)) member.isSource = false;
+      if (!isStatefulControlFlow(producer->op)) producer->isSink = false;
+    }
+    tfcSetAdd(run->arena, &members.positions, op.ptr);
+    TFC_PUSH(run->arena, members.list, member);
+  }
+  return members;
+}
+
+// One control that stands for all of these; none for none.
+static TfcValues joinControls(TfcBuilder *builder, TfcValues controls) {
+  if (controls.count < 2) return controls;
+  MlirOperation noOp = TFC_BUILD(builder, "tf.NoOp");
+  return tfcResults(builder->run, tfcWrapInIsland(builder, noOp, controls));
+}
+
+// A control that is dead exactly when `value` is. That of a Switch is live in both branches.
+static MlirValue controlFollowing(TfcBuilder *builder, MlirValue value) {
+  MlirOperation producer = tfcDefiningOp(value);
+  if (tfcIsIsland(producer)) return tfcControlOf(producer);
+  MlirOperation island = tfcBuildIsland(builder, (TfcValues){0}, TFC_TYPES(tfcTypeOf(value)));
+  TfcBuilder inside = tfcAtEnd(builder->run, tfcBody(island, 0), builder->location);
+  TFC_BUILD(&inside, "tf_executor.yield", TFC_VALUES(value));
+  tfcFillIsland(builder->run, island);
+  if (tfcWrappedOp(island).ptr) return tfcControlOf(island);
+  tfcErase(builder->run, island);
+  return tfcControlOf(producer);
+}
+
+// The island's own controls, and those of the ops whose results it hands on.
+static TfcValues incomingControls(TfcBuilder *builder, MlirOperation island) {
+  TfcRun *run = builder->run;
+  TfcValues controls = tfcOperands(run, island);
+  TFC_FOR_EACH (value, tfcOperands(run, tfcTerminator(island, 0)))
+    if (tfcDefiningBlock(value).ptr == builder->block.ptr)
+      TFC_PUSH(run->arena, controls, controlFollowing(builder, value));
+  return controls;
+}
+
+// Returns the controls of the sinks.
+static TfcValues wrapMembers(const BreakUp *breakUp, TfcBuilder *builder, Members members,
+                             TfcValues incoming) {
+  TfcArena *arena = breakUp->run->arena;
+  TfcValues sinks = {0};
+  for (intptr_t i = 0; i < members.list.count; ++i) {
+    Member *member = &members.list.data[i];
+    TfcValues controls = member->isSource ? incoming : (TfcValues){0};
+    TFC_FOR_EACH (predecessor, tfcPredecessors(breakUp->effects, member->op)) {
+      const Member *earlier = findMember(&members, predecessor);
+      if (earlier && earlier < member) TFC_PUSH(arena, controls, earlier->control);
+    }
+    member->control = tfcControlOf(tfcWrapInIsland(builder, member->op, controls));
+    if (member->isSink) TFC_PUSH(arena, sinks, member->control);
+  }
+  return sinks;
+}
+
+static void noteDataUsers(BreakUp *breakUp, MlirOperation island, MlirValue control) {
+  TfcArena *arena = breakUp->run->arena;
+  for (intptr_t i = 0; i + 1 < tfcResultCount(island); ++i)
+    TFC_FOR_EACH_USE (use, tfcResult(island, i)) {
+      MlirOperation user = tfcAncestorIn(breakUp->graphBody, tfcUser(use));
+      TfcMapEntry *entry = tfcMapAt(arena, &breakUp->awaited, user.ptr);
+      if (!entry->value) entry->value = TFC_NEW(arena, TfcValues, 1);
+      TfcValues *controls = entry->value;
+      if (!controls->count || TFC_LAST(*controls).ptr != control.ptr)
+        TFC_PUSH(arena, *controls, control);
+    }
+}
+
+static void splitIsland(BreakUp *breakUp, MlirOperation island) {
+  TfcRun *run = breakUp->run;
+  Members members = findSourcesAndSinks(breakUp, island);
+  TfcBuilder builder = tfcBefore(run, island);
+  TfcValues incoming = joinControls(&builder, incomingControls(&builder, island));
+  TfcValues sinks = wrapMembers(breakUp, &builder, members, incoming);
+  MlirValue done = joinControls(&builder, sinks).data[0];
+  noteDataUsers(breakUp, island, done);
+  TfcValues replacements = tfcOperands(run, tfcTerminator(island, 0));
+  TFC_PUSH(run->arena, replacements, done);
+  tfcReplaceOp(run, island, replacements);
+}
+
+// Skips each control whose op already defines an operand.
+static void addAwaitedControls(TfcRun *run, MlirOperation user, TfcValues controls) {
+  TfcValues operands = tfcOperands(run, user);
+  TfcMap producers = {0};
+  TFC_FOR_EACH (operand, operands)
+    if (tfcDefiningOp(operand).ptr) tfcSetAdd(run->arena, &producers, tfcDefiningOp(operand).ptr);
+  TFC_FOR_EACH_REVERSED (control, controls)
+    if (!tfcMapHas(&producers, tfcDefiningOp(control).ptr)) TFC_PUSH(run->arena, operands, control);
+  tfcSetOperands(run, user, operands);
+}
+
+intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOperation graph) {
+  BreakUp breakUp = {run, effects, tfcBody(graph, 0)};
+  intptr_t changed = 0;
+  // From last to first, so that the users of an island already stand in their final islands.
+  TFC_FOR_EACH_REVERSED (op, tfcBodyOps(run, breakUp.graphBody)) {
+    if (!tfcIsIsland(op) || tfcWrappedOp(op).ptr) continue;
+    ++changed;
+    if (tfcIsEmptyBody(op)) tfcFillIsland(run, op);
+    if (!tfcWrappedOp(op).ptr) splitIsland(&breakUp, op);
+  }
+  TFC_FOR_EACH (entry, breakUp.awaited.entries)
+    addAwaitedControls(run, (MlirOperation){(void *)entry.key}, *(TfcValues *)entry.value);
+  return changed;
+}
+
+void tfcFetchStatefulControlFlow(TfcRun *run, MlirOperation graph) {
+  MlirOperation fetch = tfcTerminator(graph, 0);
+  TfcValues operands = tfcOperands(run, fetch);
+  TfcMap fetched = {0};
+  TFC_FOR_EACH (operand, operands) tfcSetAdd(run->arena, &fetched, operand.ptr);
+  TFC_FOR_EACH_OP (op, tfcBody(graph, 0))
+    if (tfcIsIsland(op) && isStatefulControlFlow(tfcWrappedOp(op)) &&
+        !tfcMapHas(&fetched, tfcControlOf(op).ptr))
+      TFC_PUSH(run->arena, operands, tfcControlOf(op));
+  tfcSetOperands(run, fetch, operands);
+}
