@@ -1,4 +1,8 @@
 // Every table of canonicalizations.
 #include "dialect/tables.h"
 
-const TfcHookRow *const tfcCanonicalizerTables[] = {NULL};
+extern const TfcHookRow tfcExecutorCanonicalizers[], tfcDeviceCanonicalizers[],
+    tfcSavedModelCanonicalizers[];
+
+const TfcHookRow *const tfcCanonicalizerTables[] = {
+    tfcExecutorCanonicalizers, tfcDeviceCanonicalizers, tfcSavedModelCanonicalizers, NULL};
