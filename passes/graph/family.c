@@ -1,8 +1,11 @@
 #include "pass/pass.h"
 
 extern const TfcPassDef tfcExecutorToFunctionalPass, tfcFunctionalToExecutorPass,
-    tfcBreakUpIslandsPass;
+    tfcBreakUpIslandsPass, tfcSplitIntoIslandPerOpPass, tfcUpdateControlDependenciesPass,
+    tfcGraphPruningPass, tfcIslandCoarseningPass, tfcVerifyForExportPass;
 
 const TfcPassFamily tfcGraphPasses = {
     "Executor graphs",
-    TFC_PASSES(&tfcExecutorToFunctionalPass, &tfcFunctionalToExecutorPass, &tfcBreakUpIslandsPass)};
+    TFC_PASSES(&tfcExecutorToFunctionalPass, &tfcFunctionalToExecutorPass, &tfcBreakUpIslandsPass,
+               &tfcSplitIntoIslandPerOpPass, &tfcUpdateControlDependenciesPass,
+               &tfcGraphPruningPass, &tfcIslandCoarseningPass, &tfcVerifyForExportPass)};

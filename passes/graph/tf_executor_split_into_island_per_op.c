@@ -1,0 +1,40 @@
+// Splits the one island of a graph into an island for each op, without any control edges.
+#include "dialect/islands.h"
+#include "pass/pass.h"
+
+static void splitIsland(TfcRun *run, MlirOperation island) {
+  TfcBuilder builder = tfcBefore(run, island);
+  TFC_FOR_EACH (op, tfcBodyOps(run, tfcBody(island, 0))) {
+    tfcWrapInIsland(&builder, op, (TfcValues){0});
+    ++run->counts[0];
+  }
+  tfcReplaceOp(run, island, tfcOperands(run, tfcTerminator(island, 0)));
+}
+
+static bool splitIntoIslandPerOp(TfcRun *run, MlirOperation function) {
+  if (tfcIsDeclaration(function)) return true;
+  MlirOperation graph = tfcSoleGraph(function);
+  if (!graph.ptr) return tfcError(function, "expected function to contain only a graph_op");
+  MlirOperation island = tfcFirstOp(tfcBody(graph, 0)), fetch = tfcTerminator(graph, 0);
+  if (!tfcIsIsland(island) || tfcNextOp(island).ptr != fetch.ptr)
+    return tfcError(graph,
+                    "expected graph op to contain only a single island_op and a single fetch_op");
+
+  TfcValues fetched = tfcOperands(run, fetch);
+  tfcSetOperands(run, fetch, TFC_SLICE(fetched, 0, tfcResultCount(graph)));
+  if (tfcIsEmptyBody(island)) tfcFillIsland(run, island);
+  if (!tfcWrappedOp(island).ptr) splitIsland(run, island);
+  return true;
+}
+
+const TfcPassDef tfcSplitIntoIslandPerOpPass = {
+    .name = "tf-executor-split-into-island-per-op",
+    .anchor = "func.func",
+    .summary = "Give each op of a graph's only island an island of its own, unordered",
+    .description =
+        "The function must hold one graph of one island. The pass adds no control edges and "
+        "removes those of the fetch, so its result is correct only once "
+        "`tf-executor-update-control-dependencies` has run.",
+    .statistics = TFC_STATISTICS({"islands", "Islands created"}),
+    .run = splitIntoIslandPerOp,
+};
