@@ -1,3 +1,14 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcXlaPasses = {"XLA clusters and launches", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcOutlineXlaLaunchPass, tfcXlaValidateInputsPass,
+    tfcCanonicalizeCompileAttributesPass, tfcXlaClusterFormationPass, tfcDeviceConstantSinkingPass,
+    tfcDeviceClusterOutliningPass, tfcDeviceLaunchOutliningPass, tfcXlaRewritePass,
+    tfcTfrtXlaRewritePass, tfcXlaInlineDeviceOpsPass, tfcLaunchFuncToCallPass;
+
+const TfcPassFamily tfcXlaPasses = {
+    "XLA clusters and launches",
+    TFC_PASSES(&tfcOutlineXlaLaunchPass, &tfcXlaValidateInputsPass,
+               &tfcCanonicalizeCompileAttributesPass, &tfcXlaClusterFormationPass,
+               &tfcDeviceConstantSinkingPass, &tfcDeviceClusterOutliningPass,
+               &tfcDeviceLaunchOutliningPass, &tfcXlaRewritePass, &tfcTfrtXlaRewritePass,
+               &tfcXlaInlineDeviceOpsPass, &tfcLaunchFuncToCallPass)};

@@ -1,0 +1,26 @@
+// Gives each tf_device.cluster its own copies of the constants that it uses.
+#include "pass/pass.h"
+
+static bool isTfConst(MlirOperation op) { return tfcIsOp(op, "tf.Const"); }
+
+static bool sinkConstants(TfcRun *run, MlirOperation function) {
+  run->unchanged = true;
+  TFC_FOR_EACH (cluster, tfcCollect(run, function, "tf_device.cluster"))
+    TFC_FOR_EACH (original, tfcSinkCaptures(run, cluster, 0, isTfConst)) {
+      if (!tfcAnyResultUsed(original)) tfcErase(run, original);
+      ++run->counts[0];
+      run->unchanged = false;
+    }
+  return true;
+}
+
+const TfcPassDef tfcDeviceConstantSinkingPass = {
+    .name = "tf-device-constant-sinking",
+    .anchor = "func.func",
+    .summary = "Copy the constants that a tf_device.cluster uses into it",
+    .description = "Each `tf.Const` that a cluster captures is copied to the top of its body, so "
+                   "that outlining does not make it a parameter. An original without uses is "
+                   "erased. Outline before `canonicalize`, which hoists the copies out again.",
+    .statistics = TFC_STATISTICS({"constants", "Constants copied into clusters"}),
+    .run = sinkConstants,
+};

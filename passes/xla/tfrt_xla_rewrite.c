@@ -1,0 +1,49 @@
+// Replaces each compiled stateful call on a CPU by a tf.XlaLaunchV2.
+#include "pass/pass.h"
+#include "support/device_name.h"
+
+static bool isOnCpu(MlirOperation op) {
+  MlirStringRef device = tfcStringAttr(op, "device");
+  TfcDeviceName name;
+  MlirStringRef type = tfcParseFullOrLocalDeviceName(device, &name) ? name.type : device;
+  return tfcTextIsAny(type, TFC_NAMES("CPU", "XLA_CPU"));
+}
+
+static bool replaceByLaunchV2(TfcRun *run, MlirOperation call) {
+  if (!tfcBoolAttr(call, "_XlaMustCompile", false) || !isOnCpu(call)) return false;
+  TfcInts constants = {0}, resources = {0};
+  for (intptr_t i = 0; i < tfcOperandCount(call); ++i) {
+    if (tfcIsResource(tfcOperand(call, i))) TFC_PUSH(run->arena, resources, i);
+    else if (tfcProducer(tfcOperand(call, i), "tf.Const").ptr) TFC_PUSH(run->arena, constants, i);
+  }
+  TfcBuilder builder = tfcBefore(run, call);
+  MlirOperation launch = TFC_BUILD(
+      &builder, "tf.XlaLaunchV2", tfcOperands(run, call), tfcResultTypes(run, call),
+      TFC_ATTRS({"function", tfcAttr(call, "f")}, {"constants", tfcMakeI64Array(run, constants)},
+                {"resources", tfcMakeI64Array(run, resources)}));
+  tfcReplaceOp(run, call, tfcResults(run, launch));
+  ++run->counts[0];
+  return true;
+}
+
+static bool rewriteCpuCalls(TfcRun *run, MlirOperation module) {
+  static const TfcRewrite rewrites[] = {{"tf.StatefulPartitionedCall", replaceByLaunchV2}, {0}};
+  return tfcRewriteGreedily(run, module, rewrites) ||
+         tfcError(module, "folding did not come to an end");
+}
+
+const TfcPassDef tfcTfrtXlaRewritePass = {
+    .name = "tfrt-xla-rewrite",
+    .anchor = "builtin.module",
+    .summary = "Replace each compiled stateful call on a CPU by a tf.XlaLaunchV2",
+    .description =
+        "Matches `tf.StatefulPartitionedCall` with `_XlaMustCompile = true` on a CPU device. The "
+        "launch keeps the order of the operands, and lists the positions of the resources and of "
+        "the constants among them. The pass also folds the module and removes dead ops.",
+    .differences = TFC_NAMES(
+        "The type of the device decides, not whether its name contains `CPU`: a GPU in a job "
+        "called `CPUs` does not match, and `/cpu:0` does.",
+        "A launch whose callee has effects stays, even if its results are unused."),
+    .statistics = TFC_STATISTICS({"launches", "tf.XlaLaunchV2 ops made"}),
+    .run = rewriteCpuCalls,
+};

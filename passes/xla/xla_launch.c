@@ -1,0 +1,158 @@
+#include "xla_launch.h"
+
+#include "dialect/calls.h"
+#include "dialect/saved_model.h"
+#include "dialect/tf_tensor.h"
+
+typedef struct {
+  TfcInts order; // New position i holds what stood at order[i].
+  intptr_t resourceCount;
+  bool reorders;
+} Layout;
+
+static Layout resourcesLast(TfcRun *run, TfcTypes types) {
+  Layout layout = {0};
+  TfcInts resources = {0};
+  for (intptr_t i = 0; i < types.count; ++i) {
+    if (tfcHasElements(types.data[i], kTfcResource)) {
+      TFC_PUSH(run->arena, resources, i);
+    } else {
+      TFC_PUSH(run->arena, layout.order, i);
+      layout.reorders |= resources.count > 0;
+    }
+  }
+  TFC_PUSH_ALL(run->arena, layout.order, resources);
+  layout.resourceCount = resources.count;
+  return layout;
+}
+
+static Layout layoutOf(TfcRun *run, MlirOperation call) {
+  return resourcesLast(run, tfcOperandTypes(run, call));
+}
+
+static MlirAttribute calleeSymbol(TfcRun *run, MlirOperation call) {
+  return tfcCallees(run, call).data[0].symbol;
+}
+
+static bool checkReorderable(TfcRun *run, MlirOperation call, Layout layout) {
+  MlirOperation callee = tfcCalledFunction(run, call);
+  const char *problem = NULL;
+  if (!callee.ptr || tfcIsDeclaration(callee)) problem = "it has no body";
+  else if (tfcParent(callee).ptr != tfcModuleOf(call).ptr) problem = "it is in another module";
+  else if (!tfcIntsEqual(layout.order, resourcesLast(run, tfcParameterTypes(run, callee)).order))
+    problem = "its parameters do not match the operands";
+  return !problem || tfcOpError(call, "needs the resource parameters of %s moved last, but %s",
+                                tfcAttrText(run, calleeSymbol(run, call)), problem);
+}
+
+bool tfcCheckLaunchable(TfcRun *run, TfcOps calls) {
+  TFC_FOR_EACH (call, calls) {
+    if (!tfcCheckTfSignature(run, call, "tf.XlaLaunch")) return false;
+    Layout layout = layoutOf(run, call);
+    if (layout.reorders && !checkReorderable(run, call, layout)) return false;
+  }
+  return true;
+}
+
+typedef struct {
+  TfcRun *run;
+  MlirOperation root;
+  TfcMap calls;     // The set of all that become launches.
+  TfcMap reordered; // From a callee to the function that has its parameters in launch order.
+} Launches;
+
+// For each symbol, how many references to it there are besides the calls that reorder it.
+static TfcMap countOtherUses(Launches *launches, TfcOps reorderingCallees) {
+  TfcRun *run = launches->run;
+  TfcMap uses = {0};
+  TFC_FOR_EACH (op, tfcCollect(run, launches->root, NULL))
+    TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op)) {
+      MlirOperation target = tfcResolve(run, op, symbol);
+      if (target.ptr) ++tfcMapAt(run->arena, &uses, target.ptr)->number;
+    }
+  TFC_FOR_EACH (callee, reorderingCallees) --tfcMapAt(run->arena, &uses, callee.ptr)->number;
+  return uses;
+}
+
+// The calls in a copy become launches if those in the original do.
+static MlirOperation copyCallee(Launches *launches, MlirOperation callee) {
+  TfcRun *run = launches->run;
+  MlirOperation copy = tfcCloneFunction(run, callee);
+  TfcOps originals = tfcCollect(run, callee, NULL), copies = tfcCollect(run, copy, NULL);
+  for (intptr_t i = 0; i < originals.count; ++i)
+    if (tfcMapHas(&launches->calls, originals.data[i].ptr))
+      tfcSetAdd(run->arena, &launches->calls, copies.data[i].ptr);
+  ++run->counts[kTfcCalleesCopied];
+  return copy;
+}
+
+static void reorderParameters(TfcRun *run, MlirOperation function) {
+  TfcInts order = resourcesLast(run, tfcParameterTypes(run, function)).order;
+  tfcPermuteParameters(run, function, order);
+  ++run->counts[kTfcCalleesReordered];
+
+  TfcAttrValues shapes = tfcAsArray(run, tfcAttr(function, "tf._input_shapes")), moved = {0};
+  if (shapes.count != order.count) return;
+  TFC_FOR_EACH (index, order) TFC_PUSH(run->arena, moved, shapes.data[index]);
+  tfcSetAttr(run, function, "tf._input_shapes", tfcMakeArray(run, moved));
+}
+
+static void reorderCallees(Launches *launches, TfcOps calls) {
+  TfcRun *run = launches->run;
+  TfcOps callees = {0};
+  TFC_FOR_EACH (call, calls)
+    if (layoutOf(run, call).reorders) TFC_PUSH(run->arena, callees, tfcCalledFunction(run, call));
+  if (!callees.count) return;
+  TfcMap otherUses = countOtherUses(launches, callees);
+  TFC_FOR_EACH (callee, callees) {
+    if (tfcMapHas(&launches->reordered, callee.ptr)) continue;
+    bool isShared = tfcMapFind(&otherUses, callee.ptr)->number > 0 || tfcIsEntryFunction(callee) ||
+                    tfcIsExported(callee);
+    MlirOperation function = isShared ? copyCallee(launches, callee) : callee;
+    reorderParameters(run, function);
+    tfcMapSet(run->arena, &launches->reordered, callee.ptr, function.ptr);
+  }
+}
+
+// `_read_only_resource_inputs` lists operand positions, so it has to follow the operands.
+static MlirAttribute readOnlyInputs(TfcRun *run, MlirOperation call, Layout layout) {
+  MlirAttribute old = tfcAttr(call, "_read_only_resource_inputs");
+  if (!layout.reorders || !tfcIsArray(old)) return old;
+  bool *isListed = TFC_NEW(run->arena, bool, layout.order.count);
+  TFC_FOR_EACH (index, tfcAsInts(run, old))
+    if (index >= 0 && index < layout.order.count) isListed[index] = true;
+  TfcInts positions = {0};
+  for (intptr_t i = 0; i < layout.order.count; ++i)
+    if (isListed[layout.order.data[i]]) TFC_PUSH(run->arena, positions, i);
+  return tfcMakeI64Array(run, positions);
+}
+
+static void replaceByLaunch(const Launches *launches, MlirOperation call) {
+  TfcRun *run = launches->run;
+  Layout layout = layoutOf(run, call);
+  MlirAttribute function = calleeSymbol(run, call);
+  if (layout.reorders) {
+    MlirOperation callee = {tfcMapGet(&launches->reordered, tfcCalledFunction(run, call).ptr)};
+    function = tfcSymbolRef(run, callee);
+  }
+  TfcValues operands = {0};
+  TFC_FOR_EACH (index, layout.order) TFC_PUSH(run->arena, operands, tfcOperand(call, index));
+  TfcInts segments = TFC_INTS(0, operands.count - layout.resourceCount, layout.resourceCount);
+  TfcAttrs attrs = tfcWithAttrs(
+      run, tfcCarriedAttrs(run, call),
+      TFC_ATTRS({"function", function}, {"operandSegmentSizes", tfcMakeSegments(run, segments)},
+                {"_read_only_resource_inputs", readOnlyInputs(run, call, layout)}));
+  TfcBuilder builder = tfcBefore(run, call);
+  MlirOperation launch =
+      TFC_BUILD(&builder, "tf.XlaLaunch", operands, tfcResultTypes(run, call), attrs);
+  tfcReplaceOp(run, call, tfcResults(run, launch));
+  ++run->counts[kTfcLaunchesMade];
+}
+
+void tfcReplaceByLaunches(TfcRun *run, MlirOperation root, TfcOps calls) {
+  Launches launches = {run, root};
+  TFC_FOR_EACH (call, calls) tfcSetAdd(run->arena, &launches.calls, call.ptr);
+  reorderCallees(&launches, calls);
+  TFC_FOR_EACH (entry, launches.calls.entries)
+    replaceByLaunch(&launches, (MlirOperation){(void *)entry.key});
+}
