@@ -1,3 +1,9 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcControlFlowPasses = {"Control flow and functions", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcControlFlowToRegionsPass, tfcControlFlowToFunctionalPass,
+    tfcGuaranteeOneUsePass;
+
+const TfcPassFamily tfcControlFlowPasses = {"Control flow and functions",
+                                            TFC_PASSES(&tfcControlFlowToRegionsPass,
+                                                       &tfcControlFlowToFunctionalPass,
+                                                       &tfcGuaranteeOneUsePass)};
