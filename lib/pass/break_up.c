@@ -1,11 +1,13 @@
 #include "pass/break_up.h"
 
+#include "analysis/deadness.h"
 #include "dialect/islands.h"
 
 typedef struct {
   TfcRun *run;
   const TfcSideEffects *effects;
   MlirBlock graphBody;
+  const TfcDeadness *deadness; // Null if nothing in the graph can be dead.
   // For each graph-level op that used data of a split island, a TfcValues * of the controls that
   // it now has to wait for, from the last island to the first.
   TfcMap awaited;
@@ -85,6 +87,41 @@ static TfcValues incomingControls(TfcBuilder *builder, MlirOperation island) {
   return controls;
 }
 
+// For each condition, how many sources have an input of it. TFC_ALWAYS counts them all.
+static TfcMap countGuardedSources(const BreakUp *breakUp, Members members) {
+  TfcRun *run = breakUp->run;
+  TfcMap counts = {0}, seen = {0};
+  TFC_FOR_EACH (member, members.list) {
+    if (!member.isSource) continue;
+    ++tfcMapAt(run->arena, &counts, TFC_ALWAYS)->number;
+    TFC_FOR_EACH (input, tfcInputs(run, member.op)) {
+      TfcCondition condition = tfcConditionOf(breakUp->deadness, input);
+      if (condition && !tfcMapAtPair(run->arena, &seen, member.op.ptr, condition)->number++)
+        ++tfcMapAt(run->arena, &counts, condition)->number;
+    }
+  }
+  return counts;
+}
+
+// One dead input kills a whole island. Its sources have to wait for each captured value that may
+// be dead, unless they all do so already.
+static void addGuards(const BreakUp *breakUp, TfcBuilder *builder, MlirOperation island,
+                      Members members, TfcValues *controls) {
+  TfcRun *run = breakUp->run;
+  TfcMap guarded = countGuardedSources(breakUp, members);
+  intptr_t all = tfcMapAt(run->arena, &guarded, TFC_ALWAYS)->number;
+  TfcValues awaited = tfcOperands(run, island);
+  TFC_PUSH_ALL(run->arena, awaited, tfcOperands(run, tfcTerminator(island, 0)));
+  TFC_FOR_EACH (value, awaited)
+    tfcMapAt(run->arena, &guarded, tfcConditionOf(breakUp->deadness, value))->number = all;
+  TFC_FOR_EACH (value, tfcCaptures(run, island)) {
+    TfcMapEntry *sources = tfcMapAt(run->arena, &guarded, tfcConditionOf(breakUp->deadness, value));
+    if (sources->number == all) continue;
+    sources->number = all;
+    TFC_PUSH(run->arena, *controls, controlFollowing(builder, value));
+  }
+}
+
 // Returns the controls of the sinks.
 static TfcValues wrapMembers(const BreakUp *breakUp, TfcBuilder *builder, Members members,
                              TfcValues incoming) {
@@ -120,8 +157,9 @@ static void splitIsland(BreakUp *breakUp, MlirOperation island) {
   TfcRun *run = breakUp->run;
   Members members = findSourcesAndSinks(breakUp, island);
   TfcBuilder builder = tfcBefore(run, island);
-  TfcValues incoming = joinControls(&builder, incomingControls(&builder, island));
-  TfcValues sinks = wrapMembers(breakUp, &builder, members, incoming);
+  TfcValues incoming = incomingControls(&builder, island);
+  if (breakUp->deadness) addGuards(breakUp, &builder, island, members, &incoming);
+  TfcValues sinks = wrapMembers(breakUp, &builder, members, joinControls(&builder, incoming));
   MlirValue done = joinControls(&builder, sinks).data[0];
   noteDataUsers(breakUp, island, done);
   TfcValues replacements = tfcOperands(run, tfcTerminator(island, 0));
@@ -142,6 +180,7 @@ static void addAwaitedControls(TfcRun *run, MlirOperation user, TfcValues contro
 
 intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOperation graph) {
   BreakUp breakUp = {run, effects, tfcBody(graph, 0)};
+  if (tfcHasV1ControlFlow(graph)) breakUp.deadness = tfcDeadness(run, graph);
   intptr_t changed = 0;
   // From last to first, so that the users of an island already stand in their final islands.
   TFC_FOR_EACH_REVERSED (op, tfcBodyOps(run, breakUp.graphBody)) {

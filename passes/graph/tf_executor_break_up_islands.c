@@ -24,14 +24,17 @@ const TfcPassDef tfcBreakUpIslandsPass = {
     .anchor = "builtin.module",
     .summary = "Split islands into one island for each op, ordered by control edges",
     .description =
-        "Ops whose effects conflict, such as a write and a read of one variable or a TPU embedding "
-        "load and an enqueue, keep their order through control edges. Whatever waited for an "
+        "Ops whose effects conflict, such as a write and a read of one variable, or a TPU "
+        "embedding load and an unknown op, keep their order through control edges. Whatever waited "
+        "for an "
         "island, the fetch included, waits for all of its ops. An empty island gets a `tf.NoOp`, "
         "`tf.Identity` or `tf.IdentityN`, and the fetch waits for every stateful `tf.If`, "
         "`tf.Case` and `tf.While`. Each function with a body must hold one graph and nothing else.",
     .differences = TFC_NAMES(
         "An island may yield the result of a Switch or another executor op directly. Its ops then "
         "wait for a `tf.Identity` of that value, so they stay in its branch.",
+        "The ops of an island that uses a value from a Switch branch or a loop all stay there. "
+        "TensorFlow lets those that do not use the value run unconditionally.",
         "A value that an op's regions capture counts as an operand, which saves control edges."),
     .statistics = TFC_STATISTICS({"islands", "Islands split or filled"}),
     .run = breakUpIslands,
