@@ -23,10 +23,14 @@ static bool isCompiledCall(MlirOperation op) {
          !isClaimed(op);
 }
 
+static bool isCompiledFunction(MlirOperation function) {
+  return tfcBoolAttr(function, "tf._XlaMustCompile", false) || isMarked(function);
+}
+
 static bool entersXla(const TfcCallEdge *edge) {
   MlirStringRef name = tfcOpName(edge->user);
   return tfcTextStartsWith(name, "tf.Xla") || tfcTextStartsWith(name, "tf._Xla") ||
-         isMarked(edge->user) || isClaimed(edge->user);
+         isMarked(edge->user) || isClaimed(edge->user) || isCompiledFunction(edge->to->function);
 }
 
 static bool staysOnHost(const TfcCallEdge *edge) { return !entersXla(edge); }
@@ -36,12 +40,11 @@ static bool isEntry(MlirOperation function) {
 }
 
 static bool isCompiledEntry(MlirOperation function) {
-  return isEntry(function) &&
-         (tfcBoolAttr(function, "tf._XlaMustCompile", false) || isMarked(function));
+  return isEntry(function) && isCompiledFunction(function);
 }
 
 static bool isHostEntry(MlirOperation function) {
-  return isEntry(function) && !isCompiledEntry(function);
+  return isEntry(function) && !isCompiledFunction(function);
 }
 
 typedef struct {

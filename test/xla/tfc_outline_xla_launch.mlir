@@ -69,6 +69,7 @@ module {
   func.func @nothing_to_do() {
     "tf.PartitionedCall"() {f = @leaf, _XlaMustCompile = false} : () -> ()
     "tf.PartitionedCall"() {f = @compiled, _XlaMustCompile = true, _tpu_replicate = "c"} : () -> ()
+    func.call @compiled_entry() : () -> ()
     return
   }
   func.func @compiled_entry() attributes {tf._XlaMustCompile = true} {
