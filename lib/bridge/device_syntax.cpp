@@ -35,10 +35,14 @@ ParseResult parseReplicaInput(OpAsmParser &parser, ReplicaInput &input) {
 }
 
 ParseResult parseReplicate(OpAsmParser &parser, OperationState &state) {
-  SmallVector<ReplicaInput> inputs;
-  if (parser.parseCommaSeparatedList(
-          AsmParser::Delimiter::OptionalParen,
-          [&] { return parseReplicaInput(parser, inputs.emplace_back()); }) ||
+  SmallVector<ReplicaInput> inputs, packed;
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::OptionalParen,
+                                     [&] {
+                                       ReplicaInput input;
+                                       if (parseReplicaInput(parser, input)) return failure();
+                                       (input.packed ? packed : inputs).push_back(input);
+                                       return success();
+                                     }) ||
       parser.parseOptionalAttrDict(state.attributes))
     return failure();
   auto attr = dyn_cast_or_null<IntegerAttr>(state.attributes.get("n"));

@@ -19,7 +19,7 @@ class TablePass : public Pass {
   // Each writes one option into the pass's options struct.
   SmallVector<std::function<void(char *)>> writers;
 
-  template <typename T> void addOption(const TfcOptionDef &option, T initial) {
+  template <typename T> void addOption(const TfcOptionDef &option, const T &initial) {
     auto holder = std::make_shared<Option<T>>(*this, option.name, llvm::cl::desc(option.help),
                                               llvm::cl::init(initial));
     writers.push_back([holder, &option](char *options) {

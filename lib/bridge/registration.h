@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 // A dialect or pass whose name is already taken stays the host's.
-void tfcBridgeRegisterDialects(MlirDialectRegistry registry);
+void tfcBridgeRegisterDialects(MlirDialectRegistry handle);
 void tfcBridgeRegisterPass(const TfcPassDef *def);
 // canonicalize, cse, inline, symbol-dce and MLIR's other generic passes.
 void tfcBridgeRegisterGenericPasses(void);
@@ -25,7 +25,7 @@ bool tfcBridgeIsPassName(MlirStringRef name);
 bool tfcBridgeIsInteger(MlirStringRef text);
 unsigned tfcBridgeEditDistance(MlirStringRef a, MlirStringRef b);
 // The descriptor and the latest counts of one of our passes; null for any other pass.
-const TfcPassDef *tfcBridgePassCounts(MlirPass pass, const int64_t **counts);
+const TfcPassDef *tfcBridgePassCounts(MlirPass handle, const int64_t **counts);
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,42 @@
 #include "bridge/driver.h"
+#include "input.h"
+#include "pass/pass_names.h"
+#include "statistics.h"
+#include "support/text.h"
 #include "tfpasses/tfpasses.h"
 
+#include <stdio.h>
+
+static void printPiece(MlirStringRef piece, void *started) {
+  (void)fprintf(stderr, "%s%.*s", *(bool *)started ? "" : "tfc-opt: error: ", TFC_FMT(piece));
+  *(bool *)started = true;
+}
+
+// Catches a wrong pass name or option before the input is read. `next` may be null.
+static bool checkArgument(MlirStringRef value, const char *next) {
+  if (!tfcTextConsume(&value, "--") && !tfcTextConsume(&value, "-")) return true;
+  size_t length = value.length;
+  MlirStringRef flag = tfcTextSplit(&value, '=');
+  bool started = false;
+  if (tfcTextIs(flag, "pass-pipeline"))
+    return tfcCheckPipeline(flag.length == length && next ? tfcText(next) : value, printPiece,
+                            &started);
+  const TfcPassDef *pass = tfcPassDefNamed(flag);
+  return !pass || tfcCheckPassOptions(pass, value, printPiece, &started);
+}
+
 int main(int argc, char **argv) {
+  tfcRegisterPasses();
+  for (int i = 1; i < argc; ++i)
+    if (!checkArgument(tfcText(argv[i]), argv[i + 1])) return 1;
+
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   tfcRegisterDialects(registry);
-  tfcRegisterPasses();
-  int status = tfcOptMain(argc, argv, registry);
+  TfcStatistics statistics = {0};
+  int status =
+      tfcOptMain(argc, argv, registry,
+                 &(TfcDriverHooks){TFPASSES_VERSION, tfcCheckText, tfcAddCounts, &statistics});
+  tfcFinishStatistics(&statistics);
   mlirDialectRegistryDestroy(registry);
   return status;
 }

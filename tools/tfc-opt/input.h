@@ -1,0 +1,6 @@
+// Refuses the text that MLIR's parser would crash on or answer with noise.
+#pragma once
+#include <mlir-c/Support.h>
+
+// False after one message on stderr.
+bool tfcCheckText(MlirStringRef fileName, MlirStringRef text);
