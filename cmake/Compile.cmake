@@ -11,7 +11,19 @@ function(tfpasses_compile target)
     -ffunction-sections -fdata-sections -ffp-contract=off
     $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wvla>
     $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>>)
+  if(TFPASSES_SANITIZE)
+    # The bridge goes without AddressSanitizer: with it, MLIR's headers would poison memory that
+    # MLIR's libraries, built without it, go on to use. Leaks are found in both.
+    target_compile_options(${target} PRIVATE -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+      $<$<COMPILE_LANGUAGE:C>:-fsanitize=address,undefined,float-cast-overflow>
+      $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=undefined -fno-sanitize=vptr>)
+    target_compile_definitions(${target} PRIVATE TFC_POISON_ARENA)
+    target_link_options(${target} PRIVATE -fsanitize=address,undefined)
+  endif()
   # MLIR's headers have to be compiled as its libraries were.
+  if(TFPASSES_CLANG_TRAIT_NAME)
+    target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:TFPASSES_CLANG_BUILT_MLIR>)
+  endif()
   if(NOT LLVM_ENABLE_ASSERTIONS)
     target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:NDEBUG>)
   endif()
@@ -21,7 +33,5 @@ endfunction()
 function(tfpasses_add_program target)
   add_executable(${target} ${ARGN})
   tfpasses_compile(${target})
-  tfpasses_static_mlir(mlir ${TFPASSES_MLIR_LIBS} MLIROptLib)
-  target_link_libraries(${target} PRIVATE tfpasses_objects ${mlir})
-  target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+  tfpasses_link_with_own_mlir(${target})
 endfunction()

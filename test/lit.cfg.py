@@ -1,4 +1,3 @@
-# flake8: noqa: F821 (lit provides `config`)
 import os
 
 import lit.formats
@@ -13,5 +12,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
     ("%python", config.python),
+    ("%plugin", config.plugin),
     ("%root", os.path.dirname(config.test_source_root)),
 ]
+if os.path.exists(config.plugin):
+    config.available_features.add("plugin")

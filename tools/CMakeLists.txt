@@ -1,1 +1,27 @@
-tfpasses_add_program(tfc-opt tfc-opt/main.c ${PROJECT_SOURCE_DIR}/lib/bridge/driver.cpp)
+set(bridge ${PROJECT_SOURCE_DIR}/lib/bridge)
+
+tfpasses_add_program(tfc-opt tfc-opt/main.c tfc-opt/input.c tfc-opt/statistics.c ${bridge}/driver.cpp)
+target_compile_definitions(tfc-opt PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
+# MLIR allocates many small objects, and mimalloc keeps them close together. The library leaves
+# the choice of allocator to its host.
+find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of tfc-opt; OFF for the C library's")
+if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
+  target_link_libraries(tfc-opt PRIVATE ${TFPASSES_MIMALLOC})
+endif()
+
+if(TFPASSES_BUILD_TESTS)
+  tfpasses_add_program(tfc-reference reference/main.c)
+endif()
+
+# The plugin shares libMLIR with mlir-opt. That library has no C API, so the plugin brings one.
+if(TFPASSES_INSTALL AND TARGET MLIR)
+  add_library(tfpasses_plugin MODULE ${bridge}/plugin.cpp $<TARGET_OBJECTS:tfpasses_objects>)
+  tfpasses_compile(tfpasses_plugin)
+  target_compile_definitions(tfpasses_plugin PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
+  foreach(target IN LISTS TFPASSES_MLIR_CAPI_LIBS)
+    target_link_libraries(tfpasses_plugin PRIVATE $<TARGET_FILE:${target}>)
+  endforeach()
+  target_link_libraries(tfpasses_plugin PRIVATE $<TARGET_FILE:MLIR> LLVM Threads::Threads m)
+  target_link_options(tfpasses_plugin PRIVATE LINKER:--no-undefined)
+  set_target_properties(tfpasses_plugin PROPERTIES PREFIX "" OUTPUT_NAME tfpasses-plugin)
+endif()

@@ -1,5 +1,6 @@
 // What the C++ files of the bridge offer each other.
 #pragma once
+#include "bridge/trait_ids.hpp"
 #include "dialect/hooks.h"
 
 #include "mlir/CAPI/IR.h"

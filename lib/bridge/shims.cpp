@@ -1,4 +1,5 @@
 #include "bridge/shims.h"
+#include "bridge/trait_ids.hpp"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"

@@ -22,3 +22,23 @@ const TfcDialectDef tfcDialects[] = {
      .verifyResultAttr = tfcVerifySavedModelResultAttr},
     {"tfl", .allowsUnknownOps = true, .constantOp = liteConstantOp},
     {0}};
+
+const char *const tfcDialectDifferences[] = {
+    "`cse` and `canonicalize` never merge or drop an op that names a function, such as "
+    "`tf.PartitionedCall`, "
+    "`tf.BatchFunction` or `tf.XlaLaunchV2`: its callee may have effects. TensorFlow takes these "
+    "ops to be pure.",
+    "The results of `tf_device.launch` and `tf_device.cluster` must match what their region "
+    "returns.",
+    "`tf_executor.Exit`, `tf_executor._SwitchN` and `tf_device.replicate` print in generic form "
+    "where their "
+    "custom form would not read back.",
+    "A `tf_executor.Merge` with one operand and one type is an error, not a crash.",
+    "A resource is not broadcast compatible with a variant, and the f8 reference types have value "
+    "types.",
+    "Only the ops that passes read or write are verified beyond their operand and result types and "
+    "their attributes. "
+    "The declared result shape of a convolution is not checked.",
+    "The twelve ops that TensorFlow models only since 2.20 are unknown ops here: kept as written, "
+    "and taken to have effects.",
+    NULL};

@@ -123,6 +123,9 @@ typedef struct TfcOpDef {
   TfcOpHooks hooks;
 } TfcOpDef;
 
+// What the dialects do differently from TensorFlow's on purpose. Null-terminated.
+extern const char *const tfcDialectDifferences[];
+
 // Every row of every dialect, with its hooks. Built once, and then constant.
 const TfcOpDef *tfcAllOpDefs(intptr_t *count);
 // Null for an op that we know nothing about.

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Uses tfpasses from outside the checkout in each way that the manual offers, on a real model.
+# usage: check.sh BUILD_DIR
+set -euo pipefail
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+build=$(realpath "$1")
+mlir_dir=$(sed -n 's/^MLIR_DIR:[A-Z]*=//p' "$build/CMakeCache.txt")
+llvm_bin=$(realpath "$mlir_dir/../../../bin")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+cp -r "$root/examples" .
+
+quietly() { "$@" >log 2>&1 || { cat log; false; }; }
+
+lowers_the_model() {
+  local way=$1
+  shift
+  "$@" examples/transformer.mlir >lowered.mlir 2>log || { cat log; false; }
+  [[ $(grep -c tf.Einsum lowered.mlir) == 0 && $(grep -c tf.BatchMatMulV2 lowered.mlir) == 12 ]]
+  echo "package: $way works"
+}
+
+embeds() {
+  local way=$1
+  shift
+  rm -rf embed
+  quietly cmake -G Ninja -S examples/embed -B embed "-DMLIR_DIR=$mlir_dir" "$@"
+  quietly cmake --build embed --target embed
+  lowers_the_model "$way" embed/embed
+  grep -qx '12 einsums, 0 diagnostics' log
+}
+
+quietly cmake --install "$build" --prefix installed
+quietly cpack --config "$build/CPackConfig.cmake" -B packed
+# Unpacked where it was never meant to be, so nothing may name its own place.
+mkdir prefix
+tar -xzf packed/tfpasses-*.tar.gz -C prefix --strip-components=1
+diff <(cd installed && find . | sort) <(cd prefix && find . | sort)
+rm -rf installed
+lib=$(dirname "$scratch"/prefix/lib*/libtfpasses.so)
+
+readelf -d "$lib/libtfpasses.so" | grep 'SONAME.*libtfpasses.so.0' >/dev/null
+[[ -z $(readelf -d "$lib/libtfpasses.so" prefix/bin/tfc-opt | grep -E 'NEEDED.*(LLVM|MLIR)') ]]
+# Exactly the functions of the header, beside MLIR's C API.
+diff <(nm -D --defined-only "$lib/libtfpasses.so" | awk '$3 !~ /^mlir[A-Z]/ {print $3}' | sort) \
+  <(grep -v '^///' prefix/include/tfpasses/tfpasses.h | grep -oP 'tfc\w+(?=\()' | sort)
+
+lowers_the_model "tfc-opt" prefix/bin/tfc-opt --tfc-lower-einsum
+ln -s prefix/bin/tfc-opt tf-opt
+lowers_the_model "tfc-opt as tf-opt" ./tf-opt --tfc-lower-einsum
+lowers_the_model "the plugin" "$llvm_bin/mlir-opt" "--load-dialect-plugin=$lib/tfpasses-plugin.so" \
+  '--pass-pipeline=builtin.module(tfc-lower-einsum)'
+TMPDIR=$scratch PATH=$scratch/prefix/bin:$llvm_bin:$PATH quietly lit examples/lit
+echo "package: a user's lit suite works"
+
+# shellcheck disable=SC2046  # The flags are meant to be split.
+cc examples/embed/embed.c -o plain $(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs tfpasses)
+LD_LIBRARY_PATH=$lib lowers_the_model "pkg-config" ./plain
+
+embeds "find_package, shared" "-DCMAKE_PREFIX_PATH=$scratch/prefix"
+embeds "find_package, static" "-DCMAKE_PREFIX_PATH=$scratch/prefix" -DEMBED_LIBRARY=static
+
+git init -q -b main repository
+cp -r "$root"/{CMakeLists.txt,cmake,include,lib,passes,tools} repository
+git -C repository add .
+git -C repository -c user.name=test -c user.email=test@example.invalid commit -qm "The working tree"
+embeds "FetchContent" "-DEMBED_GIT_URL=file://$scratch/repository" -DEMBED_LIBRARY=static

@@ -1,0 +1,69 @@
+// The containers, text, device names and the op table.
+// RUN: test-support
+#include "dialect/tables.h"
+#include "expect.h"
+#include "support/device_name.h"
+
+#include <stdio.h>
+
+static void testMapKeepsInsertionOrder(TfcArena *arena) {
+  TfcMap map = {0};
+  for (intptr_t i = 0; i < 5000; ++i)
+    tfcMapAt(arena, &map, tfcNumberKey(i * 7919 % 5000))->number = i;
+  for (intptr_t i = 0; i < 5000; ++i) EXPECT(tfcMapIndex(&map, tfcNumberKey(i * 7919 % 5000)) == i);
+  EXPECT(!tfcSetAdd(arena, &map, tfcNumberKey(17)) && tfcSetAdd(arena, &map, tfcNumberKey(5000)));
+  EXPECT(!tfcMapFindPair(&map, tfcNumberKey(17), &map) && !tfcMapHas(&map, tfcNumberKey(-1)));
+}
+
+static void testBorrowedListIsCopiedOnPush(TfcArena *arena) {
+  TfcInts original = TFC_INTS(3, 1, 3, 2), front = TFC_SLICE(original, 0, 2);
+  TFC_PUSH(arena, front, 9);
+  EXPECT(tfcIntsEqual(original, TFC_INTS(3, 1, 3, 2)) && tfcIntsEqual(front, TFC_INTS(3, 1, 9)));
+  tfcIntsSortUnique(&original);
+  EXPECT(tfcTextIs(tfcJoinInts(arena, original, "<"), "1<2<3"));
+}
+
+static void testCounts(void) {
+  int64_t count;
+  EXPECT(tfcTextToCount(tfcText("9223372036854775807"), &count) && count == INT64_MAX);
+  for (const char *const *bad = TFC_NAMES("", "-1", "1x", "9223372036854775808"); *bad; ++bad)
+    EXPECT(!tfcTextToCount(tfcText(*bad), &count));
+}
+
+static bool spells(TfcArena *arena, const char *text, const char *canonical) {
+  TfcDeviceName name;
+  return tfcParseFullOrLocalDeviceName(tfcText(text), &name) &&
+         tfcTextIs(tfcDeviceNameText(arena, name), canonical);
+}
+
+static void testDeviceNames(TfcArena *arena) {
+  EXPECT(spells(arena, "/task:1/job:w_0/replica:*/device:TPU:3", "/job:w_0/task:1/device:TPU:3"));
+  EXPECT(spells(arena, "/gpu:1", "/device:GPU:1") &&
+         spells(arena, "XLA_CPU:0", "/device:XLA_CPU:0"));
+  EXPECT(spells(arena, "/device:CPU", "/device:CPU:*") && spells(arena, "", ""));
+  TfcDeviceName name;
+  for (const char *const *bad = TFC_NAMES("garbage", "/job:", "/job:1", "/task:-1",
+                                          "/device:CPU:0/", "/task:4294967296", "//");
+       *bad; ++bad)
+    EXPECT(!tfcParseFullOrLocalDeviceName(tfcText(*bad), &name));
+}
+
+static void testOpTable(void) {
+  if (tfcOpTableMistake()) printf("a hook is wrong for %s\n", tfcOpTableMistake());
+  EXPECT(!tfcOpTableMistake());
+  intptr_t count;
+  const TfcOpDef *rows = tfcAllOpDefs(&count);
+  for (intptr_t i = 0; i < count; ++i) EXPECT(tfcOpDefNamed(tfcText(rows[i].name)) == &rows[i]);
+  EXPECT(!tfcOpDefNamed(tfcText("tf.Ad")) && !tfcOpDefNamed(tfcText("tf.A")));
+}
+
+int main(void) {
+  TfcArena arena = {0};
+  testMapKeepsInsertionOrder(&arena);
+  testBorrowedListIsCopiedOnPush(&arena);
+  testCounts();
+  testDeviceNames(&arena);
+  testOpTable();
+  tfcArenaFree(&arena);
+  return expectFailures > 0;
+}
