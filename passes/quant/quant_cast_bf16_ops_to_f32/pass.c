@@ -1,0 +1,51 @@
+// Runs bf16 arithmetic in f32. slots.c finds the values that must agree on a type, widths.c chooses
+// the type, and widen.c rewrites.
+#include "pass/pass.h"
+
+#include "widen.h"
+
+typedef struct {
+  bool dropRoundTrips;
+} Options;
+
+static bool castBf16OpsToF32(TfcRun *run, MlirOperation module) {
+  const Options *options = run->options;
+  TfcWidened done = tfcWidenBf16(run, module, options->dropRoundTrips);
+  const int64_t counts[] = {done.ops, done.constants, done.signatures, done.castsAdded,
+                            done.castsRemoved};
+  for (intptr_t i = 0; i < TFC_COUNT_OF(counts); ++i) run->counts[i] += counts[i];
+  run->unchanged = !done.changed;
+  return true;
+}
+
+const TfcPassDef tfcCastBf16OpsToF32Pass = {
+    .name = "quant-cast-bf16-ops-to-f32",
+    .anchor = "builtin.module",
+    .summary = "Run bf16 arithmetic in f32",
+    .description =
+        "Retypes bf16 arithmetic and its constants to f32, and removes the casts that this makes "
+        "redundant. Values stay f32 through private functions, control flow in every form, "
+        "executor graphs and device regions. A graph with one op an island stays so.\n\n"
+        "These keep bf16, with a cast beside them: the signatures of public functions and of "
+        "those that are not simply called; ops on resources, references, variants or strings, "
+        "such as variables, tensor lists and checkpoints; feeds, sends and collectives; random "
+        "numbers, which depend on their type; `tf.Bitcast`; constants whose bytes are elided; and "
+        "ops that TensorFlow's registry does not list.\n\n"
+        "It does not fold or remove other ops: run `canonicalize` for that.",
+    .differences = TFC_NAMES(
+        "Calls, control flow, graphs, clusters and type attributes follow the new types, so the "
+        "result verifies. Private functions may change their signatures.",
+        "Ops that store or reinterpret bits, and unknown ops, keep bf16.",
+        "A cast to bf16 that reaches a cast back with no arithmetic between is deliberate rounding "
+        "and stays, unless `drop-round-trips` is set. Round trips through other types always stay.",
+        "Constants of any size are converted, `dense_resource` blobs too, and keep their "
+        "placement."),
+    .options = TFC_OPTIONS(TFC_OPTION(Options, dropRoundTrips, "drop-round-trips", false,
+                                      "Also remove casts from f32 to bf16 and straight back")),
+    .statistics = TFC_STATISTICS({"ops", "Ops converted from bf16 to f32"},
+                                 {"constants", "Constants converted"},
+                                 {"signatures", "Private function signatures changed"},
+                                 {"casts-added", "Casts added beside what keeps bf16"},
+                                 {"casts-removed", "Casts made redundant"}),
+    .run = castBf16OpsToF32,
+};

@@ -1,0 +1,39 @@
+// Turns a model exported for TPU serving into plain calls and ops. tpu_ops.c does the work.
+#include "pass/pass.h"
+
+#include "tpu_ops.h"
+
+static bool convertTpuModelToCpu(TfcRun *run, MlirOperation module) {
+  if (!tfcCheckTpuOps(run, module)) return false;
+  TfcUnwrapped done = {0};
+  tfcUnwrapTpuOps(run, module, &done);
+  run->counts[0] += done.calls;
+  run->counts[1] += done.tpuOps;
+  run->counts[2] += done.identities;
+  run->counts[3] += tfcWarnOfTpuOps(run, module);
+  run->unchanged = !(done.calls || done.tpuOps || done.identities || done.marks);
+  return true;
+}
+
+const TfcPassDef tfcConvertTpuModelToCpuPass = {
+    .name = "quant-convert-tpu-model-to-cpu",
+    .anchor = "builtin.module",
+    .summary = "Replace the ops that wrap a TPU computation by plain calls",
+    .description =
+        "`tf.TPUPartitionedCall` and `tf.BatchFunction` become partitioned calls. Replicate "
+        "metadata, compilation results, ordinal selectors, replicated inputs and outputs and the "
+        "`_tpu_replicate` attribute go, as does each `tf.Identity` that feeds only tf ops. In an "
+        "executor graph, an op that carries control edges leaves a `tf.NoOp`, `tf.Const` or "
+        "`tf.Identity` behind.\n\n"
+        "Other TPU attributes and devices stay: `tfc-tpu-to-cpu` removes those too. It does not "
+        "fold or remove other ops: run `canonicalize` for that.",
+    .differences = TFC_NAMES(
+        "A callee with effects gets a `tf.StatefulPartitionedCall`, so that the call is not lost.",
+        "A compilation status or device ordinal that is in use becomes a constant.",
+        "More than one replica is an error.", "A warning names each op that still needs a TPU.",
+        "A `tf.Identity` stays if it reads a reference or makes a type more precise."),
+    .statistics = TFC_STATISTICS(
+        {"calls", "TPU and batch calls made plain"}, {"tpu-ops-removed", "Other TPU ops removed"},
+        {"identities", "Identities bypassed"}, {"tpu-ops-left", "Ops that still need a TPU"}),
+    .run = convertTpuModelToCpu,
+};

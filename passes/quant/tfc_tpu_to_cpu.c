@@ -1,0 +1,146 @@
+// The job that makes a bf16 TPU serving model an f32 CPU model. Each step works on graphs as well
+// as on functional IR, so the model keeps its form without being converted.
+#include "pass/pass.h"
+
+#include "bypass.h"
+#include "quant_cast_bf16_ops_to_f32/widen.h"
+#include "support/device_name.h"
+#include "tpu_ops.h"
+
+enum { kTpuOpsRemoved, kAttrsRemoved, kBf16Ops, kTpuOpsLeft };
+
+// TPU, TPU_SYSTEM or TPU_REPLICATED_CORE.
+static bool isTpuDevice(MlirStringRef text) {
+  TfcDeviceName name;
+  return tfcTextStartsWith(text, "TPU") ||
+         (tfcParseFullOrLocalDeviceName(text, &name) && tfcTextStartsWith(name.type, "TPU"));
+}
+
+static bool isTpuAttr(TfcAttr attr) {
+  MlirStringRef name = tfcText(attr.name);
+  if (tfcTextIsAny(name, TFC_NAMES("device", "tf.device", "_xla_compile_device_type")))
+    return isTpuDevice(tfcAsString(attr.value));
+  tfcTextConsume(&name, "tf.");
+  return tfcTextStartsWith(name, "_tpu_") ||
+         tfcTextIsAny(name, TFC_NAMES("_replication_info", "_pivot_for_cluster", "_XlaSharding",
+                                      "_XlaShardingV2", "_xla_outside_compilation",
+                                      "_embedding_pipelining", "mhlo.sharding"));
+}
+
+static TfcAttrs withoutTpuAttrs(TfcRun *run, TfcAttrs attrs) {
+  TfcAttrs kept = {0};
+  TFC_FOR_EACH (attr, attrs)
+    if (!isTpuAttr(attr)) TFC_PUSH(run->arena, kept, attr);
+  return kept;
+}
+
+static bool hasTpuAttr(TfcRun *run, MlirOperation op) {
+  TFC_FOR_EACH (attr, tfcAttrs(run, op))
+    if (isTpuAttr(attr)) return true;
+  return false;
+}
+
+// Sharding hints, and the start and end of a TPU system whose topology nothing reads.
+static bool isTpuSetup(MlirOperation op) {
+  if (tfcIsOp(op, "tf.XlaSharding")) return true;
+  return TFC_IS_ANY_OP(op, "tf.ConfigureDistributedTPU", "tf.ShutdownDistributedTPU") &&
+         !tfcRegionCount(op) && !(tfcResultCount(op) && tfcIsUsed(tfcResult(tfcHolderOf(op), 0)));
+}
+
+static bool mentionsTpu(TfcRun *run, MlirOperation module) {
+  TFC_FOR_EACH (op, tfcCollect(run, module, NULL))
+    if (tfcNeedsTpu(op) || isTpuSetup(op) || hasTpuAttr(run, op)) return true;
+  return false;
+}
+
+static bool removeTpuSetup(TfcRun *run, MlirOperation op) {
+  if (!tfcIsOp(op, "tf.XlaSharding")) return tfcDropOp(run, op);
+  tfcForwardOperand(run, op);
+  return true;
+}
+
+static int64_t stripSignature(TfcRun *run, MlirOperation function, const char *name) {
+  int64_t count = 0;
+  TfcAttrValues dictionaries = tfcAsArray(run, tfcAttr(function, name));
+  for (intptr_t i = 0; i < dictionaries.count; ++i) {
+    TfcAttrs attrs = tfcAsDictionary(run, dictionaries.data[i]);
+    TfcAttrs kept = withoutTpuAttrs(run, attrs);
+    dictionaries.data[i] = tfcMakeDictionary(run, kept);
+    count += attrs.count - kept.count;
+  }
+  if (count) tfcSetAttr(run, function, name, tfcMakeArray(run, dictionaries));
+  return count;
+}
+
+static int64_t stripTpuAttrs(TfcRun *run, MlirOperation op) {
+  int64_t count = 0;
+  TFC_FOR_EACH (attr, tfcAttrs(run, op)) {
+    if (!isTpuAttr(attr)) continue;
+    // A launch cannot do without a device.
+    bool isRequired = !strcmp(attr.name, "device") && tfcDeclaresAttr(tfcOpDef(op), "device");
+    tfcSetAttr(run, op, attr.name, isRequired ? tfcMakeString(run, "/device:CPU:0") : TFC_NO_ATTR);
+    ++count;
+  }
+  if (!tfcIsFunction(op)) return count;
+  return count + stripSignature(run, op, "arg_attrs") + stripSignature(run, op, "res_attrs");
+}
+
+// The devices of a module are a list of names, or the keys of a dictionary.
+static int64_t stripDeviceList(TfcRun *run, MlirOperation module) {
+  MlirAttribute before = tfcAttr(module, "tf.devices");
+  TfcAttrValues names = {0};
+  TfcAttrs entries = {0};
+  TFC_FOR_EACH (name, tfcAsArray(run, before))
+    if (!isTpuDevice(tfcAsString(name))) TFC_PUSH(run->arena, names, name);
+  TFC_FOR_EACH (entry, tfcAsDictionary(run, before))
+    if (!isTpuDevice(tfcText(entry.name))) TFC_PUSH(run->arena, entries, entry);
+  int64_t count = tfcAsArray(run, before).count + tfcAsDictionary(run, before).count - names.count -
+                  entries.count;
+  if (count)
+    tfcSetAttr(run, module, "tf.devices",
+               tfcIsArray(before) ? tfcMakeArray(run, names) : tfcMakeDictionary(run, entries));
+  return count;
+}
+
+static bool leaveTpu(TfcRun *run, MlirOperation module, bool *changed) {
+  TfcUnwrapped done = {0};
+  if (!tfcCheckTpuOps(run, module)) return false;
+  TFC_FOR_EACH (op, tfcCollectIf(run, module, isTpuSetup)) done.tpuOps += removeTpuSetup(run, op);
+  tfcUnwrapTpuOps(run, module, &done);
+  TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) done.marks += stripTpuAttrs(run, op);
+  done.marks += stripTpuAttrs(run, module) + stripDeviceList(run, module);
+  run->counts[kTpuOpsRemoved] += done.calls + done.tpuOps;
+  run->counts[kAttrsRemoved] += done.marks;
+  *changed = done.calls || done.tpuOps || done.identities || done.marks;
+  return true;
+}
+
+static bool convertToCpu(TfcRun *run, MlirOperation module) {
+  bool changed = false;
+  if (mentionsTpu(run, module) && !leaveTpu(run, module, &changed)) return false;
+  TfcWidened widened = tfcWidenBf16(run, module, false);
+  run->counts[kBf16Ops] += widened.ops;
+  int64_t left = tfcWarnOfTpuOps(run, module);
+  run->counts[kTpuOpsLeft] += left;
+  run->unchanged = !changed && !widened.changed;
+  if (run->unchanged && !left)
+    tfcRemark(module, "nothing to do: the model has no TPU op and no bf16 arithmetic");
+  return true;
+}
+
+const TfcPassDef tfcTpuToCpuPass = {
+    .name = "tfc-tpu-to-cpu",
+    .anchor = "builtin.module",
+    .summary = "Make a bf16 TPU serving model an f32 CPU model",
+    .description =
+        "Does the work of `quant-convert-tpu-model-to-cpu` if the model mentions a TPU, removes "
+        "the remaining TPU attributes, TPU devices, sharding hints and unused TPU set-up ops, and "
+        "then does the work of `quant-cast-bf16-ops-to-f32`. The model keeps its form, its "
+        "signatures and the types of its variables. A warning names each op that still needs a "
+        "TPU. A model without TPU ops keeps its `tf.BatchFunction` ops.",
+    .statistics = TFC_STATISTICS({"tpu-ops-removed", "TPU and batch ops removed or made plain"},
+                                 {"attributes", "TPU attributes and devices removed"},
+                                 {"bf16-ops", "Ops converted from bf16 to f32"},
+                                 {"tpu-ops-left", "Ops that still need a TPU"}),
+    .run = convertToCpu,
+};

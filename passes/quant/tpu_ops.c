@@ -1,0 +1,178 @@
+#include "tpu_ops.h"
+
+#include "analysis/side_effects.h"
+#include "bypass.h"
+#include "dialect/calls.h"
+
+static bool isWrappingCall(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.TPUPartitionedCall", "tf.BatchFunction");
+}
+
+static bool isBookkeeping(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.TPUCompilationResult",
+                       "tf.TPUOrdinalSelector");
+}
+
+static bool isReplicaBoundary(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput");
+}
+
+static bool checkOneReplica(MlirOperation op, int64_t replicas) {
+  return replicas == 1 ||
+         tfcOpError(op, "is for %lld replicas, but the conversion to CPU handles one replica only",
+                    (long long)replicas);
+}
+
+static bool checkCall(TfcRun *run, MlirOperation call) {
+  TfcCallee callee = tfcCallees(run, call).data[0];
+  MlirOperation function = tfcResolve(run, call, callee.symbol);
+  if (tfcIsFunction(function) && tfcParameterTypes(run, function).count == callee.arguments.count)
+    return true;
+  return tfcOpError(call, "cannot become a plain call: %s is not a function of %td arguments",
+                    tfcAttrText(run, callee.symbol), callee.arguments.count);
+}
+
+static bool check(TfcRun *run, MlirOperation op) {
+  if (isWrappingCall(op)) return checkCall(run, op);
+  if (tfcIsOp(op, "tf.TPUReplicateMetadata"))
+    return checkOneReplica(op, tfcIntAttr(op, "num_replicas", 1));
+  return !isReplicaBoundary(op) ||
+         (checkOneReplica(op, tfcOperandCount(op)) && checkOneReplica(op, tfcResultCount(op)));
+}
+
+bool tfcCheckTpuOps(TfcRun *run, MlirOperation module) {
+  TFC_FOR_EACH (op, tfcCollect(run, module, NULL))
+    if (!check(run, op)) return false;
+  return true;
+}
+
+// The callee's, where they describe the same values and no island has to agree with them.
+static TfcTypes callResultTypes(TfcRun *run, MlirOperation call) {
+  TfcTypes own = tfcResultTypes(run, call);
+  if (tfcIsOp(call, "tf.BatchFunction") || tfcHolderOf(call).ptr != call.ptr) return own;
+  TfcTypes declared = tfcReturnTypes(run, tfcCallee(run, call, "f"));
+  for (intptr_t i = 0; declared.count == own.count && i < own.count; ++i)
+    if (tfcCastCompatible(run, own.data[i], declared.data[i])) own.data[i] = declared.data[i];
+  return own;
+}
+
+static MlirOperation makePlainCall(TfcRun *run, MlirOperation op) {
+  TfcCallee callee = tfcCallees(run, op).data[0];
+  TfcValues operands = tfcOperands(run, op);
+  TfcBuilder builder = tfcBefore(run, op);
+  MlirAttribute none = tfcMakeArray(run, (TfcAttrValues){0});
+  TfcAttrs emptyLists = TFC_ATTRS({"arg_attrs", none}, {"res_attrs", none});
+  if (tfcIsOp(op, "tf.BatchFunction")) builder.inherited = emptyLists;
+  MlirOperation call = tfcBuildPartitionedCall(&builder, false, callee.symbol,
+                                               TFC_SLICE(operands, 0, callee.arguments.count),
+                                               callResultTypes(run, op));
+  tfcReplaceOpCasting(run, op, tfcResults(run, call));
+  return call;
+}
+
+// Only now can this be told: the TPU ops that have gone had effects of their own.
+static void markStatefulCalls(TfcRun *run, TfcOps calls) {
+  TfcMap effectsByModule = {0};
+  TfcOps stateful = {0};
+  TFC_FOR_EACH (call, calls) {
+    MlirOperation callee = tfcCallee(run, call, "f"), module = tfcModuleOf(callee);
+    TfcMapEntry *effects = tfcMapAt(run->arena, &effectsByModule, module.ptr);
+    if (!effects->value) effects->value = tfcSideEffects(run, module);
+    if (!tfcIsPureFunction(effects->value, callee)) TFC_PUSH(run->arena, stateful, call);
+  }
+  TFC_FOR_EACH (call, stateful) {
+    TfcBuilder builder = tfcBefore(run, call);
+    MlirOperation replacement =
+        TFC_BUILD(&builder, "tf.StatefulPartitionedCall", tfcOperands(run, call),
+                  tfcResultTypes(run, call), tfcAttrs(run, call));
+    tfcReplaceOp(run, call, tfcResults(run, replacement));
+  }
+}
+
+// An empty compilation status means success, and ordinal 0 is the only device.
+static MlirAttribute neutralValue(TfcRun *run, MlirType type) {
+  TfcInts dims = tfcShape(run, type);
+  for (intptr_t i = 0; i < dims.count; ++i)
+    if (dims.data[i] == kTfcDynamic) dims.data[i] = 1;
+  if (tfcHasElements(type, kTfcString)) return tfcMakeStringTensor(run, dims, tfcText(""));
+  return tfcMakeSplat(run, tfcTensorType(tfcElementType(type), dims), 0);
+}
+
+bool tfcDropOp(TfcRun *run, MlirOperation op) {
+  MlirOperation holder = tfcHolderOf(op);
+  if (!tfcAnyResultUsed(holder)) {
+    tfcErase(run, holder);
+    return true;
+  }
+  TfcBuilder builder = tfcBefore(run, op);
+  MlirType type = tfcResultType(op, 0);
+  if (!type.ptr) {
+    TFC_BUILD(&builder, "tf.NoOp");
+    tfcErase(run, op);
+    return true;
+  }
+  MlirAttribute value = tfcIsTensor(type) ? neutralValue(run, type) : TFC_NO_ATTR;
+  if (!value.ptr || tfcResultCount(op) > 1) return false;
+  MlirValue constant =
+      TFC_BUILD_VALUE(&builder, type, "tf.Const", .attrs = TFC_ATTRS({"value", value}));
+  tfcReplaceOp(run, op, TFC_VALUES(constant));
+  return true;
+}
+
+static bool feedsOnlyTfOps(MlirOperation op) {
+  TFC_FOR_EACH_USE (use, tfcResult(op, 0))
+    if (!tfcInDialect(tfcUser(use), "tf") || tfcShimIsTerminator(tfcUser(use))) return false;
+  return true;
+}
+
+void tfcUnwrapTpuOps(TfcRun *run, MlirOperation module, TfcUnwrapped *done) {
+  TfcOps ops = tfcCollect(run, module, NULL);
+  TfcOps calls = {0}, bookkeeping = {0}, boundaries = {0};
+  TFC_FOR_EACH (op, ops) {
+    if (isWrappingCall(op)) TFC_PUSH(run->arena, calls, op);
+    else if (isBookkeeping(op)) TFC_PUSH(run->arena, bookkeeping, op);
+    else if (isReplicaBoundary(op)) TFC_PUSH(run->arena, boundaries, op);
+  }
+  TFC_FOR_EACH (op, ops) {
+    if (!tfcHasAttr(op, "_tpu_replicate")) continue;
+    tfcRemoveAttr(run, op, "_tpu_replicate");
+    ++done->marks;
+  }
+  for (intptr_t i = 0; i < calls.count; ++i) calls.data[i] = makePlainCall(run, calls.data[i]);
+  // Users first, since an island may be needed only for the control edge of a later one.
+  TFC_FOR_EACH_REVERSED (op, bookkeeping) done->tpuOps += tfcDropOp(run, op);
+  TFC_FOR_EACH (op, boundaries) tfcForwardOperand(run, op);
+  TFC_FOR_EACH (op, tfcCollect(run, module, "tf.Identity"))
+    done->identities += feedsOnlyTfOps(op) && tfcBypass(run, op);
+  markStatefulCalls(run, calls);
+  done->calls += calls.count;
+  done->tpuOps += boundaries.count;
+}
+
+bool tfcNeedsTpu(MlirOperation op) {
+  static const char *const words[] = {"TPU",
+                                      "Tpu",
+                                      "Infeed",
+                                      "Outfeed",
+                                      "Prelinearize",
+                                      "XlaSparse",
+                                      "XlaHostCompute",
+                                      "XlaSendToHost",
+                                      "XlaRecvFromHost",
+                                      "XlaRecvAtHost",
+                                      "XlaSendFromHost",
+                                      "XlaSpmd",
+                                      "CrossReplicaSum",
+                                      "CollectivePermute"};
+  if (!tfcInDialect(op, "tf")) return false;
+  const char *name = tfcOpName(op).data; // Interned, so it ends in NUL.
+  for (intptr_t i = 0; i < TFC_COUNT_OF(words); ++i)
+    if (strstr(name, words[i])) return true;
+  return tfcIsOp(op, "tf.AllToAll");
+}
+
+int64_t tfcWarnOfTpuOps(TfcRun *run, MlirOperation module) {
+  TfcOps ops = tfcCollectIf(run, module, tfcNeedsTpu);
+  TFC_FOR_EACH (op, ops) tfcWarning(op, "'%.*s' still needs a TPU", TFC_FMT(tfcOpName(op)));
+  return ops.count;
+}
