@@ -11,26 +11,37 @@ typedef struct {
 
 static const void *nameKey(MlirOperation function) { return tfcAttr(function, "sym_name").ptr; }
 
-static void dissolveIfPossible(TfcRun *run, MlirOperation function, MlirOperation graph) {
-  if (tfcDissolveObstacle(graph).ptr) return;
+// The graphs that stand directly in a function of one block.
+static TfcOps graphsIn(TfcRun *run, MlirOperation function) {
+  TfcOps graphs = {0};
+  if (!tfcHasOneBlock(function, 0)) return graphs;
+  TFC_FOR_EACH_OP (op, tfcBody(function, 0))
+    if (tfcIsGraph(op)) TFC_PUSH(run->arena, graphs, op);
+  return graphs;
+}
+
+static void dissolveIfPossible(TfcRun *run, MlirOperation function, TfcOps graphs) {
   // Nothing depends on these in an exported graph, yet the TPU passes need them.
   TfcTexts markers = TFC_ITEMS(MlirStringRef, tfcText("tf.TPUReplicateMetadata"),
                                tfcText("tf.TPUReplicatedInput"), tfcText("tf.TPUReplicatedOutput"));
-  TfcOps unfetched = tfcUnfetchedOps(run, graph, markers);
+  TfcOps unfetched = {0};
+  TFC_FOR_EACH (graph, graphs) {
+    if (tfcDissolveObstacle(graph).ptr) return;
+    TFC_PUSH_ALL(run->arena, unfetched, tfcUnfetchedOps(run, graph, markers));
+  }
   if (unfetched.count && tfcHasOpenFetches(function)) return;
   TFC_FOR_EACH_REVERSED (island, unfetched) tfcErase(run, island);
-  tfcDissolveGraph(run, graph);
+  TFC_FOR_EACH (graph, graphs) tfcDissolveGraph(run, graph);
 }
 
 static Forms leaveGraphs(TfcRun *run, MlirOperation module) {
   Forms forms = {0};
   TFC_FOR_EACH (function, tfcFunctions(run, module)) {
     if (tfcIsDeclaration(function)) continue;
-    MlirOperation graph = tfcSoleGraph(function);
-    tfcMapAt(run->arena, &forms.wasGraph, nameKey(function))->number = graph.ptr != NULL;
-    if (!graph.ptr) continue;
-    ++forms.graphCount;
-    dissolveIfPossible(run, function, graph);
+    TfcOps graphs = graphsIn(run, function);
+    tfcMapAt(run->arena, &forms.wasGraph, nameKey(function))->number = graphs.count > 0;
+    forms.graphCount += graphs.count > 0;
+    dissolveIfPossible(run, function, graphs);
   }
   return forms;
 }
@@ -44,10 +55,9 @@ static void returnToGraphs(TfcRun *run, MlirOperation module, const Forms *forms
   TfcOps graphs = {0}, rebuilt = {0};
   TFC_FOR_EACH (function, tfcFunctions(run, module)) {
     if (!belongsInGraph(forms, function)) continue;
-    bool wrapped = tfcWrapInGraph(run, function);
-    MlirOperation graph = tfcSoleGraph(function);
-    if (graph.ptr) TFC_PUSH(run->arena, graphs, graph);
-    if (wrapped) TFC_PUSH(run->arena, rebuilt, graph);
+    if (!graphsIn(run, function).count && tfcWrapInGraph(run, function))
+      TFC_PUSH(run->arena, rebuilt, tfcSoleGraph(function));
+    TFC_PUSH_ALL(run->arena, graphs, graphsIn(run, function));
   }
   const TfcSideEffects *effects = tfcSideEffects(run, module);
   TFC_FOR_EACH (graph, graphs) tfcBreakUpIslands(run, effects, graph);

@@ -2,8 +2,9 @@
 #pragma once
 #include "pass/pass.h"
 
-// Dissolves each function of the module that is one executor graph, runs `work`, and turns those
-// functions into graphs again, with one op an island and their effects ordered by control edges.
+// Dissolves the executor graphs in the functions of the module, runs `work`, and turns each of
+// those functions into one graph, with one op an island and their effects ordered by control edges.
+// That graph also takes in what stood beside the old one, like the casts in a SavedModel signature.
 // Functions are recognised by name. Those that `work` adds become graphs if every function was one.
 //
 // Islands that the fetch does not depend on are dropped first, since they would run otherwise;

@@ -14,7 +14,7 @@ static void print(TfcRun *run, const char *title, MlirOperation module) {
 
 static bool copyFirstFunction(TfcRun *run, MlirOperation module) {
   print(run, "during", module);
-  return tfcCloneFunction(run, tfcFirstOp(tfcBody(module, 0))).ptr;
+  return tfcCloneFunction(run, tfcFunctions(run, module).data[0]).ptr;
 }
 
 static MlirStringRef readInput(TfcArena *arena) {

@@ -8,6 +8,9 @@
 // CHECK-NEXT: tf_executor.graph
 // CHECK: func @main
 // CHECK-NEXT: tf_executor.graph
+// CHECK: func @cast_beside_the_graph
+// CHECK-NEXT: "tf.Cast"
+// CHECK-NEXT: "tf.Neg"
 
 // CHECK-LABEL: after
 // CHECK: func @was_graph
@@ -45,6 +48,19 @@ func.func @main() {
     %c = tf_executor.island wraps "tf.MayBeFetchedLater"() : () -> ()
   }
   return
+}
+
+// CHECK: func @cast_beside_the_graph
+// CHECK-NEXT: tf_executor.graph
+// CHECK-NEXT: %[[CAST:.*]], %{{.*}} = tf_executor.island wraps "tf.Cast"(%arg0)
+// CHECK-NEXT: tf_executor.island wraps "tf.Neg"(%[[CAST]])
+func.func @cast_beside_the_graph(%x: tensor<f32>) -> tensor<*xf32> {
+  %0 = "tf.Cast"(%x) : (tensor<f32>) -> tensor<*xf32>
+  %r = tf_executor.graph {
+    %neg, %c = tf_executor.island wraps "tf.Neg"(%0) : (tensor<*xf32>) -> tensor<*xf32>
+    tf_executor.fetch %neg : tensor<*xf32>
+  }
+  return %r : tensor<*xf32>
 }
 
 // The added copy.
