@@ -50,8 +50,7 @@ ParseResult parseReplicate(OpAsmParser &parser, OperationState &state) {
   if (n < 2)
     return parser.emitError(parser.getNameLoc()) << "expects 'n' to be at least 2, got " << n;
 
-  llvm::stable_sort(
-      inputs, [](const ReplicaInput &a, const ReplicaInput &b) { return a.packed < b.packed; });
+  inputs.append(packed);
   SmallVector<OpAsmParser::Argument> arguments;
   int32_t sizes[2] = {};
   for (const ReplicaInput &input : inputs) {
