@@ -13,5 +13,9 @@ MlirValue tfcBuildFolded(TfcBuilder *builder, TfcOpSpec spec) {
   TfcFolded folded = {0};
   if (!tfcFoldOp(def, op, constants, &folded)) return tfcResult(op, 0);
   tfcErase(run, op);
-  return folded.value.ptr ? folded.value : tfcSharedConst(builder, folded.constant);
+  if (folded.value.ptr) return folded.value;
+  if (mlirAttributeGetType(folded.constant).ptr == spec.results.data[0].ptr)
+    return tfcSharedConst(builder, folded.constant);
+  return TFC_BUILD_VALUE(builder, spec.results.data[0], "tf.Const",
+                         .attrs = TFC_ATTRS({"value", folded.constant}));
 }

@@ -1,4 +1,10 @@
 // Every table of folders.
-#include "dialect/tables.h"
+#include "dialect/fold/folder.h"
 
-const TfcHookRow *const tfcFolderTables[] = {NULL};
+const TfcHookRow *const tfcFolderTables[] = {tfcElementwiseFolders,
+                                             tfcCastFolders,
+                                             tfcLayoutFolders,
+                                             tfcSlicingFolders,
+                                             tfcShapeFolders,
+                                             tfcReductionFolders,
+                                             NULL};

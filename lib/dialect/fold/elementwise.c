@@ -1,0 +1,178 @@
+// Folds of ops that work element by element, with broadcasting.
+#include "dialect/fold/folder.h"
+#include "dialect/fold/scalar.h"
+
+enum { kMostOperands = 3 };
+
+// The result of the op, and a cursor over each operand that keeps step with it.
+static TfcTensor *broadcastOutput(TfcFolding *folding, TfcCursor *cursors) {
+  intptr_t count = tfcOperandCount(folding->op);
+  TfcInts shape = {0};
+  bool isSplat = true;
+  for (intptr_t i = 0; i < count; ++i) {
+    if (!tfcBroadcastShapes(folding->run, shape, folding->inputs[i].shape, &shape)) return NULL;
+    isSplat &= folding->inputs[i].isSplat;
+  }
+  for (intptr_t i = 0; i < count; ++i)
+    cursors[i] = tfcBroadcastCursor(folding->run, folding->inputs[i].shape, shape);
+  return tfcOutput(folding, 0, shape, isSplat);
+}
+
+static int64_t nextOffset(TfcCursor *cursor) {
+  int64_t offset = cursor->offset;
+  tfcAdvance(cursor);
+  return offset;
+}
+
+static bool applyScalarOp(const TfcScalarOp *scalar, TfcTensor *output, int64_t index,
+                          const TfcTensor *x, int64_t xIndex, const TfcTensor *y, int64_t yIndex) {
+  if (x->kind & kTfcExactInts) {
+    int64_t result;
+    return scalar->onInts && scalar->onInts(tfcIntAt(x, xIndex), tfcIntAt(y, yIndex), &result) &&
+           tfcStoreInt(output, index, result);
+  }
+  if (!(x->kind & kTfcExactFloats) || !scalar->onFloats) return false;
+  double a = tfcFloatAt(x, xIndex), b = tfcFloatAt(y, yIndex), result;
+  if (!scalar->onFloats(a, b, &result) || tfcMayFlush(x->kind, a) || tfcMayFlush(x->kind, b) ||
+      tfcMayFlush(x->kind, result))
+    return false;
+  if (output->kind == kTfcBool) tfcStoreInt(output, index, result != 0);
+  else tfcStoreFloat(output, index, result);
+  return true;
+}
+
+static bool evaluateElementwise(TfcFolding *folding) {
+  const TfcScalarOp *scalar = tfcScalarOp(tfcOpName(folding->op));
+  if (!scalar) return false;
+  intptr_t last = tfcOperandCount(folding->op) - 1;
+  const TfcTensor *x = &folding->inputs[0], *y = &folding->inputs[last];
+  TfcCursor cursors[kMostOperands];
+  TfcTensor *output = broadcastOutput(folding, cursors);
+  if (!output || x->kind != y->kind || !(output->kind & (x->kind | kTfcBool))) return false;
+  for (int64_t i = 0; i < tfcStoredCount(output); ++i) {
+    int64_t xIndex = nextOffset(&cursors[0]), yIndex = last ? nextOffset(&cursors[1]) : xIndex;
+    if (!applyScalarOp(scalar, output, i, x, xIndex, y, yIndex)) return false;
+  }
+  return true;
+}
+
+static bool evaluateClip(TfcFolding *folding) {
+  const TfcTensor *x = &folding->inputs[0], *low = x + 1, *high = x + 2;
+  if (low->shape.count && !tfcIntsEqual(low->shape, x->shape)) return false;
+  if (high->shape.count && !tfcIntsEqual(high->shape, x->shape)) return false;
+  TfcTensor *output = tfcOutput(folding, 0, x->shape, x->isSplat && low->isSplat && high->isSplat);
+  if (!output || !tfcKeepsElements(folding, 0, 3)) return false;
+  const TfcScalarOp *minimum = tfcScalarOp(tfcText("tf.Minimum"));
+  const TfcScalarOp *maximum = tfcScalarOp(tfcText("tf.Maximum"));
+  for (int64_t i = 0; i < tfcStoredCount(output); ++i)
+    if (!applyScalarOp(minimum, output, i, x, i, high, high->shape.count ? i : 0) ||
+        !applyScalarOp(maximum, output, i, output, i, low, low->shape.count ? i : 0))
+      return false;
+  return true;
+}
+
+static bool evaluateSelect(TfcFolding *folding) {
+  TfcCursor cursors[kMostOperands];
+  TfcTensor *output = broadcastOutput(folding, cursors);
+  if (!output || !tfcKeepsElements(folding, 1, 3)) return false;
+  for (int64_t i = 0; i < tfcStoredCount(output); ++i) {
+    intptr_t chosen = tfcIntAt(&folding->inputs[0], cursors[0].offset) ? 1 : 2;
+    tfcCopyElements(output, i, &folding->inputs[chosen], cursors[chosen].offset, 1);
+    for (intptr_t j = 0; j < kMostOperands; ++j) tfcAdvance(&cursors[j]);
+  }
+  return true;
+}
+
+// Whether broadcasting against `constant` leaves every tensor of `type` its shape.
+static bool absorbsShape(MlirType type, MlirType constant) {
+  intptr_t rank = tfcRank(constant);
+  if (rank && rank > tfcRank(type)) return false;
+  for (intptr_t i = -rank; i < 0; ++i)
+    if (tfcDim(constant, i) != 1 && tfcDim(constant, i) != tfcDim(type, i)) return false;
+  return true;
+}
+
+static bool dropNeutral(TfcFolding *folding, intptr_t operand, double neutral) {
+  MlirAttribute constant = folding->constants[operand];
+  MlirValue other = tfcOperand(folding->op, 1 - operand);
+  double value;
+  return tfcReadSplat(constant, &value) && value == neutral &&
+         absorbsShape(tfcTypeOf(other), mlirAttributeGetType(constant)) &&
+         tfcFoldTo(folding, other);
+}
+
+// Like TensorFlow, this takes x + 0 for x, although the sum of -0 and +0 is +0. A constant x is
+// left to the kernel, which knows better.
+static bool dropZeroTerm(TfcFolding *folding) {
+  if (tfcIsDense(folding->constants[0]) && tfcIsDense(folding->constants[1])) return false;
+  return dropNeutral(folding, 1, 0) ||
+         (!tfcIsOp(folding->op, "tf.Sub") && dropNeutral(folding, 0, 0));
+}
+
+static bool dropRightOne(TfcFolding *folding) { return dropNeutral(folding, 1, 1); }
+
+static bool dropUnitFactor(TfcFolding *folding) {
+  return dropNeutral(folding, 1, 1) || dropNeutral(folding, 0, 1);
+}
+
+static MlirOperation sameProducer(const TfcFolding *folding) {
+  return tfcProducer(tfcOperand(folding->op, 0), tfcOpName(folding->op).data);
+}
+
+// f(f(x)) = x
+static bool cancelInvolution(TfcFolding *folding) {
+  return tfcFoldTo(folding, tfcOperand(sameProducer(folding), 0));
+}
+
+// 1 / (1 / x) rounds twice. TensorFlow has no kernel for i32, so there no result can change.
+static bool cancelReciprocal(TfcFolding *folding) {
+  return tfcHasElements(tfcResultType(folding->op, 0), kTfcI32) && cancelInvolution(folding);
+}
+
+// f(f(x)) = f(x)
+static bool dropRepetition(TfcFolding *folding) {
+  return sameProducer(folding).ptr && tfcFoldToInput(folding);
+}
+
+// f(x, x) = x
+static bool dropTwin(TfcFolding *folding) {
+  return tfcOperand(folding->op, 0).ptr == tfcOperand(folding->op, 1).ptr &&
+         tfcFoldToInput(folding);
+}
+
+static bool dropSumOfOne(TfcFolding *folding) {
+  return tfcOperandCount(folding->op) == 1 && tfcFoldToInput(folding);
+}
+
+TFC_FOLDER(foldElementwise, NULL, evaluateElementwise)
+TFC_FOLDER(foldAddition, dropZeroTerm, evaluateElementwise)
+TFC_FOLDER(foldProduct, dropUnitFactor, evaluateElementwise)
+TFC_FOLDER(foldQuotient, dropRightOne, evaluateElementwise)
+TFC_FOLDER(foldInvolution, cancelInvolution, evaluateElementwise)
+TFC_FOLDER(foldReciprocal, cancelReciprocal, NULL)
+TFC_FOLDER(foldIdempotent, dropRepetition, evaluateElementwise)
+TFC_FOLDER(foldLattice, dropTwin, evaluateElementwise)
+TFC_FOLDER(foldAddN, dropSumOfOne, NULL)
+TFC_FOLDER(foldClip, NULL, evaluateClip)
+TFC_FOLDER(foldSelect, NULL, evaluateSelect)
+
+const TfcHookRow tfcElementwiseFolders[] = {
+    TFC_TRAITS(kTfcOpCommutative, "tf.AddV2", "tf.BitwiseAnd", "tf.BitwiseOr", "tf.BitwiseXor",
+               "tf.Equal", "tf.LogicalAnd", "tf.LogicalOr", "tf.Mul", "tf.NotEqual",
+               "tf.SquaredDifference"),
+    TFC_HOOKS(.fold = foldElementwise, "tf.BitwiseXor", "tf.Equal", "tf.FloorDiv", "tf.FloorMod",
+              "tf.Greater", "tf.GreaterEqual", "tf.Less", "tf.LessEqual", "tf.Mod", "tf.NotEqual",
+              "tf.Square", "tf.TruncateDiv", "tf.TruncateMod"),
+    TFC_HOOKS(.fold = foldAddition, "tf.Add", "tf.AddV2", "tf.Sub"),
+    TFC_HOOKS(.fold = foldProduct, "tf.Mul"),
+    TFC_HOOKS(.fold = foldQuotient, "tf.Div", "tf.Pow", "tf.RealDiv"),
+    TFC_HOOKS(.fold = foldInvolution, "tf.Conj", "tf.Invert", "tf.LogicalNot", "tf.Neg"),
+    TFC_HOOKS(.fold = foldReciprocal, "tf.Reciprocal"),
+    TFC_HOOKS(.fold = foldIdempotent, "tf.Abs", "tf.Ceil", "tf.Floor", "tf.OnesLike", "tf.Relu",
+              "tf.Relu6", "tf.Rint", "tf.Round", "tf.ZerosLike"),
+    TFC_HOOKS(.fold = foldLattice, "tf.BitwiseAnd", "tf.BitwiseOr", "tf.LogicalAnd", "tf.LogicalOr",
+              "tf.Maximum", "tf.Minimum"),
+    TFC_HOOKS(.fold = foldAddN, "tf.AddN"),
+    TFC_HOOKS(.fold = foldClip, "tf.ClipByValue"),
+    TFC_HOOKS(.fold = foldSelect, "tf.SelectV2"),
+    {0}};
