@@ -1,3 +1,9 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcNumericPasses = {"Einsum and matrix products", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcLowerEinsumPass, tfcEinsumPass, tfcBatchMatMulToEinsumPass,
+    tfcUnrollBatchMatMulPass;
+
+const TfcPassFamily tfcNumericPasses = {"Einsum and matrix products",
+                                        TFC_PASSES(&tfcLowerEinsumPass, &tfcEinsumPass,
+                                                   &tfcBatchMatMulToEinsumPass,
+                                                   &tfcUnrollBatchMatMulPass)};

@@ -1,0 +1,145 @@
+// The product of two terms: one BatchMatMulV2, or one Mul where nothing is contracted.
+#include "support/einsum_equation.h"
+#include "term.h"
+
+// TensorFlow's Mul kernel gives up on more runs of axes that broadcast alike.
+enum { kMaxBroadcastRuns = 5 };
+
+static MlirValue castElements(TfcEinsum *einsum, MlirValue value, MlirType element) {
+  return tfcCastTo(&einsum->builder, value, tfcWithElement(tfcTypeOf(value), element));
+}
+
+static MlirValue buildMatMul(TfcEinsum *einsum, TfcTerm left, TfcTerm right) {
+  TfcRun *run = einsum->builder.run;
+  TfcInts rows = tfcTermShape(einsum, left), columns = tfcTermShape(einsum, right), shape = {0};
+  tfcBroadcastShapes(run, TFC_SLICE(rows, 0, rows.count - 2),
+                     TFC_SLICE(columns, 0, columns.count - 2), &shape);
+  TFC_PUSH(einsum->arena, shape, rows.data[rows.count - 2]);
+  TFC_PUSH(einsum->arena, shape, TFC_LAST(columns));
+  MlirType element = einsum->element;
+  if (tfcHasElements(element, kTfcI8)) {
+    // BatchMatMulV2 takes no i8. The low bits of a wider product are the same.
+    element = tfcI32(run);
+    left.value = castElements(einsum, left.value, element);
+    right.value = castElements(einsum, right.value, element);
+  }
+  MlirAttribute no = tfcMakeBool(run, false);
+  MlirValue product = TFC_BUILD_VALUE(&einsum->builder, tfcTensorType(element, shape),
+                                      "tf.BatchMatMulV2", TFC_VALUES(left.value, right.value),
+                                      .attrs = TFC_ATTRS({"adj_x", no}, {"adj_y", no}));
+  return castElements(einsum, product, einsum->element);
+}
+
+static TfcInts batchOf(TfcInts labels) { return TFC_SLICE(labels, 0, labels.count - 2); }
+
+// Whether it reads ...mk,...kn->...mn as it stands, with batches of any ranks.
+static bool isMatMul(TfcInts left, TfcInts right, TfcInts output) {
+  if (left.count < 2 || right.count < 2 || output.count < 2) return false;
+  int64_t m = left.data[left.count - 2], k = TFC_LAST(left), n = TFC_LAST(right);
+  return k == right.data[right.count - 2] && !tfcHasLabel(output, k) &&
+         tfcLabelsEndWith(output, TFC_INTS(m, n)) &&
+         tfcLabelsEndWith(batchOf(output), batchOf(left)) &&
+         tfcLabelsEndWith(batchOf(output), batchOf(right));
+}
+
+// An axis for each label of `batch`, then one for the rows and one for the columns.
+static TfcLabelGroups matrixGroups(TfcArena *arena, TfcInts batch, TfcInts rows, TfcInts columns) {
+  TfcLabelGroups groups = {0};
+  for (intptr_t i = 0; i < batch.count; ++i) TFC_PUSH(arena, groups, TFC_SLICE(batch, i, i + 1));
+  TFC_PUSH(arena, groups, rows);
+  TFC_PUSH(arena, groups, columns);
+  return groups;
+}
+
+static TfcInts joinLabels(TfcArena *arena, TfcInts first, TfcInts second, TfcInts third) {
+  return tfcLabelUnion(arena, tfcLabelUnion(arena, first, second), third);
+}
+
+TfcTerm tfcContractTerms(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts output) {
+  if (isMatMul(left.labels, right.labels, output))
+    return (TfcTerm){buildMatMul(einsum, left, right), output, tfcEinsumSizesOf(einsum, output)};
+
+  TfcArena *arena = einsum->arena;
+  TfcInts shared = tfcLabelsIn(arena, left.labels, right.labels);
+  TfcInts batch = tfcLabelsIn(arena, shared, output), inner = tfcLabelsNotIn(arena, shared, output);
+  TfcInts rows = tfcLabelsNotIn(arena, left.labels, shared);
+  TfcInts columns = tfcLabelsNotIn(arena, right.labels, shared);
+  TfcInts leftBatch = batch;
+  if (!batch.count && rows.count) {
+    // One matrix on the right broadcasts over any batch, so the rows need no merging.
+    leftBatch = TFC_SLICE(rows, 0, rows.count - 1);
+    rows = TFC_SLICE(rows, rows.count - 1, rows.count);
+  }
+  TfcTerm x = tfcTransposeTerm(einsum, left, joinLabels(arena, leftBatch, rows, inner));
+  TfcTerm y = tfcTransposeTerm(einsum, right, joinLabels(arena, batch, inner, columns));
+  // The left side is always a Reshape, as in TensorFlow's output.
+  x = tfcMergeAxes(einsum, x, matrixGroups(arena, leftBatch, rows, inner), false);
+  y = tfcMergeAxes(einsum, y, matrixGroups(arena, batch, inner, columns), true);
+  return tfcSplitAxes(einsum, buildMatMul(einsum, x, y),
+                      matrixGroups(arena, leftBatch, rows, columns), left, right);
+}
+
+// An upper bound on the runs that the kernel sees when the axes are in this order.
+static intptr_t countBroadcastRuns(TfcTerm left, TfcTerm right, TfcInts order) {
+  enum { kInBoth, kLeftOnly, kRightOnly, kUnknown } previous = kUnknown, kind;
+  intptr_t runs = 0;
+  TFC_FOR_EACH (label, order) {
+    intptr_t i = tfcLabelIndex(left.labels, label), j = tfcLabelIndex(right.labels, label);
+    if (i < 0 || j < 0) kind = i < 0 ? kRightOnly : kLeftOnly;
+    else if (label < kTfcFirstUnnamedLabel) kind = kInBoth;
+    else if (left.sizes.data[i] == kTfcDynamic) kind = kUnknown;
+    else kind = left.sizes.data[i] == right.sizes.data[j] ? kInBoth : kUnknown;
+    runs += kind == kUnknown || kind != previous;
+    previous = kind;
+  }
+  return runs;
+}
+
+// The ops that alignTerm needs: a transpose, a reshape, both or neither.
+static int alignmentCost(TfcArena *arena, TfcTerm term, TfcInts order) {
+  TfcInts sorted = tfcLabelsIn(arena, order, term.labels);
+  return !tfcIntsEqual(sorted, term.labels) + !tfcLabelsEndWith(order, sorted);
+}
+
+// Makes the term broadcast to `order`. Leading axes of 1 go without saying.
+static TfcTerm alignTerm(TfcEinsum *einsum, TfcTerm term, TfcInts order) {
+  term = tfcTransposeTerm(einsum, term, tfcLabelsIn(einsum->arena, order, term.labels));
+  TfcLabelGroups groups = {0};
+  for (intptr_t i = 0; i < order.count; ++i) {
+    bool present = tfcHasLabel(term.labels, order.data[i]);
+    if (present || groups.count) TFC_PUSH(einsum->arena, groups, TFC_SLICE(order, i, i + present));
+  }
+  return tfcMergeAxes(einsum, term, groups, true);
+}
+
+// The order of axes in which a Mul needs the fewest other ops. False if its kernel takes none.
+static bool chooseOrder(TfcArena *arena, TfcTerm left, TfcTerm right, TfcInts output,
+                        TfcInts *best) {
+  TfcInts shared = tfcLabelsIn(arena, left.labels, right.labels);
+  const TfcInts candidates[] = {output, tfcLabelUnion(arena, left.labels, right.labels),
+                                tfcLabelUnion(arena, right.labels, left.labels),
+                                joinLabels(arena, shared, left.labels, right.labels)};
+  int least = -1;
+  for (intptr_t i = 0; i < TFC_COUNT_OF(candidates); ++i) {
+    TfcInts order = candidates[i];
+    int cost = alignmentCost(arena, left, order) + alignmentCost(arena, right, order) +
+               !tfcIntsEqual(order, output);
+    if ((least >= 0 && cost >= least) || countBroadcastRuns(left, right, order) > kMaxBroadcastRuns)
+      continue;
+    least = cost;
+    *best = order;
+  }
+  return least >= 0;
+}
+
+TfcTerm tfcMultiplyTerms(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts output) {
+  TfcInts order = {0};
+  if (!chooseOrder(einsum->arena, left, right, output, &order))
+    return tfcContractTerms(einsum, left, right, output);
+  MlirValue x = alignTerm(einsum, left, order).value;
+  MlirValue y = alignTerm(einsum, right, order).value;
+  TfcInts sizes = tfcEinsumSizesOf(einsum, order);
+  MlirType type = tfcTensorType(einsum->element, sizes);
+  return (TfcTerm){TFC_BUILD_VALUE(&einsum->builder, type, "tf.Mul", TFC_VALUES(x, y)), order,
+                   sizes};
+}

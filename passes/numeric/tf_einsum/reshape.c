@@ -1,0 +1,179 @@
+// Merges the axes of a term into those of a matrix, and splits those of a product again.
+// The shape is a constant where one can describe it, and is otherwise computed at run time.
+#include "support/einsum_equation.h"
+#include "term.h"
+
+// Whether merging leaves every size in its place, because only axes of 1 move.
+static bool keepsShape(TfcInts sizes, TfcLabelGroups groups) {
+  if (groups.count != sizes.count) return false;
+  for (intptr_t group = 0, axis = 0; group < groups.count; ++group)
+    for (intptr_t i = 0; i < groups.data[group].count; ++i, ++axis)
+      if (sizes.data[axis] != 1 && axis != group) return false;
+  return true;
+}
+
+// The one empty group, if each of the others has one label; otherwise -1.
+static intptr_t soleUnitAxis(TfcLabelGroups groups) {
+  intptr_t found = -1;
+  for (intptr_t i = 0; i < groups.count; ++i) {
+    if (groups.data[i].count == 1) continue;
+    if (groups.data[i].count || found >= 0) return -1;
+    found = i;
+  }
+  return found;
+}
+
+// Reshape infers one size, but not beside a size of 0.
+static bool fitsConstant(TfcInts sizes) {
+  intptr_t dynamic = 0;
+  TFC_FOR_EACH (size, sizes) dynamic += size == kTfcDynamic;
+  return !dynamic || (dynamic == 1 && tfcProduct(sizes) != 0);
+}
+
+static MlirValue constantShape(TfcEinsum *einsum, TfcInts sizes) {
+  TfcRun *run = einsum->builder.run;
+  return einsum->constant(&einsum->builder, tfcMakeIntVector(run, tfcI64(run), sizes));
+}
+
+// The elements of a computed shape: i32, unless the known sizes alone overflow it.
+static MlirType sizeType(TfcEinsum *einsum, TfcInts sizes) {
+  int32_t product = 1;
+  TFC_FOR_EACH (size, sizes)
+    if (size > 0 && __builtin_mul_overflow(product, size, &product))
+      return tfcI64(einsum->builder.run);
+  return tfcI32(einsum->builder.run);
+}
+
+static MlirType vectorType(MlirType element, int64_t length) {
+  return tfcTensorType(element, TFC_INTS(length));
+}
+
+static MlirValue buildShape(TfcEinsum *einsum, MlirValue value, MlirType sizeType) {
+  return TFC_BUILD_VALUE(&einsum->builder, vectorType(sizeType, tfcRank(tfcTypeOf(value))),
+                         "tf.Shape", TFC_VALUES(value));
+}
+
+static MlirValue computeMergedShape(TfcEinsum *einsum, TfcTerm term, TfcLabelGroups groups) {
+  TfcInts segments = {0};
+  for (intptr_t group = 0; group < groups.count; ++group)
+    for (intptr_t i = 0; i < groups.data[group].count; ++i)
+      TFC_PUSH(einsum->arena, segments, group);
+  MlirType element = sizeType(einsum, term.sizes);
+  MlirValue shape = buildShape(einsum, term.value, element);
+  MlirValue ids = tfcEinsumIndices(einsum, segments);
+  MlirValue rank = tfcEinsumScalar(einsum, groups.count);
+  return TFC_BUILD_VALUE(&einsum->builder, vectorType(element, groups.count),
+                         "tf.UnsortedSegmentProd", TFC_VALUES(shape, ids, rank));
+}
+
+static TfcInts mergedSizes(TfcArena *arena, TfcInts sizes, TfcLabelGroups groups) {
+  TfcInts merged = {0};
+  intptr_t axis = 0;
+  TFC_FOR_EACH (group, groups) {
+    TFC_PUSH(arena, merged, tfcProduct(TFC_SLICE(sizes, axis, axis + group.count)));
+    axis += group.count;
+  }
+  return merged;
+}
+
+TfcTerm tfcMergeAxes(TfcEinsum *einsum, TfcTerm term, TfcLabelGroups groups, bool mayExpand) {
+  TfcTerm merged = {term.value, .sizes = mergedSizes(einsum->arena, term.sizes, groups)};
+  if (keepsShape(term.sizes, groups)) return merged;
+  const char *name = "tf.Reshape";
+  MlirValue argument;
+  if (fitsConstant(merged.sizes)) {
+    argument = constantShape(einsum, merged.sizes);
+  } else if (mayExpand && soleUnitAxis(groups) >= 0) {
+    name = "tf.ExpandDims";
+    argument = tfcEinsumScalar(einsum, soleUnitAxis(groups));
+  } else {
+    argument = computeMergedShape(einsum, term, groups);
+  }
+  merged.value = TFC_BUILD_VALUE(&einsum->builder, tfcTensorType(einsum->element, merged.sizes),
+                                 name, TFC_VALUES(term.value, argument));
+  return merged;
+}
+
+// Consecutive sizes of a computed shape, which are those of some axes of one tensor.
+typedef struct {
+  MlirValue source;
+  TfcInts axes, sizes;
+  bool isDynamic;
+} ShapePiece;
+
+typedef TFC_VECTOR(ShapePiece) ShapePieces;
+
+// Whether the term's axis with this label has the size that the label has in the product.
+static bool decidesSize(TfcTerm term, TfcTerm other, int64_t label) {
+  intptr_t axis = tfcLabelIndex(term.labels, label), otherAxis = tfcLabelIndex(other.labels, label);
+  return axis >= 0 &&
+         (label < kTfcFirstUnnamedLabel || otherAxis < 0 || other.sizes.data[otherAxis] == 1 ||
+          term.sizes.data[axis] > 1 || term.sizes.data[axis] == 0);
+}
+
+// Only the product itself knows the size of an axis that may broadcast either way. Such axes are
+// not merged, so they have the same position in `split`.
+static ShapePieces findPieces(TfcArena *arena, TfcTerm split, TfcTerm left, TfcTerm right) {
+  ShapePieces pieces = {0};
+  for (intptr_t i = 0; i < split.labels.count; ++i) {
+    int64_t label = split.labels.data[i];
+    TfcTerm source = decidesSize(left, right, label)   ? left
+                     : tfcHasLabel(left.labels, label) ? split
+                                                       : right;
+    if (!pieces.count || TFC_LAST(pieces).source.ptr != source.value.ptr)
+      TFC_PUSH(arena, pieces, (ShapePiece){source.value});
+    ShapePiece *piece = &TFC_LAST(pieces);
+    TFC_PUSH(arena, piece->axes, tfcLabelIndex(source.labels, label));
+    TFC_PUSH(arena, piece->sizes, split.sizes.data[i]);
+    piece->isDynamic |= split.sizes.data[i] == kTfcDynamic;
+  }
+  return pieces;
+}
+
+static MlirValue buildPiece(TfcEinsum *einsum, ShapePiece piece, TfcMap *shapes, MlirType element) {
+  TfcBuilder *builder = &einsum->builder;
+  if (!piece.isDynamic)
+    return tfcSharedConst(builder, tfcMakeIntVector(builder->run, element, piece.sizes));
+  MlirValue shape = tfcMapped(shapes, piece.source);
+  MlirValue axes = tfcEinsumIndices(einsum, piece.axes);
+  return TFC_BUILD_VALUE(builder, vectorType(element, piece.axes.count), "tf.Gather",
+                         TFC_VALUES(shape, axes),
+                         .attrs = TFC_ATTRS({"validate_indices", tfcMakeBool(builder->run, true)}));
+}
+
+static MlirValue computeSplitShape(TfcEinsum *einsum, TfcTerm split, TfcTerm left, TfcTerm right) {
+  TfcArena *arena = einsum->arena;
+  MlirType element = sizeType(einsum, split.sizes);
+  ShapePieces pieces = findPieces(arena, split, left, right);
+  TfcMap shapes = {0};
+  TFC_FOR_EACH (piece, pieces)
+    if (piece.isDynamic && !tfcMapHas(&shapes, piece.source.ptr))
+      tfcMapSet(arena, &shapes, piece.source.ptr, buildShape(einsum, piece.source, element).ptr);
+  if (pieces.count == 1) return buildPiece(einsum, pieces.data[0], &shapes, element);
+  TfcValues operands = {0};
+  TFC_PUSH(arena, operands, tfcEinsumScalar(einsum, 0));
+  TFC_FOR_EACH (piece, pieces)
+    TFC_PUSH(arena, operands, buildPiece(einsum, piece, &shapes, element));
+  return TFC_BUILD_VALUE(&einsum->builder, vectorType(element, split.sizes.count), "tf.Concat",
+                         operands);
+}
+
+TfcTerm tfcSplitAxes(TfcEinsum *einsum, MlirValue product, TfcLabelGroups groups, TfcTerm left,
+                     TfcTerm right) {
+  TfcBuilder *builder = &einsum->builder;
+  TfcTerm split = {product};
+  TFC_FOR_EACH (group, groups) TFC_PUSH_ALL(einsum->arena, split.labels, group);
+  split.sizes = tfcEinsumSizesOf(einsum, split.labels);
+  if (keepsShape(split.sizes, groups)) return split;
+  MlirType type = tfcTensorType(einsum->element, split.sizes);
+  if (!fitsConstant(split.sizes) && soleUnitAxis(groups) == groups.count - 1) {
+    MlirAttribute axes = tfcMakeI64Array(builder->run, TFC_INTS(groups.count - 1));
+    split.value = TFC_BUILD_VALUE(builder, type, "tf.Squeeze", TFC_VALUES(product),
+                                  .attrs = TFC_ATTRS({"squeeze_dims", axes}));
+    return split;
+  }
+  MlirValue shape = fitsConstant(split.sizes) ? constantShape(einsum, split.sizes)
+                                              : computeSplitShape(einsum, split, left, right);
+  split.value = TFC_BUILD_VALUE(builder, type, "tf.Reshape", TFC_VALUES(product, shape));
+  return split;
+}
