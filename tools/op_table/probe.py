@@ -56,8 +56,8 @@ class Model:
         """A function that holds the op, whose operands and results have `types`, else `none`."""
         args = self.op.operands + self.op.results
         lists = [[type] * arg.min_count for arg, type in zip(args, types + ["none"] * len(args))]
-        operands = sum(lists[:len(self.op.operands)], [])
-        results = sum(lists[len(self.op.operands):], [])
+        operands: list[str] = sum(lists[:len(self.op.operands)], [])
+        results: list[str] = sum(lists[len(self.op.operands):], [])
         attrs = dict(self.required)
         for name in self.segments:
             side = self.op.operands if name.startswith("operand") else self.op.results

@@ -32,7 +32,8 @@ UNREGISTERED = {
     "IfrtCall": ("*args", "*results", "program_id variable_arg_indices"),
     "IfrtLoadVariable": ("variable", "array_key tensor_future", "used_by_host"),
     "IfrtRestoreVariableOp": (
-        "prefix tensor_names shape_and_slices *var_handles", "", "restored_dtypes truncate_in_cast"),
+        "prefix tensor_names shape_and_slices *var_handles", "",
+        "restored_dtypes truncate_in_cast"),
     "LegacyCall": ("*args", "*output", "f _disable_call_shape_inference"),
     "MlirLocalVarOp": ("", "resource", ""),
     "PwStreamResults": ("*args", "", "names"),
