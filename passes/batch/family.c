@@ -1,3 +1,10 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcBatchPasses = {"Batching and serving", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcTuneBatchingPass, tfcReconfigBatchOpPass,
+    tfcDeduplicateBatchFunctionsPass, tfcSinkInInvariantOpsPass, tfcLowerSavedModelPass,
+    tfcResourceAnalyzerTestPass;
+
+const TfcPassFamily tfcBatchPasses = {
+    "Batching and serving",
+    TFC_PASSES(&tfcTuneBatchingPass, &tfcReconfigBatchOpPass, &tfcDeduplicateBatchFunctionsPass,
+               &tfcSinkInInvariantOpsPass, &tfcLowerSavedModelPass, &tfcResourceAnalyzerTestPass)};
