@@ -1,3 +1,7 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcEmbeddingPasses = {"TPU embedding", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcRewriteTpuEmbeddingOpsPass, tfcUpdateEmbeddingEnqueueInputsPass;
+
+const TfcPassFamily tfcEmbeddingPasses = {
+    "TPU embedding",
+    TFC_PASSES(&tfcRewriteTpuEmbeddingOpsPass, &tfcUpdateEmbeddingEnqueueInputsPass)};
