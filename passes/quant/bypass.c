@@ -32,12 +32,13 @@ bool tfcBypass(TfcRun *run, MlirOperation op) {
   return true;
 }
 
-void tfcForwardOperand(TfcRun *run, MlirOperation op) {
+bool tfcForwardOperand(TfcRun *run, MlirOperation op) {
   MlirValue value = tfcOperand(op, 0);
   MlirType type = tfcResultType(op, 0);
-  if (tfcBypass(run, op)) return;
+  if (tfcBypass(run, op)) return true;
+  if (!tfcCastCompatible(run, tfcTypeOf(value), type)) return false;
   TfcBuilder builder = tfcInPlaceOf(run, op);
-  const char *name = tfcCastCompatible(run, tfcTypeOf(value), type) ? "tf.Identity" : "tf.Cast";
-  MlirValue copy = TFC_BUILD_VALUE(&builder, type, name, TFC_VALUES(value));
+  MlirValue copy = TFC_BUILD_VALUE(&builder, type, "tf.Identity", TFC_VALUES(value));
   tfcReplaceOp(run, op, TFC_VALUES(copy));
+  return true;
 }

@@ -54,9 +54,7 @@ static bool mentionsTpu(TfcRun *run, MlirOperation module) {
 }
 
 static bool removeTpuSetup(TfcRun *run, MlirOperation op) {
-  if (!tfcIsOp(op, "tf.XlaSharding")) return tfcDropOp(run, op);
-  tfcForwardOperand(run, op);
-  return true;
+  return tfcIsOp(op, "tf.XlaSharding") ? tfcForwardOperand(run, op) : tfcDropOp(run, op);
 }
 
 static int64_t stripSignature(TfcRun *run, MlirOperation function, const char *name) {

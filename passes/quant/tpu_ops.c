@@ -141,12 +141,11 @@ void tfcUnwrapTpuOps(TfcRun *run, MlirOperation module, TfcUnwrapped *done) {
   for (intptr_t i = 0; i < calls.count; ++i) calls.data[i] = makePlainCall(run, calls.data[i]);
   // Users first, since an island may be needed only for the control edge of a later one.
   TFC_FOR_EACH_REVERSED (op, bookkeeping) done->tpuOps += tfcDropOp(run, op);
-  TFC_FOR_EACH (op, boundaries) tfcForwardOperand(run, op);
+  TFC_FOR_EACH (op, boundaries) done->tpuOps += tfcForwardOperand(run, op);
   TFC_FOR_EACH (op, tfcCollect(run, module, "tf.Identity"))
     done->identities += feedsOnlyTfOps(op) && tfcBypass(run, op);
   markStatefulCalls(run, calls);
   done->calls += calls.count;
-  done->tpuOps += boundaries.count;
 }
 
 bool tfcNeedsTpu(MlirOperation op) {

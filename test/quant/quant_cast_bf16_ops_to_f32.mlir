@@ -113,6 +113,30 @@ func.func @copy_between_stores(%v: tensor<!tf_type.resource>) {
   return
 }
 
+// A detour through f32 would lose the payload of a NaN.
+// CHECK-LABEL: func @reshaped_bits
+// CHECK-NEXT: %[[BITS:.*]] = "tf.Bitcast"(%arg0)
+// CHECK-NEXT: %[[SQUARE:.*]] = "tf.Reshape"(%[[BITS]], %arg1) {{.*}} -> tensor<2x2xbf16>
+// CHECK-NEXT: "tf.Bitcast"(%[[SQUARE]])
+func.func @reshaped_bits(%n: tensor<4xi16>, %shape: tensor<2xi32>) -> tensor<2x2xi16> {
+  %0 = "tf.Bitcast"(%n) : (tensor<4xi16>) -> !b
+  %1 = "tf.Reshape"(%0, %shape) : (!b, tensor<2xi32>) -> tensor<2x2xbf16>
+  %2 = "tf.Bitcast"(%1) : (tensor<2x2xbf16>) -> tensor<2x2xi16>
+  return %2 : tensor<2x2xi16>
+}
+
+// CHECK-LABEL: func @rearranged_numbers
+// CHECK-NEXT: %[[PAIR:.*]] = "tf.Pack"(%arg0, %arg0) {{.*}} -> tensor<2x4xf32>
+// CHECK-NEXT: %[[ROWS:.*]]:2 = "tf.Unpack"(%[[PAIR]])
+// CHECK-NEXT: return %[[ROWS]]#1
+func.func @rearranged_numbers(%x: !f) -> !f {
+  %0 = "tf.Cast"(%x) : (!f) -> !b
+  %1 = "tf.Pack"(%0, %0) : (!b, !b) -> tensor<2x4xbf16>
+  %2:2 = "tf.Unpack"(%1) : (tensor<2x4xbf16>) -> (!b, !b)
+  %3 = "tf.Cast"(%2#1) : (!b) -> !f
+  return %3 : !f
+}
+
 // CHECK-LABEL: func @sources_for_both_widths
 // CHECK-NEXT: %[[NARROW:.*]] = "tf.Const"() <{value = dense<3.000000e+00> : tensor<4xbf16>}>
 // CHECK-NEXT: %[[WIDE:.*]] = "tf.Const"() <{value = dense<3.000000e+00> : tensor<4xf32>}>

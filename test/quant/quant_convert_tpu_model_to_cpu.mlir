@@ -92,6 +92,14 @@ func.func @keeps_control_edges(%x: tensor<f32>) -> tensor<f32> {
   return %r : tensor<f32>
 }
 
+// CHECK-LABEL: func @input_of_another_type
+// CHECK-NEXT: "tf.TPUReplicatedInput"(%arg0)
+func.func @input_of_another_type(%x: tensor<2xf32>) -> tensor<3xi32> {
+  // expected-warning @+1 {{'tf.TPUReplicatedInput' still needs a TPU}}
+  %0 = "tf.TPUReplicatedInput"(%x) : (tensor<2xf32>) -> tensor<3xi32>
+  return %0 : tensor<3xi32>
+}
+
 // CHECK-LABEL: func @embeddings_stay
 // CHECK-NEXT: %[[X:.*]] = "tf.RecvTPUEmbeddingActivations"
 // CHECK-NEXT: "tf.OutfeedEnqueue"(%[[X]])

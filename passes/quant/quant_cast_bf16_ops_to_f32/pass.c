@@ -30,14 +30,17 @@ const TfcPassDef tfcCastBf16OpsToF32Pass = {
         "those that are not simply called; ops on resources, references, variants or strings, "
         "such as variables, tensor lists and checkpoints; feeds, sends and collectives; random "
         "numbers, which depend on their type; `tf.Bitcast`; constants whose bytes are elided; and "
-        "ops that TensorFlow's registry does not list.\n\n"
+        "ops that TensorFlow's registry does not list. So does a value that is only copied, "
+        "reshaped or sliced "
+        "between two of them.\n\n"
         "It does not fold or remove other ops: run `canonicalize` for that.",
     .differences = TFC_NAMES(
         "Calls, control flow, graphs, clusters and type attributes follow the new types, so the "
         "result verifies. Private functions may change their signatures.",
         "Ops that store or reinterpret bits, and unknown ops, keep bf16.",
-        "A cast to bf16 that reaches a cast back with no arithmetic between is deliberate rounding "
-        "and stays, unless `drop-round-trips` is set. Round trips through other types always stay.",
+        "A cast to bf16 that reaches a cast back with no op between, other than identities, calls "
+        "and control flow, is deliberate rounding and stays, unless `drop-round-trips` is set. "
+        "Round trips through other types always stay.",
         "Constants of any size are converted, `dense_resource` blobs too, and keep their "
         "placement."),
     .options = TFC_OPTIONS(TFC_OPTION(Options, dropRoundTrips, "drop-round-trips", false,

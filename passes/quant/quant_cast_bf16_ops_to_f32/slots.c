@@ -269,6 +269,20 @@ static void visitCast(TfcSlots *graph, MlirOperation cast) {
   else addSource(graph, cast);
 }
 
+static bool rearrangesElements(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.Reshape", "tf.Squeeze", "tf.ExpandDims", "tf.Transpose", "tf.Slice",
+                       "tf.StridedSlice", "tf.GatherV2", "tf.ConcatV2", "tf.Split", "tf.SplitV",
+                       "tf.Pack", "tf.Unpack", "tf.Tile", "tf.EnsureShape");
+}
+
+static void visitRearrangement(TfcSlots *graph, MlirOperation op) {
+  intptr_t slot = resultSlot(graph, op, 0);
+  for (intptr_t i = 1; i < tfcResultCount(op); ++i) joinValue(graph, slot, tfcResult(op, i));
+  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
+    if (tfcIsBf16Tensor(tfcOperandType(op, i))) addFlow(graph, op, i, slot);
+  graph->slots.data[leader(graph, slot)].isRearranged = true;
+}
+
 static void visitPlainOp(TfcSlots *graph, MlirOperation op) {
   if (tfcIsOp(op, "tf.Cast")) visitCast(graph, op);
   else if (tfcIsConstantOp(op) && tfcResultCount(op) == 1 && !tfcOperandCount(op) &&
@@ -280,6 +294,7 @@ static void visitPlainOp(TfcSlots *graph, MlirOperation op) {
   else if (tfcIsOp(op, "func.return")) visitReturn(graph, op);
   else if (routesValues(op)) visitV1ControlFlow(graph, op);
   else if (!tfcIsBf16Arithmetic(graph->run, op)) placeOp(graph, op, kTfcBitsSlot);
+  else if (rearrangesElements(op)) visitRearrangement(graph, op);
   else {
     placeOp(graph, op, kTfcArithmeticSlot);
     ++graph->arithmeticCount;

@@ -18,6 +18,7 @@ enum {
 typedef struct {
   intptr_t joined;      // The slot that it was joined to, or itself.
   MlirOperation source; // The constant or the cast to bf16 that is its only definition, if any.
+  bool isRearranged;    // The results of an op that only rearranges elements, at either width.
   bool isWide;
   bool hasNarrowUse;
 } TfcSlot;

@@ -130,6 +130,7 @@ TfcWidened tfcWidenBf16(TfcRun *run, MlirOperation module, bool dropRoundTrips) 
   TfcSlots *graph = &widener.graph;
   tfcChooseWidths(graph, dropRoundTrips);
   widener.done.ops = graph->arithmeticCount;
+  TFC_FOR_EACH (slot, graph->slots) widener.done.ops += slot.isRearranged && slot.isWide;
 
   TFC_FOR_EACH (entry, graph->values.entries) {
     TfcSlot slot = graph->slots.data[entry.number];
@@ -142,12 +143,9 @@ TfcWidened tfcWidenBf16(TfcRun *run, MlirOperation module, bool dropRoundTrips) 
 
   TFC_FOR_EACH (function, graph->functions) widenSignature(&widener, function);
   TFC_FOR_EACH (op, graph->ops) finishOp(&widener, op);
-  TFC_FOR_EACH (cast, widener.casts) {
-    if (!tfcHasElements(tfcOperandType(cast, 0), kTfcF32) ||
-        !tfcHasElements(tfcResultType(cast, 0), kTfcF32))
-      continue;
-    tfcForwardOperand(run, cast);
-    ++widener.done.castsRemoved;
-  }
+  TFC_FOR_EACH (cast, widener.casts)
+    if (tfcHasElements(tfcOperandType(cast, 0), kTfcF32) &&
+        tfcHasElements(tfcResultType(cast, 0), kTfcF32))
+      widener.done.castsRemoved += tfcForwardOperand(run, cast);
   return widener.done;
 }

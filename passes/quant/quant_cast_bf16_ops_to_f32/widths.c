@@ -12,6 +12,7 @@ enum {
   kToOtherCast = 1 << 4,
   kRoundTrip = 1 << 5,
   kWide = 1 << 6,
+  kRearranged = 1 << 7, // Casts on either side of such an op are no round trip.
 };
 
 typedef struct {
@@ -54,17 +55,18 @@ static void traceOrigins(Solver *solver) {
     MlirType input = tfcOperandType(solver->graph->slots.data[slot].source, 0);
     if (input.ptr)
       solver->facts[slot] = tfcHasElements(input, kTfcF32) ? kFromF32Cast : kFromOtherCast;
+    if (solver->graph->slots.data[slot].isRearranged) solver->facts[slot] = kRearranged;
   }
   spread(solver, solver->successors, kFromArithmetic, 0);
-  spread(solver, solver->successors, kFromF32Cast, 0);
-  spread(solver, solver->successors, kFromOtherCast, 0);
+  spread(solver, solver->successors, kFromF32Cast, kRearranged);
+  spread(solver, solver->successors, kFromOtherCast, kRearranged);
 }
 
 static void traceCastsAhead(Solver *solver) {
   solver->facts[kTfcCastToF32Slot] = kToF32Cast;
   solver->facts[kTfcCastToOtherSlot] = kToOtherCast;
-  spread(solver, solver->predecessors, kToF32Cast, kFromArithmetic);
-  spread(solver, solver->predecessors, kToOtherCast, kFromArithmetic);
+  spread(solver, solver->predecessors, kToF32Cast, kFromArithmetic | kRearranged);
+  spread(solver, solver->predecessors, kToOtherCast, kFromArithmetic | kRearranged);
 }
 
 static bool keepsRoundTrip(unsigned facts, bool dropRoundTrips) {
