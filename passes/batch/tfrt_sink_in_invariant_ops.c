@@ -27,7 +27,10 @@ static bool isCopyable(MlirOperation op) {
 }
 
 static MlirOperation sourceOfOperand(const Sinking *sinking, MlirOperation call, intptr_t index) {
-  MlirValue value = tfcLookInside(tfcOperand(call, index));
+  MlirValue value = tfcOperand(call, index);
+  // Not into a launch, whose device the copy would lose.
+  while (tfcIsIsland(tfcDefiningOp(value)) || tfcIsGraph(tfcDefiningOp(value)))
+    value = tfcYieldedValue(value);
   MlirOperation source = tfcDefiningOp(value);
   if (!source.ptr) source.ptr = tfcMapGet(&sinking->sources, value.ptr);
   if (!isCopyable(source)) return TFC_NO_OP;

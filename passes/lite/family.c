@@ -1,3 +1,8 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcLitePasses = {"TensorFlow Lite", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcLiteOptimizeBatchMatmulPass, tfcLiteWhileLoopOutlinePass,
+    tfcLiteAnalyzeVariablesPass;
+
+const TfcPassFamily tfcLitePasses = {"TensorFlow Lite", TFC_PASSES(&tfcLiteOptimizeBatchMatmulPass,
+                                                                   &tfcLiteWhileLoopOutlinePass,
+                                                                   &tfcLiteAnalyzeVariablesPass)};

@@ -144,6 +144,16 @@ func.func private @branch() -> tensor<f32> {
   %0 = "tf.Neg"(%c) : (tensor<f32>) -> tensor<f32>
   return %0 : tensor<f32>
 }
+// CHECK-LABEL: func @launched
+// CHECK-NEXT: "tf_device.launch"
+// CHECK-NEXT: "tf.VarHandleOp"
+func.func @launched() {
+  "tf_device.launch"() <{device = "/GPU:0"}> ({
+    %v = "tf.VarHandleOp"() {shared_name = "v"} : () -> tensor<!tf_type.resource<tensor<f32>>>
+    tf_device.return
+  }) : () -> ()
+  return
+}
 // CHECK-LABEL: func @on_tpu
 // CHECK-NEXT: "tf.Const"
 func.func @on_tpu() -> tensor<f32> {

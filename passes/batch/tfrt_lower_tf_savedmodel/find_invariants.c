@@ -61,7 +61,9 @@ static bool isReadOnly(const Analysis *analysis, MlirOperation handle) {
 
 // These cannot fail, so they may also leave a branch that is never taken.
 static bool isRoot(MlirOperation op) {
-  return tfcIsOp(op, "tf.Const") || (tfcIsHandleOp(op) && !tfcIsAnonymousHandle(op));
+  if (!tfcIsHandleOp(op)) return tfcIsOp(op, "tf.Const");
+  // Outside its launch a handle would name a resource of another device.
+  return !tfcIsAnonymousHandle(op) && !tfcEnclosing(op, "tf_device.launch").ptr;
 }
 
 static bool dependsOnlyOnOperands(const Analysis *analysis, MlirOperation op) {
@@ -82,10 +84,10 @@ static bool canStoreResults(MlirOperation op) {
   return true;
 }
 
-// Whether the op runs whenever its function does.
+// Whether the op runs whenever its function does, and on no device that a launch gives it.
 static bool alwaysRuns(MlirOperation op) {
   MlirOperation parent = tfcParent(op);
-  while (TFC_IS_ANY_OP(parent, "tf_device.cluster", "tf_device.launch")) {
+  while (tfcIsOp(parent, "tf_device.cluster")) {
     op = parent;
     parent = tfcParent(op);
   }

@@ -121,7 +121,8 @@ const TfcPassDef tfcLowerSavedModelPass = {
         "or another spelling of its device is not taken to be read-only.",
         "Nothing is hoisted from the `tf.Case` branches of an initializer, or from the callee of "
         "`tf.XlaLaunchV2` or of another compiled call.",
-        "Calls, ops with regions and anonymous handles are not hoisted.",
+        "Calls, ops with regions and anonymous handles are not hoisted, and only constants leave a "
+        "`tf_device.launch`.",
         "Only constants and handles leave a branch or a loop, since other ops might fail.",
         "Indices follow program order.",
         "An exported name that clashes with another symbol is an error. A function "
