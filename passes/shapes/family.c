@@ -1,3 +1,6 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcShapePasses = {"Shapes and clean-up", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcShapeInferencePass, tfcStandardPipelinePass;
+
+const TfcPassFamily tfcShapePasses = {"Shapes and clean-up",
+                                      TFC_PASSES(&tfcShapeInferencePass, &tfcStandardPipelinePass)};

@@ -1,4 +1,8 @@
 // Every table of shape functions.
-#include "dialect/tables.h"
+#include "dialect/shape/terms.h"
 
-const TfcHookRow *const tfcShapeTables[] = {NULL};
+const TfcHookRow *const tfcShapeTables[] = {
+    tfcElementwiseShapes, tfcIntegerShapes, tfcReductionShapes, tfcMatrixShapes,
+    tfcConvolutionShapes, tfcNetworkShapes, tfcCreationShapes,  tfcReshapingShapes,
+    tfcJoiningShapes,     tfcSlicingShapes, tfcGatherShapes,    tfcVariableShapes,
+    tfcTensorListShapes,  tfcSparseShapes,  tfcTpuShapes,       NULL};

@@ -1,0 +1,106 @@
+// Shape functions of the ops that make tensors: fills, ranges, random numbers and inputs.
+#include "dialect/shape/terms.h"
+
+static void fillWith(TfcInference *in, TfcShape shape, int64_t value) {
+  tfcSetShape(in, 0, shape);
+  if (value != TFC_UNKNOWN && shape.count >= 0)
+    tfcSetValues(in, 0, tfcRepeated(in, tfcProduct(shape), value));
+}
+
+static void inferFill(TfcInference *in) {
+  fillWith(in, tfcInputAsShape(in, 0), tfcInputInt(in, 1));
+}
+
+static void inferZerosLike(TfcInference *in) {
+  tfcSetFact(in, 0, (TfcFact){.element = tfcInputFact(in, 0)->element});
+  fillWith(in, tfcInputShape(in, 0), 0);
+}
+
+static void inferOnesLike(TfcInference *in) { fillWith(in, tfcInputShape(in, 0), 1); }
+
+static void inferBroadcastTo(TfcInference *in) {
+  TfcShape input = tfcInputShape(in, 0), shape = tfcInputAsShape(in, 1);
+  if (shape.count < 0 || !tfcExpect(in, input.count <= shape.count)) return;
+  for (intptr_t i = 1; i <= input.count; ++i)
+    if (tfcSizeAt(input, -i) != 1)
+      shape.data[shape.count - i] = tfcSameSize(in, tfcSizeAt(shape, -i), tfcSizeAt(input, -i));
+  fillWith(in, shape, tfcInputInt(in, 0));
+}
+
+static void inferRange(TfcInference *in) {
+  int64_t start = tfcInputInt(in, 0), limit = tfcInputInt(in, 1), delta = tfcInputInt(in, 2), span;
+  tfcSetShape(in, 0, TFC_INTS(kTfcDynamic));
+  if (start == TFC_UNKNOWN || limit == TFC_UNKNOWN || delta == TFC_UNKNOWN ||
+      __builtin_sub_overflow(limit, start, &span) || span == INT64_MIN ||
+      !tfcExpect(in, delta && (!span || (span < 0) == (delta < 0))))
+    return;
+  int64_t count = span / delta + (span % delta != 0);
+  TfcInts values = tfcRepeated(in, count, start);
+  for (intptr_t i = 0; i < values.count; ++i) values.data[i] += i * delta;
+  tfcSetShape(in, 0, TFC_INTS(count));
+  tfcSetValues(in, 0, values);
+}
+
+static void inferLinSpace(TfcInference *in) { tfcSetShape(in, 0, TFC_INTS(tfcInputInt(in, 2))); }
+
+static void inferOneHot(TfcInference *in) {
+  TfcShape indices = tfcInputShape(in, 0);
+  int64_t axis = tfcIntAttr(in->op, "axis", -1);
+  if (indices.count >= 0 && tfcExpectAxis(in, &axis, indices.count + 1))
+    tfcSetShape(in, 0, tfcSplice(in, indices, axis, 0, TFC_INTS(tfcInputInt(in, 1))));
+}
+
+static void inferMultinomial(TfcInference *in) {
+  tfcSetShape(in, 0, TFC_INTS(tfcInputOfRank(in, 0, 2).data[0], tfcInputInt(in, 1)));
+}
+
+static void inferSamplesPerParameter(TfcInference *in) {
+  tfcSetShape(in, 0, tfcConcatShapes(in, tfcInputAsShape(in, 0), tfcInputShape(in, 1)));
+}
+
+static void inferKeyAndCounter(TfcInference *in) {
+  tfcSetShape(in, 0, TFC_INTS(1));
+  tfcSetShape(in, 1, TFC_INTS(2));
+  tfcSetShape(in, 2, TFC_SCALAR);
+}
+
+static void inferGeneratorState(TfcInference *in) { tfcSetShape(in, 0, TFC_INTS(3)); }
+
+// Old graphs write an unknown shape as a scalar.
+static void inferPlaceholder(TfcInference *in) {
+  TfcShape shape = tfcShapeOfAttr(in, tfcAttr(in->op, "shape"));
+  if (shape.count) tfcSetShape(in, 0, shape);
+}
+
+static void inferOutputShapes(TfcInference *in) {
+  TfcAttrValues shapes = tfcAsArray(in->run, tfcAttr(in->op, "output_shapes"));
+  for (intptr_t i = 0; i < shapes.count; ++i)
+    tfcSetShape(in, i, tfcShapeOfAttr(in, shapes.data[i]));
+}
+
+const TfcHookRow tfcCreationShapes[] = {
+    TFC_SHAPES(inferFill, "tf.Fill"),
+    TFC_SHAPES(inferZerosLike, "tf.ZerosLike"),
+    TFC_SHAPES(inferOnesLike, "tf.OnesLike"),
+    TFC_SHAPES(inferBroadcastTo, "tf.BroadcastTo"),
+    TFC_SHAPES(inferRange, "tf.Range"),
+    TFC_SHAPES(inferLinSpace, "tf.LinSpace"),
+    TFC_SHAPES(inferOneHot, "tf.OneHot"),
+    TFC_SHAPES(tfcInferSpeltByFirst, "tf.Empty", "tf.RandomStandardNormal", "tf.RandomUniform",
+               "tf.RandomUniformInt", "tf.TruncatedNormal", "tf.StatelessRandomNormal",
+               "tf.StatelessRandomNormalV2", "tf.StatelessRandomUniform",
+               "tf.StatelessRandomUniformV2", "tf.StatelessRandomUniformInt",
+               "tf.StatelessRandomUniformIntV2", "tf.StatelessRandomUniformFullIntV2",
+               "tf.StatelessTruncatedNormal", "tf.StatelessTruncatedNormalV2"),
+    TFC_SHAPES(tfcInferLikeFirst, "tf.RandomShuffle"),
+    TFC_SHAPES(inferMultinomial, "tf.Multinomial", "tf.StatelessMultinomial"),
+    TFC_SHAPES(inferSamplesPerParameter, "tf.RandomGamma", "tf.RandomPoissonV2"),
+    TFC_SHAPES(inferKeyAndCounter, "tf.StatelessRandomGetKeyCounter",
+               "tf.StatelessRandomGetKeyCounterAlg"),
+    TFC_SHAPES(inferGeneratorState, "tf.RngReadAndSkip"),
+    TFC_SHAPES(tfcInferScalars, "tf.StatelessRandomGetAlg", "tf.OptionalFromValue",
+               "tf.OptionalHasValue", "tf.OptionalNone"),
+    TFC_SHAPES(inferPlaceholder, "tf.Placeholder", "tf.PlaceholderWithDefault"),
+    TFC_SHAPES(inferOutputShapes, "tf.IteratorGetNext", "tf.IteratorGetNextSync",
+               "tf.OptionalGetValue"),
+    {0}};

@@ -1,0 +1,66 @@
+// Shape functions of sparse tensors and strings, as feature columns use them.
+#include "dialect/shape/terms.h"
+
+static void inferSparseToDense(TfcInference *in) { tfcSetShape(in, 0, tfcInputAsShape(in, 1)); }
+
+static void inferSparseReshape(TfcInference *in) {
+  int64_t rank = tfcInputOfRank(in, 2, 1).data[0];
+  tfcSetShape(in, 0, TFC_INTS(tfcInputOfRank(in, 0, 2).data[0], rank));
+  tfcSetShape(in, 1, TFC_INTS(rank));
+}
+
+static void inferSparseReorder(TfcInference *in) {
+  tfcSetShape(in, 0, tfcInputOfRank(in, 0, 2));
+  tfcSetShape(in, 1, tfcInputOfRank(in, 1, 1));
+}
+
+static void inferFillEmptyRows(TfcInference *in) {
+  TfcShape indices = tfcInputOfRank(in, 0, 2);
+  int64_t rank = tfcSameSize(in, indices.data[1], tfcInputOfRank(in, 2, 1).data[0]);
+  tfcSetShape(in, 0, TFC_INTS(kTfcDynamic, rank));
+  tfcSetShape(in, 1, TFC_INTS(kTfcDynamic));
+  tfcSetShape(in, 2, TFC_INTS(tfcSizeAt(tfcInputAsShape(in, 2), 0)));
+  tfcSetShape(in, 3, TFC_INTS(indices.data[0]));
+}
+
+static void inferFillEmptyRowsGrad(TfcInference *in) {
+  tfcSetShape(in, 0, tfcInputOfRank(in, 0, 1));
+  tfcSetShape(in, 1, TFC_SCALAR);
+}
+
+static void inferSparseDenseMatMul(TfcInference *in) {
+  int64_t rows = tfcSizeAt(tfcInputAsShape(in, 2), tfcBoolAttr(in->op, "adjoint_a", false));
+  int64_t columns = tfcInputOfRank(in, 3, 2).data[!tfcBoolAttr(in->op, "adjoint_b", false)];
+  tfcSetShape(in, 0, TFC_INTS(rows, columns));
+}
+
+static void inferSparseMatrix(TfcInference *in) {
+  tfcSetShape(in, 0, TFC_INTS(kTfcDynamic, 2));
+  tfcSetShape(in, 1, TFC_INTS(kTfcDynamic));
+  tfcSetShape(in, 2, TFC_INTS(2));
+}
+
+// Scalars are joined to every element.
+static void inferStringJoin(TfcInference *in) {
+  TfcShape shape = TFC_UNRANKED;
+  bool areScalars = true;
+  TFC_FOR_EACH (operand, in->operands) {
+    if (operand.shape.count) shape = tfcSameShape(in, shape, operand.shape);
+    areScalars &= !operand.shape.count;
+  }
+  tfcSetShape(in, 0, areScalars ? TFC_SCALAR : shape);
+}
+
+const TfcHookRow tfcSparseShapes[] = {
+    TFC_SHAPES(inferSparseToDense, "tf.SparseToDense"),
+    TFC_SHAPES(inferSparseReshape, "tf.SparseReshape"),
+    TFC_SHAPES(inferSparseReorder, "tf.SparseReorder"),
+    TFC_SHAPES(inferFillEmptyRows, "tf.SparseFillEmptyRows"),
+    TFC_SHAPES(inferFillEmptyRowsGrad, "tf.SparseFillEmptyRowsGrad"),
+    TFC_SHAPES(inferSparseDenseMatMul, "tf.SparseTensorDenseMatMul"),
+    TFC_SHAPES(inferSparseMatrix, "tf.StringSplitV2", "tf.SparseCross", "tf.SparseCrossHashed"),
+    TFC_SHAPES(inferStringJoin, "tf.StringJoin"),
+    TFC_SHAPES(tfcInferLikeFirst, "tf.AsString", "tf.StaticRegexFullMatch", "tf.StaticRegexReplace",
+               "tf.StringLength", "tf.StringLower", "tf.StringStrip", "tf.StringToHashBucketFast",
+               "tf.StringToHashBucketStrong", "tf.StringToNumber"),
+    {0}};

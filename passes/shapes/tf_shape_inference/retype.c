@@ -1,0 +1,102 @@
+// Turns the facts into types, as far as the verifier allows. An op that can never run, such as one
+// in a branch that is not taken, may reject what is true of its operands. Those keep their types.
+#include "network.h"
+
+#include <mlir-c/Diagnostics.h>
+#include <pthread.h>
+
+// Giving up one type rarely troubles another op. After this many tries everything is given up.
+enum { kMaxTries = 8 };
+
+static void pinCells(const TfcSite *site) {
+  TFC_FOR_EACH (cell, site->cells) tfcTiedRoot(cell)->isPinned = true;
+}
+
+static void gatherAtRoots(TfcNetwork *network) {
+  TFC_FOR_EACH (cell, network->cells) {
+    TfcCell *root = tfcTiedRoot(cell);
+    root->isPinned |= cell->isPinned;
+    if (root != cell) tfcWidenFact(network->run, &root->fact, &cell->fact);
+  }
+  TFC_FOR_EACH (site, network->sites)
+    if (site->isRuledOut) pinCells(site);
+}
+
+static MlirType typeFor(const TfcCell *root) {
+  const TfcFact *fact = &root->fact, *declared = root->declared;
+  bool isNew = fact->element.ptr != declared->element.ptr ||
+               fact->shape.count != declared->shape.count ||
+               (fact->shape.count > 0 && !tfcIntsEqual(fact->shape, declared->shape));
+  return isNew && !root->isPinned ? tfcTypeOfShape(fact->shape, fact->element) : root->original;
+}
+
+static TfcTypes typesOf(TfcRun *run, TfcCells cells) {
+  TfcTypes types = {0};
+  TFC_FOR_EACH (cell, cells) TFC_PUSH(run->arena, types, cell->type);
+  return types;
+}
+
+static int64_t applyTypes(TfcNetwork *network) {
+  TfcRun *run = network->run;
+  int64_t refined = 0;
+  TFC_FOR_EACH (cell, network->cells)
+    if (!cell->tiedTo) cell->type = typeFor(cell);
+  TFC_FOR_EACH (cell, network->cells) {
+    cell->type = tfcTiedRoot(cell)->type;
+    if (!cell->value.ptr) continue;
+    mlirValueSetType(cell->value, cell->type);
+    refined += cell->type.ptr != cell->original.ptr;
+  }
+  TFC_FOR_EACH (signature, network->signatures)
+    tfcSetSignature(run, signature->op, typesOf(run, signature->parameters),
+                    typesOf(run, signature->results));
+  return refined;
+}
+
+static bool isAffected(const TfcSite *site) {
+  TFC_FOR_EACH (cell, site->cells)
+    if (cell->type.ptr != cell->original.ptr) return true;
+  return false;
+}
+
+static bool verifies(TfcRun *run, MlirOperation op) {
+  const TfcOpDef *def = tfcOpDef(op);
+  if (!def || !(def->traits & kTfcOpModelled)) return true;
+  const TfcOpHooks *hooks = &def->hooks;
+  return (!hooks->verify || hooks->verify(run, op)) &&
+         (!hooks->verifyRegions || hooks->verifyRegions(run, op)) &&
+         (!hooks->verifySymbols || hooks->verifySymbols(run, op));
+}
+
+// Other threads may be running passes in this context, and their messages have to get through.
+static MlirLogicalResult dropOwnDiagnostic(MlirDiagnostic diagnostic, void *thread) {
+  (void)diagnostic;
+  return pthread_equal(*(pthread_t *)thread, pthread_self()) ? mlirLogicalResultSuccess()
+                                                             : mlirLogicalResultFailure();
+}
+
+// Returns whether there was nothing to pin.
+static bool pinRejected(TfcNetwork *network) {
+  TfcRun *run = network->run;
+  pthread_t thread = pthread_self();
+  MlirDiagnosticHandlerID handler =
+      mlirContextAttachDiagnosticHandler(run->context, dropOwnDiagnostic, (void *)&thread, NULL);
+  bool allVerify = true;
+  TFC_FOR_EACH (site, network->sites) {
+    if (!isAffected(site) || verifies(run, site->op)) continue;
+    pinCells(site);
+    allVerify = false;
+  }
+  mlirContextDetachDiagnosticHandler(run->context, handler);
+  return allVerify;
+}
+
+int64_t tfcRetypeNetwork(TfcNetwork *network) {
+  gatherAtRoots(network);
+  for (int tries = 0; tries < kMaxTries; ++tries) {
+    int64_t refined = applyTypes(network);
+    if (!refined || pinRejected(network)) return refined;
+  }
+  TFC_FOR_EACH (cell, network->cells) cell->isPinned = true;
+  return applyTypes(network);
+}

@@ -1,0 +1,111 @@
+// Finds the least facts that cover everything that can flow. It starts from nothing and only
+// widens, so a loop keeps whatever its body preserves, and each cell changes only a few times.
+#include "network.h"
+
+// An op with more operands than this waits until all cheaper work is done.
+enum { kManyOperands = 16 };
+
+typedef struct {
+  TfcRun *run;
+  int64_t maxWidenings;
+  TfcCells changed;
+  TfcSites narrow, wide;
+  TfcFacts operands, declared, results; // Reused from op to op.
+} Solver;
+
+static void enqueueSite(Solver *solver, TfcSite *site) {
+  if (site->isQueued || site->unreachedOperands) return;
+  site->isQueued = true;
+  TfcSites *queue = site->operandCount > kManyOperands ? &solver->wide : &solver->narrow;
+  TFC_PUSH(solver->run->arena, *queue, site);
+}
+
+// The values go first, and the shape then gets as many tries again.
+static void giveUpSome(TfcCell *cell) {
+  cell->widenings = 0;
+  cell->isGivenUp = !cell->fact.values.count;
+  cell->fact.values = (TfcInts){0};
+  if (cell->isGivenUp) cell->fact = *cell->declared;
+}
+
+// `fact` includes the cell's declared type.
+static void receive(Solver *solver, TfcCell *cell, const TfcFact *fact) {
+  if (!cell->isReached) {
+    cell->isReached = true;
+    cell->fact = *fact;
+    TFC_FOR_EACH (reader, cell->readers) --reader->unreachedOperands;
+  } else if (cell->isGivenUp || !tfcWidenFact(solver->run, &cell->fact, fact)) {
+    return;
+  } else if (++cell->widenings > solver->maxWidenings) {
+    giveUpSome(cell);
+  }
+  if (!cell->isQueued) TFC_PUSH(solver->run->arena, solver->changed, cell);
+  cell->isQueued = true;
+}
+
+static TfcFact rebatched(TfcRun *run, const TfcFact *fact) {
+  if (fact->shape.count <= 0) return (TfcFact){TFC_UNRANKED};
+  TfcShape shape = tfcIntsCopy(run->arena, fact->shape);
+  shape.data[0] = kTfcDynamic;
+  return (TfcFact){shape};
+}
+
+static void spread(Solver *solver, TfcCell *cell) {
+  cell->isQueued = false;
+  TFC_FOR_EACH (flow, cell->flows) {
+    TfcFact fact = flow.isBatched ? rebatched(solver->run, &cell->fact) : cell->fact;
+    tfcNarrowFact(solver->run, &fact, flow.to->declared);
+    receive(solver, flow.to, &fact);
+  }
+  TFC_FOR_EACH (reader, cell->readers) enqueueSite(solver, reader);
+}
+
+static void evaluate(Solver *solver, TfcSite *site) {
+  TfcArena *arena = solver->run->arena;
+  TfcCell **results = site->cells.data + site->operandCount;
+  site->isQueued = false;
+  solver->operands.count = solver->declared.count = 0;
+  for (intptr_t i = 0; i < site->operandCount; ++i)
+    TFC_PUSH(arena, solver->operands, site->cells.data[i]->fact);
+  for (intptr_t i = 0; i < site->resultCount; ++i)
+    TFC_PUSH(arena, solver->declared, *results[i]->declared);
+
+  TfcInference inference = {solver->run, site->op, solver->operands, solver->results,
+                            .mayWait = !site->isDoneWaiting};
+  tfcInfer(&inference, site->infer, solver->declared);
+  solver->results = inference.results;
+  site->isRuledOut = inference.isRuledOut;
+  site->isWaiting = inference.isWaiting;
+  for (intptr_t i = 0; i < site->resultCount && !inference.isWaiting; ++i)
+    receive(solver, results[i], &inference.results.data[i]);
+}
+
+static void settle(Solver *solver) {
+  for (;;) {
+    if (solver->changed.count) spread(solver, solver->changed.data[--solver->changed.count]);
+    else if (solver->narrow.count) evaluate(solver, solver->narrow.data[--solver->narrow.count]);
+    else if (solver->wide.count) evaluate(solver, solver->wide.data[--solver->wide.count]);
+    else return;
+  }
+}
+
+void tfcSolveNetwork(TfcNetwork *network, int64_t maxWidenings) {
+  Solver solver = {network->run, maxWidenings};
+  TFC_FOR_EACH (cell, network->cells)
+    if (cell->isOpen || !cell->isFed) receive(&solver, cell, cell->declared);
+  TFC_FOR_EACH (site, network->sites)
+    if (site->infer) enqueueSite(&solver, site);
+  settle(&solver);
+
+  // A reader that still waits has a list that nothing writes.
+  TFC_FOR_EACH (site, network->sites) {
+    site->isDoneWaiting = true;
+    if (site->isWaiting) enqueueSite(&solver, site);
+    settle(&solver);
+  }
+  // What is left never gets a value, as in a recursion without end.
+  TFC_FOR_EACH (cell, network->cells) {
+    if (!cell->isReached) receive(&solver, cell, cell->declared);
+    settle(&solver);
+  }
+}

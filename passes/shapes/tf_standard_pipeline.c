@@ -1,0 +1,81 @@
+// The usual clean-up of an imported model: from graphs to tidy functional IR with shapes.
+#include "analysis/side_effects.h"
+#include "dialect/calls.h"
+#include "pass/pass.h"
+
+typedef struct {
+  bool inlines, formsClusters, propagatesStablehlo;
+} Options;
+
+static bool callsOnlyPureFunctions(TfcRun *run, const TfcSideEffects *effects, MlirOperation op) {
+  TFC_FOR_EACH (callee, tfcCallees(run, op)) {
+    MlirOperation function = tfcResolve(run, op, callee.symbol);
+    if (!tfcIsFunction(function) || !tfcIsPureFunction(effects, function)) return false;
+  }
+  return true;
+}
+
+static bool isCallOrBranch(MlirOperation op) {
+  return tfcIsPartitionedCall(op) ||
+         TFC_IS_ANY_OP(op, "func.call", "tf.LegacyCall", "tf.If", "tf.Case");
+}
+
+static bool isUnusedCall(MlirOperation op) { return isCallOrBranch(op) && !tfcAnyResultUsed(op); }
+
+static bool isPlainPureOp(TfcRun *run, MlirOperation op) {
+  return tfcHasTrait(op, kTfcOpPure) && !tfcHasTrait(op, kTfcOpTerminator | kTfcOpMustExecute) &&
+         !tfcRegionCount(op) && !tfcSymbolRefs(run, op).count;
+}
+
+// MLIR cannot tell that these are dead. The ops that only they use go too, as they may use others.
+static void eraseUnusedPureCalls(TfcRun *run, MlirOperation module) {
+  if (!tfcFind(module, isUnusedCall).ptr) return;
+  const TfcSideEffects *effects = tfcSideEffects(run, module);
+  TFC_FOR_EACH_REVERSED (op, tfcCollect(run, module, NULL)) {
+    if (tfcAnyResultUsed(op) || tfcModuleOf(op).ptr != module.ptr) continue;
+    bool isCall = isCallOrBranch(op);
+    if (isCall ? !callsOnlyPureFunctions(run, effects, op) : !isPlainPureOp(run, op)) continue;
+    run->counts[0] += isCall;
+    tfcErase(run, op);
+  }
+}
+
+static bool runStandardPipeline(TfcRun *run, MlirOperation module) {
+  const Options *options = run->options;
+  if (!tfcRunPipeline(run, module,
+                      "func.func(tf-executor-graph-pruning,tf-executor-island-coarsening,"
+                      "canonicalize)"))
+    return false;
+  eraseUnusedPureCalls(run, module);
+  // Dead callers go first, so that they do not blur the shapes of their callees.
+  MlirStringRef rest =
+      tfcFormat(run->arena, "%ssymbol-dce,tf-shape-inference,%sfunc.func(canonicalize,cse)",
+                options->formsClusters ? "tf-device-cluster-formation," : "",
+                options->inlines ? "inline," : "");
+  if (!tfcRunPipeline(run, module, rest.data)) return false;
+  eraseUnusedPureCalls(run, module);
+  return tfcRunPipeline(run, module, "symbol-dce");
+}
+
+const TfcPassDef tfcStandardPipelinePass = {
+    .name = "tf-standard-pipeline",
+    .anchor = "builtin.module",
+    .summary = "Prune and dissolve graphs, infer shapes, and tidy up",
+    .description =
+        "Runs `tf-executor-graph-pruning`, `tf-executor-island-coarsening` and `canonicalize`, "
+        "which leaves no graph unless it has V1 control flow; then `tf-device-cluster-formation` "
+        "if asked, `tf-shape-inference`, `inline` if asked, `canonicalize`, `cse` and "
+        "`symbol-dce`. Unused calls of functions without effects are removed.\n\n"
+        "It leaves out `tf-materialize-passthrough-op` and the rewrites of `tf-optimize`, for "
+        "which it runs `canonicalize` again, and it does not propagate shapes into StableHLO.",
+    .differences = TFC_NAMES("An unused call goes only if its callee has no effects, whichever of "
+                             "the call ops it is."),
+    .options =
+        TFC_OPTIONS(TFC_OPTION(Options, inlines, "enable-inliner", false, "Inline calls"),
+                    TFC_OPTION(Options, formsClusters, "form-clusters", false,
+                               "Group the ops of each device into a tf_device.launch"),
+                    TFC_OPTION(Options, propagatesStablehlo, "enable-stablehlo-shape-propagation",
+                               false, "Accepted for compatibility, and has no effect")),
+    .statistics = TFC_STATISTICS({"calls", "Unused calls removed"}),
+    .run = runStandardPipeline,
+};
