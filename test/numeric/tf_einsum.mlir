@@ -238,6 +238,15 @@ func.func @unranked(%arg0: tensor<*xf32>, %arg1: tensor<*xf32>) -> tensor<*xf32>
   return %0 : tensor<*xf32>
 }
 
+// CHECK-LABEL: func @unranked_outer_product(
+// CHECK: %0 = "tf.Reshape"(%arg0, 
+// CHECK-NEXT: %1 = "tf.Cast"(%arg1) {{.*}} -> tensor<2xf32>
+// CHECK-NEXT: %2 = "tf.Mul"(%0, %1)
+func.func @unranked_outer_product(%arg0: tensor<3xf32>, %arg1: tensor<*xf32>) -> tensor<3x2xf32> {
+  %0 = "tf.Einsum"(%arg0, %arg1) {equation = "p,q->pq"} : (tensor<3xf32>, tensor<*xf32>) -> tensor<3x2xf32>
+  return %0 : tensor<3x2xf32>
+}
+
 // CHECK-LABEL: func @bytes(
 // CHECK-NEXT: %0 = "tf.Cast"(%arg0) {{.*}} -> tensor<2x3xi32>
 // CHECK-NEXT: %1 = "tf.Cast"(%arg1)

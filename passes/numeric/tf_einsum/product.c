@@ -132,12 +132,23 @@ static bool chooseOrder(TfcArena *arena, TfcTerm left, TfcTerm right, TfcInts ou
   return least >= 0;
 }
 
+// TensorFlow's verifier does not let an unranked operand stretch the other one's axes of 1.
+static MlirValue mulOperand(TfcEinsum *einsum, TfcTerm term, TfcTerm other) {
+  if (tfcIsRanked(tfcTypeOf(term.value))) return term.value;
+  TFC_FOR_EACH (size, other.sizes)
+    if (size == 1)
+      return tfcCastTo(&einsum->builder, term.value, tfcTensorType(einsum->element, term.sizes));
+  return term.value;
+}
+
 TfcTerm tfcMultiplyTerms(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts output) {
   TfcInts order = {0};
   if (!chooseOrder(einsum->arena, left, right, output, &order))
     return tfcContractTerms(einsum, left, right, output);
-  MlirValue x = alignTerm(einsum, left, order).value;
-  MlirValue y = alignTerm(einsum, right, order).value;
+  left = alignTerm(einsum, left, order);
+  right = alignTerm(einsum, right, order);
+  MlirValue x = mulOperand(einsum, left, right);
+  MlirValue y = mulOperand(einsum, right, left);
   TfcInts sizes = tfcEinsumSizesOf(einsum, order);
   MlirType type = tfcTensorType(einsum->element, sizes);
   return (TfcTerm){TFC_BUILD_VALUE(&einsum->builder, type, "tf.Mul", TFC_VALUES(x, y)), order,
