@@ -1,0 +1,62 @@
+// RUN: tfc-opt %s -tfc-lower-einsum -split-input-file -verify-diagnostics | FileCheck %s
+
+// A second run changes nothing.
+// RUN: tfc-opt %root/examples/transformer.mlir -tfc-lower-einsum -o %t.once
+// RUN: tfc-opt %t.once -tfc-lower-einsum -o %t.twice
+// RUN: diff %t.once %t.twice
+
+// Only inference tells what the ellipsis covers. The two transposes of %arg1 become one.
+// CHECK-LABEL: func @graph(
+// CHECK-NEXT: tf_executor.graph
+// CHECK-DAG: %[[P:[^,]*]], %{{.*}} = tf_executor.island wraps "tf.Const"() <{value = dense<[1, 0]>
+// CHECK-DAG: %[[X:[^,]*]], %{{.*}} = tf_executor.island wraps "tf.Neg"(%arg0)
+// CHECK: %[[Y:[^,]*]], %{{.*}} = tf_executor.island wraps "tf.Transpose"(%arg1, %[[P]])
+// CHECK-NEXT: %[[A:[^,]*]], %{{.*}} = tf_executor.island wraps "tf.BatchMatMulV2"(%[[X]], %[[Y]])
+// CHECK-NEXT: %[[B:[^,]*]], %{{.*}} = tf_executor.island wraps "tf.BatchMatMulV2"(%[[A]], %[[Y]])
+// CHECK-NEXT: tf_executor.fetch %[[B]]
+module attributes {tf.versions = {producer = 2129 : i32}} {
+  func.func @graph(%arg0: tensor<5x2x3xf32>, %arg1: tensor<3x3xf32>) -> tensor<*xf32> {
+    %0 = tf_executor.graph {
+      %x, %c0 = tf_executor.island wraps "tf.Neg"(%arg0) : (tensor<5x2x3xf32>) -> tensor<*xf32>
+      %a, %c1 = tf_executor.island wraps "tf.Einsum"(%x, %arg1) {equation = "...k,nk->...n"} : (tensor<*xf32>, tensor<3x3xf32>) -> tensor<*xf32>
+      %b, %c2 = tf_executor.island wraps "tf.Einsum"(%a, %arg1) {equation = "...k,nk->...n"} : (tensor<*xf32>, tensor<3x3xf32>) -> tensor<*xf32>
+      tf_executor.fetch %b : tensor<*xf32>
+    }
+    return %0 : tensor<*xf32>
+  }
+}
+
+// -----
+
+// CHECK-LABEL: func @functional(
+// CHECK-NEXT: %[[AXIS:.*]] = "tf.Const"() <{value = dense<0>
+// CHECK-NEXT: %[[SUM:.*]] = "tf.Sum"(%arg0, %[[AXIS]])
+// CHECK-NEXT: %[[PRODUCT:.*]] = "tf.Mul"(%[[SUM]], %arg0)
+// CHECK-NEXT: %[[LEFT:.*]] = "tf.Einsum"(%arg1)
+// CHECK-NEXT: return %[[PRODUCT]], %[[LEFT]]
+func.func @functional(%arg0: tensor<3xf32>, %arg1: tensor<*xf32>) -> (tensor<3xf32>, tensor<*xf32>) {
+  %0 = "tf.Einsum"(%arg0, %arg0) {equation = "p,q->q"} : (tensor<3xf32>, tensor<3xf32>) -> tensor<3xf32>
+  // expected-warning @+1 {{is not lowered: an operand with an ellipsis has unknown rank}}
+  %1 = "tf.Einsum"(%arg1) {equation = "...p->..."} : (tensor<*xf32>) -> tensor<*xf32>
+  return %0, %1 : tensor<3xf32>, tensor<*xf32>
+}
+
+// -----
+
+func.func @invalid(%arg0: tensor<3xf32>) -> tensor<3xf32> {
+  // expected-error @+1 {{has invalid equation "p->q"}}
+  %0 = "tf.Einsum"(%arg0) {equation = "p->q"} : (tensor<3xf32>) -> tensor<3xf32>
+  return %0 : tensor<3xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func @no_einsum(
+// CHECK-NEXT: "tf.Neg"(%arg0) : (tensor<3xf32>) -> tensor<*xf32>
+// expected-remark @+1 {{nothing to lower: the module has no tf.Einsum}}
+module {
+  func.func @no_einsum(%arg0: tensor<3xf32>) -> tensor<*xf32> {
+    %0 = "tf.Neg"(%arg0) : (tensor<3xf32>) -> tensor<*xf32>
+    return %0 : tensor<*xf32>
+  }
+}
