@@ -1,3 +1,5 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcTpuPasses = {"TPU clusters", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcTpuClusterFormationPass;
+
+const TfcPassFamily tfcTpuPasses = {"TPU clusters", TFC_PASSES(&tfcTpuClusterFormationPass)};
