@@ -1,5 +1,9 @@
 #include "pass/pass.h"
 
-extern const TfcPassDef tfcTpuClusterFormationPass;
+extern const TfcPassDef tfcTpuClusterFormationPass, tfcExtractHeadTailPass, tfcColocateTpuCopyPass,
+    tfcExtractTpuCopyPass, tfcAnnotateDynamicShapeInputsPass, tfcTpuSpaceToDepthPass;
 
-const TfcPassFamily tfcTpuPasses = {"TPU clusters", TFC_PASSES(&tfcTpuClusterFormationPass)};
+const TfcPassFamily tfcTpuPasses = {
+    "TPU clusters", TFC_PASSES(&tfcTpuClusterFormationPass, &tfcExtractHeadTailPass,
+                               &tfcColocateTpuCopyPass, &tfcExtractTpuCopyPass,
+                               &tfcAnnotateDynamicShapeInputsPass, &tfcTpuSpaceToDepthPass)};

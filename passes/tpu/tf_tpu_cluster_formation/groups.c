@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-static const char kGroupAttr[] = "_replication_info", kDeviceTypeAttr[] = "_xla_compile_device_type";
+static const char kGroupAttr[] = "_replication_info",
+                  kDeviceTypeAttr[] = "_xla_compile_device_type";
 
 static bool isMetadata(MlirOperation op) { return tfcIsOp(op, "tf.TPUReplicateMetadata"); }
 
@@ -122,6 +123,7 @@ static bool searchBlock(TfcRun *run, MlirBlock block, TfcTpuBlocks *blocks) {
 
 bool tfcFindTpuGroups(TfcRun *run, MlirOperation function, TfcTpuBlocks *blocks) {
   if (tfcIsDeclaration(function)) return true;
-  if (!tfcHasOneBlock(function, 0)) return tfcOpError(function, "Expecting a single block function");
+  if (!tfcHasOneBlock(function, 0))
+    return tfcOpError(function, "Expecting a single block function");
   return searchBlock(run, tfcBody(function, 0), blocks);
 }

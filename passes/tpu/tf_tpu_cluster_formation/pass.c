@@ -22,8 +22,7 @@ static void stripMarks(TfcRun *run, MlirOperation op) {
   tfcRemoveAttr(run, op, "_replication_info");
   tfcRemoveAttr(run, op, "_xla_compile_device_type");
   MlirAttribute device = tfcAttr(op, "device");
-  if (device.ptr && !keepsDevice(op, device))
-    tfcRemoveAttr(run, op, "device");
+  if (device.ptr && !keepsDevice(op, device)) tfcRemoveAttr(run, op, "device");
 }
 
 static bool formCluster(TfcRun *run, TfcTpuSchedule *schedule, const TfcTpuGroup *group,

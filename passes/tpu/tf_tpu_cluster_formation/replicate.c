@@ -48,7 +48,8 @@ static bool findPartitions(const Replication *r, MlirValue result, Output *outpu
   if (r->group->replicas == 1) output->path.count = 0;
   else TFC_PUSH(run->arena, output->path, replicated);
   TFC_FOR_EACH (replica, tfcResults(run, replicated)) {
-    MlirOperation partition = soleConsumer(run, replica, "tf.TPUPartitionedOutputV2", &output->path);
+    MlirOperation partition =
+        soleConsumer(run, replica, "tf.TPUPartitionedOutputV2", &output->path);
     if (partition.ptr) TFC_PUSH(run->arena, output->partitions, partition);
   }
   if (!output->partitions.count) return true;
@@ -131,7 +132,8 @@ static MlirOperation buildReplicate(const Replication *r) {
   TfcAttrs attrs = TFC_ATTRS(
       {"n", tfcMakeI32(run, r->group->replicas)},
       {"operandSegmentSizes", tfcMakeSegments(run, TFC_INTS(operands.count - packed, packed))},
-      {"_mirrored_variable_indices", mirrored.count ? tfcMakeI64Array(run, mirrored) : TFC_NO_ATTR});
+      {"_mirrored_variable_indices",
+       mirrored.count ? tfcMakeI64Array(run, mirrored) : TFC_NO_ATTR});
   MlirOperation replicate = TFC_BUILD(&builder, "tf_device.replicate", operands, results, attrs, 1);
   tfcAddBlock(replicate, 0, arguments);
   return replicate;

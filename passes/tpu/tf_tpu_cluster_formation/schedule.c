@@ -16,9 +16,9 @@ struct Node {
   Node *mergedInto;
   // The rest describes the node relative to the group whose last op is `seenBy`.
   const Node *seenBy;
-  bool isMember, precedesGroup;
+  bool isMember, precedesGroup, followsGroup;
   Nodes dependents;
-  const Node *cause; // What it depends on, by data if possible.
+  const Node *cause; // A member on which it depends directly, by data if possible.
   bool causeIsData;
 };
 
@@ -68,8 +68,12 @@ typedef struct {
 } Search;
 
 static void reach(Search *search, Node *node, bool isMember) {
-  *node = (Node){node->op,     node->slot, node->rank,
-                 node->successors, .seenBy = search->last, .isMember = isMember};
+  *node = (Node){node->op,
+                 node->slot,
+                 node->rank,
+                 node->successors,
+                 .seenBy = search->last,
+                 .isMember = isMember};
   TFC_PUSH(search->schedule->run->arena, search->reached, node);
 }
 
@@ -77,7 +81,7 @@ static void followEdge(Search *search, Node *from, Node *to, bool isData) {
   if (!to || !isBefore(from, to) || isBefore(search->last, to)) return;
   if (to->seenBy != search->last) reach(search, to, false);
   if (!from->isMember) TFC_PUSH(search->schedule->run->arena, from->dependents, to);
-  if (to->cause && (to->causeIsData || !isData)) return;
+  if (!from->isMember || (to->cause && (to->causeIsData || !isData))) return;
   to->cause = from;
   to->causeIsData = isData;
 }
@@ -86,7 +90,8 @@ static void followEdges(Search *search, Node *from) {
   const TfcTpuSchedule *schedule = search->schedule;
   for (intptr_t i = 0; i < tfcResultCount(from->op); ++i)
     TFC_FOR_EACH_USE (use, tfcResult(from->op, i))
-      followEdge(search, from, nodeOf(schedule, tfcAncestorIn(schedule->block, tfcUser(use))), true);
+      followEdge(search, from, nodeOf(schedule, tfcAncestorIn(schedule->block, tfcUser(use))),
+                 true);
   TFC_FOR_EACH (successor, from->successors)
     followEdge(search, from, nodeOf(schedule, successor), false);
 }
@@ -94,10 +99,10 @@ static void followEdges(Search *search, Node *from) {
 static void warnOfCycle(const Node *node) {
   tfcWarning(node->op,
              "Op has cyclic dependency with a compilation cluster:\nThe cluster depends on\n%.*s\n"
-             "which is outside of cluster, but itself depends %son\n%.*s\nwhich %s.",
+             "which is outside of cluster, but itself depends %son\n%.*s\n"
+             "which is inside the cluster.",
              TFC_FMT(tfcOpName(node->op)), node->causeIsData ? "" : "(via control) ",
-             TFC_FMT(tfcOpName(node->cause->op)),
-             node->cause->isMember ? "is inside the cluster" : "the cluster depends on");
+             TFC_FMT(tfcOpName(node->cause->op)));
 }
 
 // Reports what MLIR's verifier would if the cluster were formed behind `node`.
@@ -123,10 +128,20 @@ static bool checkCycles(const Search *search, Nodes dependents) {
     TFC_FOR_EACH (next, node->dependents)
       node->precedesGroup |= next->isMember || next->precedesGroup;
   TFC_FOR_EACH (node, dependents)
-    if (node->precedesGroup) warnOfCycle(node);
+    if (node->precedesGroup && node->cause) warnOfCycle(node);
   TFC_FOR_EACH (node, dependents)
     if (node->precedesGroup && !checkUsesNoMember(search, node)) return false;
   return true;
+}
+
+// What only uses the values of an op that stays before the cluster can stay there too.
+static void markFollowers(const Search *search, const Node *node) {
+  if (node->followsGroup)
+    TFC_FOR_EACH (next, node->dependents) next->followsGroup = true;
+  TFC_FOR_EACH (successor, node->successors) {
+    Node *next = nodeOf(search->schedule, successor);
+    if (next && isBefore(node, next)) next->followsGroup = true;
+  }
 }
 
 bool tfcMakeRoomForGroup(TfcTpuSchedule *schedule, TfcOps ops) {
@@ -142,7 +157,11 @@ bool tfcMakeRoomForGroup(TfcTpuSchedule *schedule, TfcOps ops) {
   TfcBuilder behind = tfcAfter(schedule->run, search.last->op);
   intptr_t rank = 0;
   TFC_FOR_EACH (node, dependents) {
-    if (node->precedesGroup) continue;
+    node->followsGroup = !node->precedesGroup && (node->followsGroup || node->cause);
+    markFollowers(&search, node);
+  }
+  TFC_FOR_EACH (node, dependents) {
+    if (!node->followsGroup) continue;
     tfcMove(&behind, node->op);
     node->slot = search.last->slot;
     node->rank = ++rank;

@@ -1,0 +1,37 @@
+#include "launches.h"
+
+MlirOperation tfcLaunchOps(TfcBuilder *builder, MlirAttribute device, TfcOps ops,
+                           TfcValues outputs) {
+  return tfcWrapOps(builder, "tf_device.launch", TFC_ATTRS({"device", device}), ops, outputs);
+}
+
+TfcValues tfcDistinctValues(TfcRun *run, TfcValues values) {
+  TfcMap seen = {0};
+  TfcValues distinct = {0};
+  TFC_FOR_EACH (value, values)
+    if (tfcSetAdd(run->arena, &seen, value.ptr)) TFC_PUSH(run->arena, distinct, value);
+  return distinct;
+}
+
+TfcMap tfcReturnInstead(TfcRun *run, MlirOperation wrapper, TfcAttrs attrs, TfcValues values) {
+  TfcBuilder builder = tfcBefore(run, wrapper);
+  MlirOperation terminator = tfcTerminator(wrapper, 0);
+  MlirOperation rebuilt =
+      TFC_BUILD(&builder, tfcOpName(wrapper).data, .results = tfcTypesOf(run, values),
+                .attrs = attrs, .regions = 1);
+  TfcMap results = {0};
+  for (intptr_t i = values.count - 1; i >= 0; --i)
+    tfcMapSet(run->arena, &results, values.data[i].ptr, tfcResult(rebuilt, i).ptr);
+  // A value that is still returned twice keeps a result for each time.
+  TfcValues replacements = {0};
+  intptr_t next = 0;
+  TFC_FOR_EACH (old, tfcOperands(run, terminator)) {
+    bool isNext = next < values.count && values.data[next].ptr == old.ptr;
+    TFC_PUSH(run->arena, replacements,
+             isNext ? tfcResult(rebuilt, next++) : tfcMapped(&results, old));
+  }
+  tfcSetOperands(run, terminator, values);
+  tfcTakeRegion(run, rebuilt, 0, wrapper, 0);
+  tfcReplaceOp(run, wrapper, replacements);
+  return results;
+}

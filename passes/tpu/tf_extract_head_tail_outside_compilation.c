@@ -1,0 +1,209 @@
+// Moves host ops that can run before or after a whole cluster into launches beside it.
+#include "analysis/devices.h"
+#include "analysis/side_effects.h"
+#include "launches.h"
+#include "pass/pass.h"
+
+enum { kHeadOps, kTailOps };
+
+static const char kMark[] = "_xla_outside_compilation";
+
+typedef struct {
+  TfcRun *run;
+  MlirOperation module;
+  const TfcSideEffects *effects;
+  // Read when first needed.
+  TfcDevices devices;
+  TfcTpuSystem system;
+  MlirAttribute hostWithoutTpus;
+} Extraction;
+
+static bool isCandidate(MlirOperation op) {
+  return tfcStringAttr(op, kMark).data && !tfcIsBool(tfcAttr(op, "_xla_map_outside_compilation"));
+}
+
+static bool isEmbeddingOp(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.EnqueueTPUEmbeddingRaggedTensorBatch",
+                       "tf.EnqueueTPUEmbeddingSparseTensorBatch",
+                       "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
+                       "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients");
+}
+
+// The ops that leave a cluster at one end, chosen from that end inwards.
+typedef struct {
+  TfcOps ops;
+  TfcMap chosen;
+  TfcMap barriers; // No op may leave if its effects are ordered against one of these.
+} End;
+
+// `neighbours` are the ops between `op` and the end whose effects are ordered against its own.
+// An embedding op is no barrier itself, but passes on those behind it.
+static void consider(TfcRun *run, End *end, MlirOperation op, bool mayLeave, TfcOps neighbours) {
+  bool isBarred = false, isExempt = isEmbeddingOp(op);
+  TFC_FOR_EACH (neighbour, neighbours) isBarred |= tfcMapHas(&end->barriers, neighbour.ptr);
+  bool leaves = mayLeave && (isExempt || !isBarred);
+  if (isExempt ? isBarred : !leaves) tfcSetAdd(run->arena, &end->barriers, op.ptr);
+  if (!leaves) return;
+  tfcSetAdd(run->arena, &end->chosen, op.ptr);
+  TFC_PUSH(run->arena, end->ops, op);
+}
+
+static bool needsOnlyHead(TfcRun *run, MlirOperation op, const End *head) {
+  TFC_FOR_EACH (input, tfcInputs(run, op))
+    if (tfcDefiningBlock(input).ptr == mlirOperationGetBlock(op).ptr &&
+        !tfcMapHas(&head->chosen, tfcDefiningOp(input).ptr))
+      return false;
+  return true;
+}
+
+static bool feedsOnlyTail(MlirOperation op, const End *tail) {
+  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+    TFC_FOR_EACH_USE (use, tfcResult(op, i)) {
+      MlirOperation user = tfcAncestorIn(mlirOperationGetBlock(op), tfcUser(use));
+      if (tfcNextOp(user).ptr && !tfcMapHas(&tail->chosen, user.ptr)) return false;
+    }
+  return true;
+}
+
+// The first CPU:0, unless the job `chief` has one.
+static bool findHostWithoutTpus(Extraction *e, MlirOperation cluster) {
+  const TfcDeviceName *host = NULL;
+  for (intptr_t i = 0; i < e->devices.count; ++i) {
+    const TfcDeviceName *device = &e->devices.data[i];
+    if (!tfcTextIs(device->type, "CPU") || device->id != 0) continue;
+    if (!host || (tfcTextIs(device->job, "chief") && !tfcTextIs(host->job, "chief"))) host = device;
+  }
+  if (!host) return tfcOpError(cluster, "has ops for the host, but 'tf.devices' lists no CPU:0");
+  e->hostWithoutTpus = tfcMakeText(e->run, tfcDeviceNameText(e->run->arena, *host));
+  return true;
+}
+
+static bool readDevices(Extraction *e, MlirOperation cluster) {
+  if (e->devices.count) return true;
+  if (!tfcModuleDevices(e->run, e->module, &e->devices)) return false;
+  TFC_FOR_EACH (device, e->devices)
+    if (tfcTextIs(device.type, "TPU")) return true;
+  return findHostWithoutTpus(e, cluster);
+}
+
+static bool findFirstCore(Extraction *e, MlirOperation cluster, TfcDeviceName *core) {
+  TfcRun *run = e->run;
+  MlirStringRef topology = tfcStringAttr(cluster, "topology");
+  MlirAttribute assignmentAttr = tfcAttr(cluster, "device_assignment");
+  if (!topology.data) return tfcOpError(cluster, "requires attribute 'topology'");
+  if (!tfcIsArray(assignmentAttr))
+    return tfcOpError(cluster, "requires attribute 'device_assignment'");
+  TfcInts assignment = {0};
+  TFC_FOR_EACH (item, tfcAsArray(run, assignmentAttr)) {
+    if (!tfcIsInt(item))
+      return tfcError(cluster,
+                      "error in fetching tpu device coordinates: bad 'device_assignment' attribute "
+                      "at index %td, not an int",
+                      assignment.count);
+    TFC_PUSH(run->arena, assignment, tfcAsInt(item, 0));
+  }
+  const char *problem = NULL;
+  if (!e->system.tpus.count) {
+    problem = tfcFindTpuHosts(run, e->devices, &e->system);
+    if (!problem) problem = tfcFindTpus(run, e->devices, &e->system);
+  }
+  if (!problem)
+    problem = tfcFirstTpuCore(run, &e->system, topology, assignment,
+                              tfcIntAttr(cluster, "num_cores_per_replica", 1), core);
+  return !problem ||
+         tfcError(cluster, "error in fetching TPU compilation/execution devices: %s", problem);
+}
+
+// Null after an error.
+static MlirAttribute hostDevice(Extraction *e, MlirOperation cluster) {
+  if (tfcEnclosing(cluster, "tf_device.replicate").ptr)
+    return tfcMakeString(e->run, TFC_REPLICATED_HOST);
+  if (!readDevices(e, cluster)) return TFC_NO_ATTR;
+  if (e->hostWithoutTpus.ptr) return e->hostWithoutTpus;
+  TfcDeviceName core = {0};
+  if (!findFirstCore(e, cluster, &core)) return TFC_NO_ATTR;
+  return tfcMakeText(e->run, tfcDeviceNameText(e->run->arena, tfcHostOf(core)));
+}
+
+static MlirOperation launchOnHost(TfcBuilder builder, MlirAttribute device, TfcOps ops) {
+  if (!ops.count) return TFC_NO_OP;
+  TFC_FOR_EACH (op, ops) tfcRemoveAttr(builder.run, op, kMark);
+  return tfcLaunchOps(&builder, device, ops, tfcGroupOutputs(builder.run, ops));
+}
+
+// Makes the cluster return just those of its own values that are used outside it.
+static void updateResults(TfcRun *run, MlirOperation cluster, TfcOps reversedTail,
+                          MlirOperation tailLaunch) {
+  TfcValues wanted = tfcOperands(run, tfcTerminator(cluster, 0)), own = {0};
+  TFC_FOR_EACH (op, reversedTail) {
+    TFC_PUSH_ALL(run->arena, wanted, tfcCaptures(run, op));
+    TFC_PUSH_ALL(run->arena, wanted, tfcOperands(run, op));
+  }
+  TFC_FOR_EACH (value, reversedTail.count ? tfcDistinctValues(run, wanted) : wanted)
+    if (tfcDefiningBlock(value).ptr == tfcBody(cluster, 0).ptr) TFC_PUSH(run->arena, own, value);
+  TfcMap results = tfcReturnInstead(run, cluster, tfcAttrs(run, cluster), own);
+  tfcRemapInside(run, tailLaunch, &results);
+}
+
+static bool extractEnds(Extraction *e, MlirOperation cluster) {
+  TfcRun *run = e->run;
+  TfcOps ops = tfcBodyOps(run, tfcBody(cluster, 0)), tailOps = {0};
+  End head = {0}, tail = {0};
+  TFC_FOR_EACH (op, ops)
+    consider(run, &head, op, isCandidate(op) && needsOnlyHead(run, op, &head),
+             tfcPredecessors(e->effects, op));
+  TFC_FOR_EACH_REVERSED (op, ops)
+    consider(run, &tail, op,
+             isCandidate(op) && !tfcMapHas(&head.chosen, op.ptr) && feedsOnlyTail(op, &tail),
+             tfcSuccessors(e->effects, op));
+  if (!head.ops.count && !tail.ops.count) return true;
+  MlirAttribute device = hostDevice(e, cluster);
+  if (!device.ptr) return false;
+
+  TFC_FOR_EACH_REVERSED (op, tail.ops) TFC_PUSH(run->arena, tailOps, op);
+  launchOnHost(tfcBefore(run, cluster), device, head.ops);
+  updateResults(run, cluster, tail.ops, launchOnHost(tfcAfter(run, cluster), device, tailOps));
+  run->counts[kHeadOps] += head.ops.count;
+  run->counts[kTailOps] += tail.ops.count;
+  run->unchanged = false;
+  return true;
+}
+
+// Outer clusters come first, while the analysis still knows all of their ops.
+static bool extractInModule(TfcRun *run, MlirOperation module) {
+  Extraction e = {run, module};
+  TFC_FOR_EACH (function, tfcFunctions(run, module))
+    TFC_FOR_EACH (cluster, tfcCollectPreOrder(run, function, "tf_device.cluster")) {
+      if (tfcModuleOf(cluster).ptr != module.ptr || !tfcFind(cluster, isCandidate).ptr) continue;
+      if (!e.effects) e.effects = tfcSideEffects(run, module);
+      if (!extractEnds(&e, cluster)) return false;
+    }
+  return true;
+}
+
+static bool extractHeadsAndTails(TfcRun *run, MlirOperation root) {
+  run->unchanged = true;
+  TFC_FOR_EACH (module, tfcModules(run, root))
+    if (!extractInModule(run, module)) return false;
+  return true;
+}
+
+const TfcPassDef tfcExtractHeadTailPass = {
+    .name = "tf-extract-head-tail-outside-compilation",
+    .anchor = "builtin.module",
+    .summary = "Move host ops at either end of a cluster into launches before and after it",
+    .description =
+        "An op marked `_xla_outside_compilation` leaves its tf_device.cluster if its data and side "
+        "effects let it run before or after all that stays. The side effects of TPU embedding ops "
+        "hold nothing back. The launches run on the host of the cluster's first core, which "
+        "follows from the module's `tf.devices` and the cluster's `topology` and "
+        "`device_assignment`.",
+    .differences = TFC_NAMES(
+        "An op stays if any op that stays conflicts with it. TensorFlow checks only the nearest "
+        "conflicting op, and so reorders reads and writes.",
+        "A module that lists no host gets an error message. TensorFlow fails without one.",
+        "A topology that does not fit the devices is reported in other words."),
+    .statistics = TFC_STATISTICS({"head-ops", "Ops moved before a cluster"},
+                                 {"tail-ops", "Ops moved after a cluster"}),
+    .run = extractHeadsAndTails,
+};
