@@ -2,8 +2,11 @@
 #pragma once
 #include "ir/ir.h"
 
-// The value of an op with one result: what its fold hook makes of it, with a constant shared as by
-// tfcSharedConst, or else the new op's result. It has exactly the type asked for. Operands that
+// What the fold hook of `op` makes of its results, each of exactly the result's type, or an empty
+// list. Constants are shared as by tfcSharedConst. The op stays, for the caller to replace.
+TfcValues tfcFoldedResults(TfcBuilder *builder, MlirOperation op);
+
+// The value of an op with one result: what it folds to, or else the new op's result. Operands that
 // this leaves unused stay.
 MlirValue tfcBuildFolded(TfcBuilder *builder, TfcOpSpec spec);
 #define TFC_BUILD_FOLDED(builder, type, ...)                                                       \

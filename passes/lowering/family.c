@@ -1,3 +1,6 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcLoweringPasses = {"Lowering of composite ops", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcLowerCompositeOpsPass, tfcTestLowerTfPass;
+
+const TfcPassFamily tfcLoweringPasses = {
+    "Lowering of composite ops", TFC_PASSES(&tfcLowerCompositeOpsPass, &tfcTestLowerTfPass)};

@@ -27,8 +27,9 @@ static bool evaluateReshape(TfcFolding *folding) {
 
 static bool evaluateExpandDims(TfcFolding *folding) {
   TfcInts shape = folding->inputs[0].shape;
-  int64_t axis;
-  return tfcAxisOperand(folding, 1, shape.count + 1, &axis) &&
+  if (folding->inputs[1].count != 1) return false;
+  int64_t axis = tfcIntAt(&folding->inputs[1], 0);
+  return tfcResolveAxis(&axis, shape.count + 1) &&
          outputReshaped(folding, tfcSpliceShape(folding->run, shape, axis, 0, TFC_INTS(1)));
 }
 

@@ -1,0 +1,75 @@
+// Decomposes composite ops into simpler ones that compute the same.
+#include "dialect/islands.h"
+#include "lowering.h"
+
+typedef struct {
+  TfcTexts ops;
+} Options;
+
+static bool choose(TfcLowering *lowering, MlirOperation function, MlirStringRef name) {
+  TfcArena *arena = lowering->run->arena;
+  tfcTextConsume(&name, "tf.");
+  const TfcDecomposition *row = tfcDecompositionOf(tfcTextConcat(arena, tfcText("tf."), name));
+  if (row && row->sets & kTfcFaithfulSet) {
+    tfcSetAdd(arena, &lowering->chosen, row);
+    return true;
+  }
+  return tfcError(function, "option 'ops' names '%.*s', %s", TFC_FMT(name),
+                  row ? "whose decomposition would change results" : "which has no decomposition");
+}
+
+// There an op runs only if all its operands are live, and a decomposition may not use them all.
+static bool isV1Graph(MlirOperation op) { return tfcIsGraph(op) && tfcHasV1ControlFlow(op); }
+
+static bool lowerCompositeOps(TfcRun *run, MlirOperation function) {
+  const Options *options = run->options;
+  TfcLowering lowering = {run, kTfcFaithfulSet};
+  TFC_FOR_EACH (name, options->ops)
+    if (!choose(&lowering, function, name)) return false;
+  MlirOperation v1Graph = tfcFind(function, isV1Graph);
+  TFC_FOR_EACH (op, tfcCollect(run, function, NULL)) {
+    if (!tfcChosenDecomposition(&lowering, op)) continue;
+    if (v1Graph.ptr) {
+      tfcRemark(v1Graph, "has V1 control flow, so the composite ops of its function stay");
+      break;
+    }
+    ++run->counts[tfcDecompose(&lowering, op) ? 0 : 1];
+  }
+  tfcFinishLowering(&lowering);
+  return true;
+}
+
+const TfcPassDef tfcLowerCompositeOpsPass = {
+    .name = "tfc-lower-composite-ops",
+    .anchor = "func.func",
+    .summary = "Decompose composite ops into simpler ones that compute the same",
+    .description =
+        "Decomposes Add, AddN, BatchToSpaceND, BiasAddGrad, Dequantize, DivNoNan, DynamicStitch, "
+        "Empty, Fill, Inv, InvertPermutation, IsFinite, IsInf, IsNan, L2Loss, LogSoftmax, "
+        "MatrixBandPart, MulNoNan, OnesLike, Pack, Pad, ParallelDynamicStitch, Reciprocal, "
+        "ResizeNearestNeighbor, Rint, Roll, Round, RsqrtGrad, ScatterNd, Selu, SeluGrad, Size, "
+        "Softmax, SoftmaxCrossEntropyWithLogits, SpaceToBatchND, SparseMatMul, "
+        "SparseSoftmaxCrossEntropyWithLogits, SqrtGrad, Square, SquaredDifference, TanhGrad, "
+        "TruncateDiv, Xdivy, Xlog1py, Xlogy, ZerosLike and _UnaryOpsComposition. What a "
+        "decomposition emits is decomposed in turn if it is among the chosen ops. New ops keep the "
+        "`device` and the compilation marks of the op they replace.\n\n"
+        "Floating-point results may round differently, and an input that the op would reject at "
+        "run "
+        "time may go unreported. Many decompositions need ranks, static sizes or constant "
+        "operands, "
+        "so run `tf-shape-inference` first; an op that lacks them stays. Within an island the new "
+        "ops share that island, which `tf-executor-break-up-islands` splits. A function with V1 "
+        "control flow is left alone.",
+    .differences = TFC_NAMES(
+        "Expm1, Lgamma, TensorScatterUpdate and the FakeQuantWithMinMax ops stay, also where "
+        "another decomposition emits them, because TensorFlow's decompositions change their "
+        "results.",
+        "Round keeps the sign of zero, SeluGrad follows its kernel at 0, complex gradients are "
+        "conjugated, and sums of 16-bit floats accumulate in f32.",
+        "SoftmaxCrossEntropyWithLogits broadcasts its logits before the softmax."),
+    .options = TFC_OPTIONS(TFC_OPTION(
+        Options, ops, "ops", 0, "The ops to decompose, such as AddN,SeluGrad (default: all)")),
+    .statistics = TFC_STATISTICS({"decomposed", "Ops decomposed"},
+                                 {"kept", "Chosen ops whose types or operands did not allow it"}),
+    .run = lowerCompositeOps,
+};
