@@ -1,7 +1,10 @@
 #include "pass/pass.h"
 
-extern const TfcPassDef tfcRewriteTpuEmbeddingOpsPass, tfcUpdateEmbeddingEnqueueInputsPass;
+extern const TfcPassDef tfcPrepareTpuEmbeddingPass, tfcRewriteTpuEmbeddingOpsPass,
+    tfcUpdateEmbeddingEnqueueInputsPass, tfcEmbeddingSequencingPass, tfcEmbeddingPipeliningPass,
+    tfcEmbeddingProgramKeyPass;
 
 const TfcPassFamily tfcEmbeddingPasses = {
-    "TPU embedding",
-    TFC_PASSES(&tfcRewriteTpuEmbeddingOpsPass, &tfcUpdateEmbeddingEnqueueInputsPass)};
+    "TPU embedding", TFC_PASSES(&tfcPrepareTpuEmbeddingPass, &tfcRewriteTpuEmbeddingOpsPass,
+                                &tfcUpdateEmbeddingEnqueueInputsPass, &tfcEmbeddingSequencingPass,
+                                &tfcEmbeddingPipeliningPass, &tfcEmbeddingProgramKeyPass)};

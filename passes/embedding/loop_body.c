@@ -1,0 +1,86 @@
+#include "loop_body.h"
+
+static bool addTaggedOp(TfcRun *run, TfcLoopBody *body, MlirOperation op) {
+  MlirStringRef tag = tfcStringAttr(op, TFC_STAGE_TAG);
+  if (!tag.data) return tfcOpError(op, "attribute " TFC_STAGE_TAG " must be a string");
+  if (tfcTextIsAny(tag, TFC_NAMES("forward", "forward_sequential")))
+    TFC_PUSH(run->arena, body->forward, op);
+  else if (tfcTextIsAny(tag, TFC_NAMES("backward", "backward_sequential")))
+    TFC_PUSH(run->arena, body->backward, op);
+  else
+    return tfcOpError(op, "embedding op has unknown " TFC_STAGE_TAG " attribute value %.*s.",
+                      TFC_FMT(tag));
+  body->wantsSequencing |= tfcTextEndsWith(tag, "_sequential");
+  return true;
+}
+
+bool tfcFindTaggedOps(TfcRun *run, MlirOperation module, TfcLoopBody *body) {
+  TFC_FOR_EACH (op, tfcCollectIf(run, module, tfcHasStageTag))
+    if (!addTaggedOp(run, body, op)) return false;
+  if (body->forward.count || !body->backward.count) return true;
+  return tfcOpError(body->backward.data[0],
+                    "embedding backwards pass op with no forwards pass ops.");
+}
+
+static bool checkGroup(MlirOperation op, const char *attr, MlirOperation first,
+                       const char *complaint) {
+  MlirStringRef wanted = tfcStringAttr(first, TFC_GROUP_ATTR), found = tfcStringAttr(op, attr);
+  return tfcTextEqual(wanted, found) ||
+         tfcOpError(op, "%s \"%.*s\" vs \"%.*s\"", complaint, TFC_FMT(wanted), TFC_FMT(found));
+}
+
+static bool checkTaggedOps(TfcOps ops, MlirOperation first) {
+  TFC_FOR_EACH (op, ops) {
+    if (mlirBlockGetParentRegion(mlirOperationGetBlock(op)).ptr !=
+        mlirBlockGetParentRegion(mlirOperationGetBlock(first)).ptr)
+      return tfcOpError(op, "embedding ops in two different regions");
+    if (!checkGroup(op, TFC_GROUP_ATTR, first, "embedding ops with different replication info"))
+      return false;
+    if (!tfcNextOp(op).ptr ||
+        TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.TPUCompilationResult"))
+      return tfcOpError(op, "cannot belong to an embedding stage");
+  }
+  return true;
+}
+
+static bool findOnly(const TfcLoopBody *body, const char *name, const char *groupAttr,
+                     MlirOperation *found) {
+  TFC_FOR_EACH_OP (op, tfcBody(body->function, 0)) {
+    if (!tfcIsOp(op, name)) continue;
+    if (found->ptr) return tfcOpError(body->function, "number of %s in loop body is not 1", name);
+    if (!checkGroup(op, groupAttr, body->forward.data[0], "is not part of the replication region"))
+      return false;
+    *found = op;
+  }
+  return true;
+}
+
+bool tfcFindLoopBody(TfcLoopBody *body) {
+  MlirOperation first = body->forward.data[0], function = body->function = tfcParent(first);
+  if (!checkTaggedOps(body->forward, first) || !checkTaggedOps(body->backward, first)) return false;
+  if (!tfcIsFunction(function) || !tfcIsOp(tfcParent(function), "builtin.module") ||
+      !tfcHasOneBlock(function, 0) || !tfcIsOp(tfcTerminator(function, 0), "func.return"))
+    return tfcOpError(first, "must stand directly in a function of one block to be in a stage");
+  if (!findOnly(body, "tf.TPUReplicateMetadata", TFC_GROUP_ATTR, &body->metadata) ||
+      !findOnly(body, "tf.TPUCompilationResult", TFC_STATUS_GROUP_ATTR, &body->status))
+    return false;
+  if (!body->metadata.ptr)
+    return tfcOpError(function, "@%.*s has no tf.TPUReplicateMetadata",
+                      TFC_FMT(tfcSymbolName(function)));
+  body->replicas = tfcIntAttr(body->metadata, "num_replicas", 0);
+  return (body->replicas >= 1 && body->replicas <= kTfcMaxReplicas) ||
+         tfcOpError(body->metadata, "requires 'num_replicas' to be between 1 and %d",
+                    kTfcMaxReplicas);
+}
+
+bool tfcFindLoop(TfcRun *run, const TfcCallGraph *graph, const TfcLoopBody *body,
+                 MlirOperation *loop) {
+  TFC_FOR_EACH (user, tfcUsersOf(run, tfcCallNode(graph, body->function))) {
+    if (!tfcIsOp(user, "tf.While") || tfcCallee(run, user, "body").ptr != body->function.ptr ||
+        tfcCallee(run, user, "cond").ptr == body->function.ptr)
+      return tfcOpError(user, "non while use of function.");
+    if (loop->ptr) return tfcOpError(user, "multiple users of function.");
+    *loop = user;
+  }
+  return true;
+}

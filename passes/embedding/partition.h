@@ -1,0 +1,53 @@
+// The division of a loop body into four stages, on which sequencing and pipelining both build.
+#pragma once
+#include "loop_body.h"
+#include "stage_effects.h"
+
+// In the order in which they run within a step. Values flow only to later stages.
+typedef enum {
+  kTfcHostStage,     // What the TPU stages leave: counters, input and enqueue ops.
+  kTfcForwardStage,  // The embedding lookup.
+  kTfcCoreStage,     // The dense computation.
+  kTfcBackwardStage, // The update of the embedding tables.
+  kTfcStageCount,
+} TfcStage;
+
+// A set of stages is a mask of these.
+static inline unsigned tfcStageBit(TfcStage stage) { return 1U << stage; }
+
+typedef struct {
+  TfcRun *run;
+  TfcLoopBody body;
+  MlirBlock block;
+  // From op to stage, in the order in which they joined. The metadata and the return are in no
+  // stage. A compilation status that is used is core's, though every TPU stage has its own copy.
+  TfcMap stages;
+  TfcStageEffects *effects;
+} TfcPartition;
+
+// Decides and checks everything, and changes no IR. `variable` is how an error spells that word.
+bool tfcPartition(TfcPartition *partition, const TfcSideEffects *effects, const char *variable);
+// Removes the tags, and routes what passes between TPU stages through the host.
+void tfcSeparateStages(TfcPartition *partition);
+
+// kTfcStageCount for an op in no stage, or for null.
+TfcStage tfcStageOf(const TfcPartition *partition, MlirOperation op);
+void tfcSetStage(TfcPartition *partition, MlirOperation op, TfcStage stage);
+// The ops of one stage, in program order.
+TfcOps tfcStageOps(const TfcPartition *partition, TfcStage stage);
+// The ops of a set of stages, in the order in which they joined.
+TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages);
+
+// The op of the body's block that holds this use.
+static inline MlirOperation tfcTopUser(const TfcPartition *partition, MlirOpOperand use) {
+  return tfcAncestorIn(partition->block, tfcUser(use));
+}
+
+// Brings values from the host onto the replicas.
+static inline bool tfcIsTpuEntry(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.TPUReplicatedInput", "tf.TPUPartitionedInputV2");
+}
+
+static inline bool tfcIsShapeAnnotation(MlirOperation op) {
+  return tfcIsOp(op, "tf.TPUAnnotateTensorsWithDynamicShape");
+}

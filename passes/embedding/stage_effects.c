@@ -1,0 +1,156 @@
+#include "stage_effects.h"
+
+#include "dialect/effects.h"
+
+// Besides the identities of the alias analysis, which are not negative.
+enum { kAnyResource = -1, kUnknownResource = -2, kWorld = -3 };
+
+// What a function does, with its callees, that its parameters do not tell.
+enum { kTouchesWorld = 1, kOpensResources = 2 };
+
+typedef struct {
+  int64_t state;
+  bool writes;
+} Access;
+
+typedef TFC_VECTOR(Access) Accesses;
+
+struct TfcStageEffects {
+  TfcRun *run;
+  const TfcSideEffects *effects;
+  TfcInts hidden;          // By component of the call graph.
+  TfcMap readers, writers; // From a state to a mask of stages.
+};
+
+static bool touchesWorld(const TfcStageEffects *stages, MlirOperation op) {
+  if (!tfcHasEffects(stages->effects, op) || tfcRegionCount(op) ||
+      TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.XlaRecvTPUEmbeddingDeduplicationData",
+                    "tf.Assert", "tf_executor.yield", "tf_executor.fetch"))
+    return false;
+  const TfcOpDef *def = tfcOpDef(op);
+  const TfcEffect *effect = def ? def->hooks.effect : NULL;
+  if (!effect) return !tfcSymbolRefs(stages->run, op).count;
+  return effect->onKinds && effect->kinds & ~(kTfcTpuEmbeddingState | kTfcRandomState);
+}
+
+static bool opensResource(const TfcStageEffects *stages, MlirOperation op) {
+  const TfcAliases *aliases = tfcAliasesOf(stages->effects);
+  if (tfcOperandCount(op) || !tfcIsResource(tfcResult(op, 0))) return false;
+  TfcIdentities identities = tfcIdentitiesOf(aliases, tfcResult(op, 0));
+  TFC_FOR_EACH (id, identities.ids)
+    if (tfcIsGlobalIdentity(aliases, id)) return true;
+  return identities.isUnknown;
+}
+
+TfcStageEffects *tfcStageEffects(TfcRun *run, const TfcSideEffects *effects) {
+  const TfcCallGraph *graph = tfcCallGraphOf(effects);
+  TfcStageEffects *stages = TFC_NEW(run->arena, TfcStageEffects, 1);
+  *stages = (TfcStageEffects){run, effects, TFC_SIZED(run->arena, TfcInts, graph->nodes.count)};
+  TFC_FOR_EACH (node, graph->calleesFirst) {
+    int64_t *hidden = &stages->hidden.data[node->component];
+    if (tfcIsDeclaration(node->function)) *hidden |= kTouchesWorld;
+    TFC_FOR_EACH (edge, node->outgoing) *hidden |= stages->hidden.data[edge.to->component];
+    TFC_FOR_EACH (op, tfcCollect(run, node->function, NULL)) {
+      if (touchesWorld(stages, op)) *hidden |= kTouchesWorld;
+      if (opensResource(stages, op)) *hidden |= kOpensResources;
+    }
+  }
+  return stages;
+}
+
+// On the TPU a handle stands for the handles of all replicas and shards.
+static void addHandle(const TfcStageEffects *stages, Accesses *accesses, MlirValue handle,
+                      bool writes) {
+  TfcRun *run = stages->run;
+  const TfcAliases *aliases = tfcAliasesOf(stages->effects);
+  TfcMap seen = {0};
+  tfcSetAdd(run->arena, &seen, handle.ptr);
+  for (intptr_t i = 0; i < seen.entries.count; ++i) {
+    MlirValue value = {seen.entries.data[i].key};
+    MlirOperation source = tfcDefiningOp(tfcOrigin(aliases, value));
+    if (TFC_IS_ANY_OP(source, "tf.TPUReplicatedInput", "tf.TPUPartitionedInputV2")) {
+      TFC_FOR_EACH (part, tfcOperands(run, source)) tfcSetAdd(run->arena, &seen, part.ptr);
+      continue;
+    }
+    TfcIdentities identities = tfcIdentitiesOf(aliases, value);
+    if (identities.isUnknown) TFC_PUSH(run->arena, *accesses, (Access){kUnknownResource, writes});
+    TFC_FOR_EACH (id, identities.ids) TFC_PUSH(run->arena, *accesses, (Access){id, writes});
+  }
+}
+
+static void addHidden(const TfcStageEffects *stages, Accesses *accesses, MlirOperation function) {
+  const TfcCallNode *node = tfcCallNode(tfcCallGraphOf(stages->effects), function);
+  int64_t hidden = node ? stages->hidden.data[node->component] : kTouchesWorld;
+  if (hidden & kTouchesWorld) TFC_PUSH(stages->run->arena, *accesses, (Access){kWorld, true});
+  if (hidden & kOpensResources)
+    TFC_PUSH(stages->run->arena, *accesses, (Access){kUnknownResource, true});
+}
+
+static Accesses accessesOf(const TfcStageEffects *stages, MlirOperation root) {
+  TfcRun *run = stages->run;
+  Accesses accesses = {0};
+  if (!tfcHasEffects(stages->effects, root)) return accesses;
+  TfcOps ops = tfcCollect(run, root, NULL);
+  TFC_PUSH(run->arena, ops, root);
+  TFC_FOR_EACH (op, ops) {
+    if (!tfcHasEffects(stages->effects, op)) continue;
+    if (touchesWorld(stages, op)) TFC_PUSH(run->arena, accesses, (Access){kWorld, true});
+    TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
+      addHidden(stages, &accesses, tfcResolve(run, op, symbol));
+    intptr_t handles = 0;
+    TFC_FOR_EACH (operand, tfcOperands(run, op))
+      if (tfcIsResource(operand))
+        addHandle(stages, &accesses, operand, tfcHandleAccess(op, handles++) != kTfcReads);
+  }
+  return accesses;
+}
+
+void tfcRecordEffects(TfcStageEffects *stages, MlirOperation op, unsigned stageBit) {
+  TFC_FOR_EACH (access, accessesOf(stages, op)) {
+    TfcMap *users = access.writes ? &stages->writers : &stages->readers;
+    tfcMapAt(stages->run->arena, users, tfcNumberKey(access.state))->number |= stageBit;
+    if (access.state != kWorld)
+      tfcMapAt(stages->run->arena, users, tfcNumberKey(kAnyResource))->number |= stageBit;
+  }
+}
+
+static unsigned stagesIn(const TfcMap *users, int64_t state) {
+  const TfcMapEntry *entry = tfcMapFind(users, tfcNumberKey(state));
+  return entry ? entry->number : 0;
+}
+
+static unsigned rivals(const TfcStageEffects *stages, int64_t state, bool writes) {
+  return stagesIn(&stages->writers, state) | (writes ? stagesIn(&stages->readers, state) : 0);
+}
+
+static TfcConflicts conflictsOf(const TfcStageEffects *stages, Accesses accesses) {
+  TfcConflicts conflicts = {0};
+  TFC_FOR_EACH (access, accesses) {
+    if (access.state == kWorld) conflicts.throughWorld = rivals(stages, kWorld, true);
+    else if (access.state == kUnknownResource)
+      conflicts.throughResources |= rivals(stages, kAnyResource, access.writes);
+    else
+      conflicts.throughResources |= rivals(stages, access.state, access.writes) |
+                                    rivals(stages, kUnknownResource, access.writes);
+  }
+  return conflicts;
+}
+
+TfcConflicts tfcConflictsOf(TfcStageEffects *stages, MlirOperation op) {
+  return conflictsOf(stages, accessesOf(stages, op));
+}
+
+TfcConflicts tfcConflictsOfCall(TfcStageEffects *stages, MlirOperation function,
+                                TfcValues arguments) {
+  Accesses accesses = {0};
+  addHidden(stages, &accesses, function);
+  for (intptr_t i = 0; i < arguments.count; ++i) {
+    if (!tfcIsResource(arguments.data[i])) continue;
+    if (tfcIsDeclaration(function)) addHandle(stages, &accesses, arguments.data[i], true);
+    else
+      TFC_FOR_EACH_USE (use, tfcArgument(tfcBody(function, 0), i))
+        addHandle(stages, &accesses, arguments.data[i],
+                  tfcOperandAccess(tfcUser(use), tfcUseIndex(use)) != kTfcReads);
+  }
+  return conflictsOf(stages, accesses);
+}

@@ -1,0 +1,46 @@
+#include "stage_function.h"
+
+TfcOps tfcTpuPreamble(const TfcPartition *partition) {
+  TfcOps ops = {0};
+  TFC_PUSH(partition->run->arena, ops, partition->body.metadata);
+  if (partition->body.status.ptr) TFC_PUSH(partition->run->arena, ops, partition->body.status);
+  return ops;
+}
+
+TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
+  TfcOps ops = tfcTpuPreamble(partition);
+  TFC_PUSH_ALL(partition->run->arena, ops, tfcStageMembers(partition, stages));
+  return tfcGroupInputs(partition->run, ops);
+}
+
+TfcStageFunction tfcOutlineStages(const TfcPartition *partition, unsigned stages, const char *name,
+                                  MlirLocation location) {
+  TfcRun *run = partition->run;
+  TfcOps members = tfcStageMembers(partition, stages), ops = {0};
+  if (members.count && stages != tfcStageBit(kTfcHostStage)) ops = tfcTpuPreamble(partition);
+  for (TfcStage stage = 0; stage < kTfcStageCount; ++stage)
+    if (stages & tfcStageBit(stage)) TFC_PUSH_ALL(run->arena, ops, tfcStageOps(partition, stage));
+
+  TfcValues inputs = tfcStageInputs(partition, stages), outputs = tfcGroupOutputs(run, members);
+  MlirOperation function = tfcCopyIntoFunction(run, tfcText(name), location, ops, inputs, outputs);
+  tfcInsertSymbol(run, tfcParent(partition->body.function), TFC_NO_OP, function);
+  return (TfcStageFunction){function, inputs, outputs};
+}
+
+void tfcSetReplicationGroup(TfcRun *run, MlirOperation function, MlirStringRef group) {
+  MlirAttribute name = tfcMakeText(run, group);
+  TFC_FOR_EACH (op, tfcCollect(run, function, NULL)) {
+    if (tfcIsTpuOp(op)) tfcSetAttr(run, op, TFC_GROUP_ATTR, name);
+    if (tfcHasAttr(op, TFC_STATUS_GROUP_ATTR)) tfcSetAttr(run, op, TFC_STATUS_GROUP_ATTR, name);
+  }
+}
+
+void tfcCallStages(TfcBuilder *builder, const TfcStageFunction *stages, TfcMap *values) {
+  TfcRun *run = builder->run;
+  TfcValues operands = {0};
+  TFC_FOR_EACH (input, stages->inputs) TFC_PUSH(run->arena, operands, tfcMapped(values, input));
+  MlirOperation call = tfcBuildPartitionedCall(builder, true, tfcSymbolRef(run, stages->function),
+                                               operands, tfcTypesOf(run, stages->outputs));
+  for (intptr_t i = 0; i < stages->outputs.count; ++i)
+    tfcMapSet(run->arena, values, stages->outputs.data[i].ptr, tfcResult(call, i).ptr);
+}

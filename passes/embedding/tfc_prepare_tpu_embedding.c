@@ -1,0 +1,78 @@
+// Takes an exported TPU embedding training loop to staged functions with XLA embedding ops.
+#include "loop_body.h"
+#include "pass/forms.h"
+
+enum { kOpsRewritten, kPipelined, kSequenced };
+
+static bool isExchanging(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients");
+}
+
+// The rewrite expects a cluster around its ops. Here attributes still say what runs on the TPU.
+static void placeDeduplicationData(TfcRun *run, MlirOperation module) {
+  TFC_FOR_EACH (op, tfcCollect(run, module, "tf.XlaRecvTPUEmbeddingDeduplicationData")) {
+    TfcUses uses = tfcUses(run, tfcResult(op, 0));
+    if (!uses.count || tfcIsTpuOp(op)) continue;
+    TFC_FOR_EACH (attr, tfcInPlaceOf(run, tfcUser(uses.data[0])).inherited)
+      tfcSetAttr(run, op, attr.name, attr.value);
+  }
+}
+
+static bool stageLoop(TfcRun *run, MlirOperation module) {
+  if (!tfcRunPipeline(run, module, "tf-embedding-pipelining")) return false;
+  if (tfcFind(module, tfcHasStageTag).ptr) {
+    ++run->counts[kSequenced];
+    return tfcRunPipeline(run, module, "tf-embedding-sequencing");
+  }
+  ++run->counts[kPipelined];
+  // A graph has no place for the regions that guard the pipeline.
+  return tfcRunPipeline(run, module, "tf-region-control-flow-to-functional");
+}
+
+// The ops are rewritten before the loop is staged. So the deduplication data of a step travels from
+// its forward to its backward stage, instead of being shared with another step in the pipeline.
+static bool prepare(TfcRun *run, MlirOperation module) {
+  if (!tfcRunPipeline(run, module,
+                      "func.func(tf-canonicalize-compile-and-replicate-attributes,"
+                      "tf-tpu-update-embedding-enqueue-op-inputs,tf-rewrite-tpu-embedding-ops)"))
+    return false;
+  placeDeduplicationData(run, module);
+  if (!tfcFind(module, tfcHasStageTag).ptr) return true;
+  return tfcRunPipeline(run, module, "tf-shape-inference") && stageLoop(run, module);
+}
+
+static bool prepareEmbedding(TfcRun *run, MlirOperation module) {
+  intptr_t exchanging = tfcCollectIf(run, module, isExchanging).count;
+  if (!exchanging && !tfcFind(module, tfcHasStageTag).ptr) {
+    tfcRemark(module, "nothing to prepare: no op receives embedding activations, sends embedding "
+                      "gradients or is tagged with a stage");
+    run->unchanged = true;
+    return true;
+  }
+  run->counts[kOpsRewritten] += exchanging;
+  return tfcInFunctionalForm(run, module, prepare);
+}
+
+const TfcPassDef tfcPrepareTpuEmbeddingPass = {
+    .name = "tfc-prepare-tpu-embedding",
+    .anchor = "builtin.module",
+    .summary =
+        "Rewrite the embedding ops of a TPU training loop and pipeline or sequence its stages",
+    .description =
+        "Sets the mode of enqueue ops and rewrites the embedding receive and send ops to their XLA "
+        "forms. If ops are tagged with `_embedding_pipelining`, it then infers shapes and "
+        "pipelines "
+        "their loop, or sequences it where `tf-embedding-pipelining` leaves it. Functions that "
+        "were "
+        "graphs become graphs again, with new control edges. Nothing of this has run on TPU "
+        "hardware.",
+    .differences = TFC_NAMES(
+        "The deduplication data is part of the replicated computation, and each step's passes from "
+        "its forward to its backward stage. TensorFlow's passes, with the rewrite after "
+        "pipelining, "
+        "give one step's data to the gradients of another."),
+    .statistics =
+        TFC_STATISTICS({"ops", "Receive and send ops rewritten"}, {"pipelined", "Loops pipelined"},
+                       {"sequenced", "Loops sequenced"}),
+    .run = prepareEmbedding,
+};
