@@ -7,6 +7,7 @@ target_compile_definitions(tfc-opt PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}"
 find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of tfc-opt; OFF for the C library's")
 if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
   target_link_libraries(tfc-opt PRIVATE ${TFPASSES_MIMALLOC})
+  target_compile_definitions(tfc-opt PRIVATE TFPASSES_HAS_MIMALLOC)
 endif()
 
 if(TFPASSES_BUILD_TESTS)

@@ -1,5 +1,6 @@
 #include "bridge/shims.h"
 #include "bridge/trait_ids.hpp"
+#include "dialect/op_def.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -25,6 +26,14 @@ bool tfcShimIsIsolated(MlirOperation op) {
 bool tfcShimIsTerminator(MlirOperation op) { return unwrap(op)->hasTrait<OpTrait::IsTerminator>(); }
 bool tfcShimHasNoEffects(MlirOperation op) { return isMemoryEffectFree(unwrap(op)); }
 bool tfcShimIsDead(MlirOperation op) { return isOpTriviallyDead(unwrap(op)); }
+
+TfcTensorParts tfcShimTensor(MlirType type) {
+  if (auto ranked = dyn_cast_if_present<RankedTensorType>(unwrap(type)))
+    return {wrap(ranked.getElementType()), static_cast<intptr_t>(ranked.getShape().size()),
+            ranked.getShape().data()};
+  auto unranked = dyn_cast_if_present<UnrankedTensorType>(unwrap(type));
+  return {wrap(unranked ? unranked.getElementType() : Type()), -1, nullptr};
+}
 
 MlirType tfcShimWithElement(MlirType tensor, MlirType element) {
   return wrap(cast<TensorType>(unwrap(tensor)).cloneWith(std::nullopt, unwrap(element)));
@@ -64,10 +73,18 @@ MlirOperation tfcShimCreateOp(MlirStringRef name, MlirLocation location, intptr_
   MLIRContext *context = unwrap(location).getContext();
   SmallVector<Value> values;
   SmallVector<Type> types;
-  return wrap(Operation::create(
-      unwrap(location), OperationName(unwrap(name), context),
-      unwrapList(resultCount, results, types), unwrapList(operandCount, operands, values),
-      combine(context, ArrayRef(attrs, attrCount)), nullptr, {}, regionCount));
+  OperationName opName(unwrap(name), context);
+  // MLIR would intern a dictionary of all attributes, and another for each inherent one.
+  NamedAttrList inherent, rest;
+  bool splits = attrCount && tfcIsRowId(wrap(opName.getTypeID()));
+  for (NamedAttribute attr : combine(context, ArrayRef(attrs, attrCount)))
+    (splits && llvm::is_contained(opName.getAttributeNames(), attr.getName()) ? inherent : rest)
+        .push_back(attr);
+  Operation *op = Operation::create(
+      unwrap(location), opName, unwrapList(resultCount, results, types),
+      unwrapList(operandCount, operands, values), std::move(rest), nullptr, {}, regionCount);
+  if (!inherent.empty()) tfcShimSetInherentAttrs(wrap(op), wrap(inherent.getDictionary(context)));
+  return wrap(op);
 }
 
 void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, MlirLocation noteAt,

@@ -15,6 +15,13 @@ bool tfcShimIsTerminator(MlirOperation op);
 bool tfcShimHasNoEffects(MlirOperation op);
 // Unused, and without effects that matter, as MLIR's dead code removal sees it.
 bool tfcShimIsDead(MlirOperation op);
+// A tensor type in one call, where the C API looks up an interface for each part.
+typedef struct {
+  MlirType element; // Null for any other type, and for null.
+  intptr_t rank;    // -1 unless it is a ranked tensor.
+  const int64_t *sizes;
+} TfcTensorParts;
+TfcTensorParts tfcShimTensor(MlirType type);
 MlirType tfcShimWithElement(MlirType tensor, MlirType element);
 MlirAttribute tfcShimInherentAttrs(MlirOperation op);
 MlirAttribute tfcShimDiscardableAttrs(MlirOperation op);

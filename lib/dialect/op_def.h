@@ -117,7 +117,7 @@ typedef struct TfcOpDef {
   const char *name;
   uint32_t traits;
   TfcArgDefs operands, results;
-  TfcAttrDefs attrs;
+  TfcAttrDefs attrs;          // Sorted by name.
   const char *const *regions; // Their names. Each has exactly one block.
   const char *const *parents; // If set, the op must stand directly in one of these.
   TfcOpHooks hooks;
@@ -137,6 +137,7 @@ bool tfcHasTrait(MlirOperation op, uint32_t traits);
 bool tfcDeclaresAttr(const TfcOpDef *def, const char *name);
 // Whether the op was registered from its row, rather than by a host or not at all.
 bool tfcIsTableOp(MlirOperation op);
+bool tfcIsRowId(MlirTypeID id);
 
 typedef struct {
   intptr_t begin, count;

@@ -102,21 +102,20 @@ const TfcOpDef *tfcOpDefNamed(MlirStringRef name) {
 }
 
 // The bridge makes the address of its row the TypeID of each op that it registers.
-static const TfcOpDef *registeredRow(MlirOperation op) {
+bool tfcIsRowId(MlirTypeID id) {
   pthread_once(&joined, join);
-  const TfcOpDef *id = mlirOperationGetTypeID(op).ptr;
-  return (uintptr_t)id - (uintptr_t)table.rows < (size_t)table.count * sizeof *id ? id : NULL;
+  return (uintptr_t)id.ptr - (uintptr_t)table.rows < (size_t)table.count * sizeof *table.rows;
 }
 
 const TfcOpDef *tfcOpDef(MlirOperation op) {
   if (!op.ptr) return NULL;
-  const TfcOpDef *def = registeredRow(op);
-  if (def) return def;
+  MlirTypeID id = mlirOperationGetTypeID(op);
+  if (tfcIsRowId(id)) return id.ptr;
   MlirStringRef name = tfcOpName(op);
   return tfcTextStartsWith(name, "tf") ? tfcOpDefNamed(name) : NULL;
 }
 
-bool tfcIsTableOp(MlirOperation op) { return op.ptr && registeredRow(op); }
+bool tfcIsTableOp(MlirOperation op) { return op.ptr && tfcIsRowId(mlirOperationGetTypeID(op)); }
 
 bool tfcHasTrait(MlirOperation op, uint32_t traits) {
   const TfcOpDef *def = tfcOpDef(op);

@@ -3,32 +3,31 @@
 #include "ir/diagnostic.h"
 #include "ir/op.h"
 
-bool tfcIsTensor(MlirType type) {
-  return type.ptr && (mlirTypeIsARankedTensor(type) || mlirTypeIsAUnrankedTensor(type));
+bool tfcIsTensor(MlirType type) { return tfcShimTensor(type).element.ptr; }
+intptr_t tfcRank(MlirType type) { return tfcShimTensor(type).rank; }
+
+static int64_t sizeAt(TfcTensorParts tensor, intptr_t index) {
+  return tensor.sizes[index] < 0 ? kTfcDynamic : tensor.sizes[index];
 }
 
-intptr_t tfcRank(MlirType type) {
-  return type.ptr && mlirTypeIsARankedTensor(type) ? mlirShapedTypeGetRank(type) : -1;
-}
-
-bool tfcIsStatic(MlirType type) { return tfcIsRanked(type) && mlirShapedTypeHasStaticShape(type); }
-
-static int64_t dimOfRanked(MlirType type, intptr_t index) {
-  int64_t size = mlirShapedTypeGetDimSize(type, index);
-  return size < 0 ? kTfcDynamic : size;
+bool tfcIsStatic(MlirType type) {
+  TfcTensorParts tensor = tfcShimTensor(type);
+  for (intptr_t i = 0; i < tensor.rank; ++i)
+    if (sizeAt(tensor, i) == kTfcDynamic) return false;
+  return tensor.rank >= 0;
 }
 
 int64_t tfcDim(MlirType type, intptr_t index) {
-  intptr_t rank = tfcRank(type);
-  if (index < 0) index += rank;
-  return index >= 0 && index < rank ? dimOfRanked(type, index) : kTfcDynamic;
+  TfcTensorParts tensor = tfcShimTensor(type);
+  if (index < 0) index += tensor.rank;
+  return index >= 0 && index < tensor.rank ? sizeAt(tensor, index) : kTfcDynamic;
 }
 
 TfcInts tfcShape(TfcRun *run, MlirType type) {
-  intptr_t rank = tfcRank(type);
-  if (rank <= 0) return (TfcInts){0};
-  TfcInts dims = TFC_SIZED(run->arena, TfcInts, rank);
-  for (intptr_t i = 0; i < rank; ++i) dims.data[i] = dimOfRanked(type, i);
+  TfcTensorParts tensor = tfcShimTensor(type);
+  if (tensor.rank <= 0) return (TfcInts){0};
+  TfcInts dims = TFC_SIZED(run->arena, TfcInts, tensor.rank);
+  for (intptr_t i = 0; i < tensor.rank; ++i) dims.data[i] = sizeAt(tensor, i);
   return dims;
 }
 
@@ -45,9 +44,9 @@ int64_t tfcProduct(TfcInts dims) {
 }
 
 int64_t tfcElementCount(MlirType type) {
-  intptr_t rank = tfcRank(type);
-  int64_t count = rank < 0 ? kTfcDynamic : 1;
-  for (intptr_t i = 0; i < rank; ++i) count = multiplySizes(count, dimOfRanked(type, i));
+  TfcTensorParts tensor = tfcShimTensor(type);
+  int64_t count = tensor.rank < 0 ? kTfcDynamic : 1;
+  for (intptr_t i = 0; i < tensor.rank; ++i) count = multiplySizes(count, sizeAt(tensor, i));
   return count;
 }
 
@@ -70,12 +69,13 @@ MlirType tfcUnrankedType(MlirType element) {
 
 MlirType tfcWithElement(MlirType type, MlirType element) {
   if (!tfcIsTensor(type) || !element.ptr) return element;
-  if (mlirShapedTypeGetElementType(type).ptr == element.ptr) return type;
+  if (tfcElementType(type).ptr == element.ptr) return type;
   return tfcShimWithElement(type, element);
 }
 
 MlirType tfcElementType(MlirType type) {
-  return tfcIsTensor(type) ? mlirShapedTypeGetElementType(type) : type;
+  MlirType element = tfcShimTensor(type).element;
+  return element.ptr ? element : type;
 }
 
 // A host's own type, or an unregistered one, can only be read as it prints. `rest` receives what

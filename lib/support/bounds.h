@@ -16,4 +16,8 @@ enum {
   kTfcMaxIndexElements = 65536,
   // Resources that the analyses tell apart for one handle or one callee. More count as unknown.
   kTfcMaxTrackedResources = 256,
+  // The operands of an op that is evaluated while compiling.
+  kTfcMaxFoldedOperandBytes = 128 << 20,
+  // Its results, unless they are at most twice as large as the operands.
+  kTfcMaxFoldedResultBytes = 8 << 10,
 };

@@ -53,7 +53,11 @@ static void testOpTable(void) {
   EXPECT(!tfcOpTableMistake());
   intptr_t count;
   const TfcOpDef *rows = tfcAllOpDefs(&count);
-  for (intptr_t i = 0; i < count; ++i) EXPECT(tfcOpDefNamed(tfcText(rows[i].name)) == &rows[i]);
+  for (const TfcOpDef *def = rows; def < rows + count; ++def) {
+    EXPECT(tfcOpDefNamed(tfcText(def->name)) == def);
+    for (intptr_t i = 1; i < def->attrs.count; ++i)
+      EXPECT(strcmp(def->attrs.data[i - 1].name, def->attrs.data[i].name) < 0);
+  }
   EXPECT(!tfcOpDefNamed(tfcText("tf.Ad")) && !tfcOpDefNamed(tfcText("tf.A")));
 }
 

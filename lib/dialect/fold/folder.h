@@ -7,13 +7,6 @@
 #include "dialect/fold/tensor.h"
 #include "dialect/tables.h"
 
-enum {
-  // The operands of an op that is evaluated while compiling.
-  kTfcMaxFoldedOperandBytes = 128 << 20,
-  // Its results, unless they are at most twice as large as the operands.
-  kTfcMaxFoldedResultBytes = 8 << 10,
-};
-
 typedef struct {
   TfcRun *run;
   MlirOperation op;

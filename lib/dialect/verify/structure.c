@@ -42,8 +42,18 @@ static bool satisfiesAttrRule(TfcRun *run, const TfcAttrRule *rule, MlirAttribut
 }
 
 static bool verifyAttrs(TfcRun *run, TfcAttrDefs attrs, MlirOperation op) {
-  for (const TfcAttrDef *def = attrs.data; def && def < attrs.data + attrs.count; ++def) {
-    MlirAttribute attr = tfcAttr(op, def->name);
+  if (!attrs.count) return true;
+  // The properties of our own ops are sorted like the row, so one pass finds them all.
+  bool isOurs = tfcIsTableOp(op);
+  MlirAttribute properties = isOurs ? tfcShimInherentAttrs(op) : TFC_NO_ATTR;
+  intptr_t next = 0, count = properties.ptr ? mlirDictionaryAttrGetNumElements(properties) : 0;
+  for (const TfcAttrDef *def = attrs.data; def < attrs.data + attrs.count; ++def) {
+    MlirAttribute attr = isOurs ? TFC_NO_ATTR : tfcAttr(op, def->name);
+    if (next < count) {
+      MlirNamedAttribute entry = mlirDictionaryAttrGetElement(properties, next);
+      if (!strcmp(mlirIdentifierStr(entry.name).data, def->name)) attr = entry.attribute;
+      next += attr.ptr != NULL;
+    }
     if (!attr.ptr && def->required) return tfcOpError(op, "requires attribute '%s'", def->name);
     if (attr.ptr && def->rule && !satisfiesAttrRule(run, def->rule, attr))
       return tfcOpError(op, "attribute '%s' failed to satisfy constraint: %s", def->name,
@@ -117,7 +127,8 @@ static bool verifyTypes(TfcRun *run, const Side *side, const TfcOpDef *def, TfcA
                         MlirOperation op) {
   for (intptr_t declared = 0; declared < args.count; ++declared) {
     const TfcArgDef *arg = &args.data[declared];
-    TfcSpan span = arg->rule ? side->span(def, op, declared) : (TfcSpan){0};
+    if (!arg->rule) continue;
+    TfcSpan span = args.count == 1 ? (TfcSpan){0, side->count(op)} : side->span(def, op, declared);
     for (intptr_t i = span.begin; i < span.begin + span.count; ++i) {
       MlirType type = mlirValueGetType(side->get(op, i));
       if (!tfcSatisfiesTypeRule(arg->rule, type))
