@@ -69,7 +69,10 @@ MlirLogicalResult tfcModuleRunPipeline(MlirModule module, MlirStringRef pipeline
                                        MlirStringCallback onError, void *userData) {
   if (!onError) onError = ignore;
   tfcRegisterPasses();
-  bool succeeded = tfcCheckPipeline(pipeline, onError, userData) &&
-                   tfcBridgeRunPipeline(module, pipeline, onError, userData);
+  TfcArena arena = {0};
+  bool succeeded =
+      tfcCheckPipeline(pipeline, onError, userData) &&
+      tfcBridgeRunPipeline(module, tfcNestFunctionPasses(&arena, pipeline), onError, userData);
+  tfcArenaFree(&arena);
   return succeeded ? mlirLogicalResultSuccess() : mlirLogicalResultFailure();
 }

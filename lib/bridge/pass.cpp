@@ -84,7 +84,7 @@ public:
   }
 
   bool runNested(Operation *op, StringRef pipeline) {
-    OpPassManager manager(op->getName(), OpPassManager::Nesting::Implicit);
+    OpPassManager manager(op->getName());
     std::string error;
     llvm::raw_string_ostream errors(error);
     if (succeeded(parsePassPipeline(pipeline, manager, errors)))
@@ -115,12 +115,9 @@ MlirPass tfcBridgeCreatePass(const TfcPassDef *def, MlirStringRef options,
 
 bool tfcBridgeRunPipeline(MlirModule module, MlirStringRef pipeline, MlirStringCallback onError,
                           void *data) {
-  StringRef passes = unwrap(pipeline).trim();
-  if (passes.starts_with("builtin.module(") && passes.ends_with(")"))
-    passes = passes.split('(').second.drop_back();
-  PassManager manager(unwrap(module)->getName(), OpPassManager::Nesting::Implicit);
+  PassManager manager(unwrap(module)->getName());
   detail::CallbackOstream errors(onError, data);
-  return succeeded(parsePassPipeline(passes, manager, errors)) &&
+  return succeeded(parsePassPipeline(unwrap(pipeline), manager, errors)) &&
          succeeded(verify(unwrap(module))) && succeeded(manager.run(unwrap(module)));
 }
 

@@ -1,6 +1,7 @@
 #include "pass/pass.h"
 
 #include "dialect/hooks.h"
+#include "pass/pass_names.h"
 
 static bool hasOurDialects(TfcRun *run) {
   return tfcShimTypeGet(run->context, &tfcTypeDefs[0], 0, NULL).ptr;
@@ -20,5 +21,7 @@ TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *o
 bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
   run->symbols = NULL;
   run->constants = (TfcMap){0};
-  return tfcShimRunPipeline(run->pass, op, tfcText(pipeline));
+  MlirStringRef passes = tfcText(pipeline);
+  return tfcShimRunPipeline(run->pass, op,
+                            tfcIsFunction(op) ? passes : tfcNestFunctionPasses(run->arena, passes));
 }

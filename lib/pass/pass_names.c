@@ -130,3 +130,22 @@ bool tfcCheckPipeline(MlirStringRef pipeline, MlirStringCallback onError, void *
   }
   return true;
 }
+
+MlirStringRef tfcNestFunctionPasses(TfcArena *arena, MlirStringRef pipeline) {
+  pipeline = trimmed(pipeline);
+  if (tfcTextEndsWith(pipeline, ")") && tfcTextConsume(&pipeline, "builtin.module("))
+    --pipeline.length;
+  TfcTextBuffer nested = {arena};
+  for (intptr_t depth = 0; pipeline.length;) {
+    MlirStringRef element = takeUntil(&pipeline, ",()"), rest = element;
+    const TfcPassDef *def = depth ? NULL : tfcPassDefNamed(trimmed(takeUntil(&rest, "{")));
+    bool nests = def && !strcmp(def->anchor, "func.func");
+    tfcTextAppend(tfcText(nests ? "func.func(" : ""), &nested);
+    tfcTextAppend(element, &nested);
+    tfcTextAppend(tfcText(nests ? ")" : ""), &nested);
+    char separator = takeChar(&pipeline);
+    depth += (separator == '(') - (separator == ')');
+    tfcTextAppend(mlirStringRefCreate(&separator, separator != 0), &nested);
+  }
+  return tfcTextFinish(&nested);
+}

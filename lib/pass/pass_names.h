@@ -1,7 +1,8 @@
-// Checks the names and options in a pipeline before MLIR parses it. MLIR suggests no name for a
+// Reads the names and options in a pipeline before MLIR parses it. MLIR suggests no name for a
 // misspelt pass, and prints a bad option value to stderr, which a library must not.
 #pragma once
 #include "pass/pass_def.h"
+#include "support/arena.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,6 +13,10 @@ bool tfcCheckPassOptions(const TfcPassDef *def, MlirStringRef options, MlirStrin
                          void *data);
 // Leaves the pipeline's syntax to MLIR.
 bool tfcCheckPipeline(MlirStringRef pipeline, MlirStringCallback onError, void *data);
+
+// The list of passes for a module's pass manager: without "builtin.module(...)" around it, and with
+// "func.func(...)" around each of our function passes that stands bare.
+MlirStringRef tfcNestFunctionPasses(TfcArena *arena, MlirStringRef pipeline);
 
 #ifdef __cplusplus
 }

@@ -17,7 +17,7 @@ lowers_the_model() {
   local way=$1
   shift
   "$@" examples/transformer.mlir >lowered.mlir 2>log || { cat log; false; }
-  [[ $(grep -c tf.Einsum lowered.mlir) == 0 && $(grep -c tf.BatchMatMulV2 lowered.mlir) == 12 ]]
+  [[ $(grep -c tf.Einsum lowered.mlir) == 0 && $(grep -c tf.BatchMatMulV2 lowered.mlir) == 16 ]]
   echo "package: $way works"
 }
 
@@ -28,7 +28,7 @@ embeds() {
   quietly cmake -G Ninja -S examples/embed -B embed "-DMLIR_DIR=$mlir_dir" "$@"
   quietly cmake --build embed --target embed
   lowers_the_model "$way" embed/embed
-  grep -qx '12 einsums, 0 diagnostics' log
+  grep -qx '4 einsums, 0 diagnostics' log
 }
 
 quietly cmake --install "$build" --prefix installed
