@@ -42,9 +42,13 @@ static MlirValue buildInput(TfcPartition *partition, TfcBuilder *builder, MlirOp
   TfcRun *run = partition->run;
   MlirOperation producer = tfcDefiningOp(tfcOperand(output, 0));
   MlirType type = tfcOperandType(output, 0);
-  MlirValue value = TFC_BUILD_VALUE(builder, type, "tf.TPUReplicatedInput", tfcResults(run, output),
-                                    .attrs = TFC_ATTRS({"device", tfcMakeString(run, "")}));
+  MlirAttribute no = tfcMakeBool(run, false);
+  MlirValue value = TFC_BUILD_VALUE(
+      builder, type, "tf.TPUReplicatedInput", tfcResults(run, output),
+      .attrs = TFC_ATTRS({"index", tfcMakeI64(run, -1)}, {"is_mirrored_variable", no},
+                         {"is_packed", no}, {"device", tfcMakeString(run, "")}));
   tfcSetStage(partition, tfcDefiningOp(value), stage);
+  if (stage == kTfcCoreStage) TFC_PUSH(run->arena, partition->coreInputs, tfcDefiningOp(value));
   if (!tfcIsShapeAnnotation(producer) || tfcStageOf(partition, producer) != kTfcForwardStage)
     return value;
   // The mark of a dynamic shape does not survive the way through the host.

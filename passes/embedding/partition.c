@@ -169,6 +169,9 @@ static bool checkCallable(const TfcPartition *partition, TfcStage stage) {
   TfcOps ops = tfcStageOps(partition, stage);
   TfcValues crossing = tfcGroupInputs(run, ops);
   TFC_PUSH_ALL(run->arena, crossing, tfcGroupOutputs(run, ops));
+  if (crossing.count * partition->body.replicas > kTfcMaxClonedOps)
+    return tfcOpError(partition->body.metadata,
+                      "has too many replicas to pass %td values between stages", crossing.count);
   return tfcCheckTfTensors(run, partition->body.function, tfcTypesOf(run, crossing),
                            "calls of embedding stages");
 }

@@ -22,6 +22,7 @@ typedef struct {
   // From op to stage, in the order in which they joined. The metadata and the return are in no
   // stage. A compilation status that is used is core's, though every TPU stage has its own copy.
   TfcMap stages;
+  TfcOps coreInputs; // What brings in forward's values. These give core its first parameters.
   TfcStageEffects *effects;
 } TfcPartition;
 

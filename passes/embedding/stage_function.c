@@ -9,6 +9,8 @@ TfcOps tfcTpuPreamble(const TfcPartition *partition) {
 
 TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
   TfcOps ops = tfcTpuPreamble(partition);
+  if (stages & tfcStageBit(kTfcCoreStage))
+    TFC_PUSH_ALL(partition->run->arena, ops, partition->coreInputs);
   TFC_PUSH_ALL(partition->run->arena, ops, tfcStageMembers(partition, stages));
   return tfcGroupInputs(partition->run, ops);
 }

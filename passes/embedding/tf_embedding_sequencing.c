@@ -70,7 +70,7 @@ const TfcPassDef tfcEmbeddingSequencingPass = {
         "`tf.TPUReplicatedOutput` of a forward value stays with it, so no replica's value is lost.",
         "A forward value may be returned, and the new functions are renamed if their names are "
         "taken.",
-        "The parameters and results of the new functions may come in another order.",
+        "Parameters and results that pass between TPU stages may come in another order.",
         "After an error the module is as it was."),
     .statistics = TFC_STATISTICS({"bodies", "Loop bodies split into stages"}),
     .run = sequenceStages,

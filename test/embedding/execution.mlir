@@ -231,3 +231,34 @@ module @host_reads_update {
     return %next, %n, %v : !t, !t, !var
   }
 }
+
+// -----
+
+// The predicate and a carried value are unranked, as they are before shape inference.
+// PIPELINED: unranked: H0 F0 C0 H1 F1 B0 C1 H2 F2 B1 C2 B2
+// SEQUENCED: unranked: H0 F0 C0 B0 H1 F1 C1 B1 H2 F2 C2 B2
+!t = tensor<i32>
+module @unranked {
+  func.func @main(%n: !t) -> (!t, !t, !t) {
+    %i = "tf.Const"() {value = dense<0> : !t} : () -> !t
+    %state = "tf.Const"() {value = dense<10> : !t} : () -> !t
+    %r:3 = "tf.While"(%i, %n, %state) {body = @body, cond = @cond, is_stateless = false} : (!t, !t, !t) -> (!t, !t, !t)
+    return %r#0, %r#1, %r#2 : !t, !t, !t
+  }
+  func.func private @cond(%i: !t, %n: !t, %state: !t) -> tensor<*xi1> {
+    %go = "tf.Less"(%i, %n) : (!t, !t) -> tensor<*xi1>
+    return %go : tensor<*xi1>
+  }
+  func.func private @body(%i: !t, %n: !t, %state: !t) -> (!t, !t, tensor<*xi32>) {
+    "tf.TPUReplicateMetadata"() {_replication_info = "g", num_replicas = 1} : () -> ()
+    %status = "tf.TPUCompilationResult"() {_tpu_compilation_status = "g"} : () -> tensor<!tf_type.string>
+    %one = "tf.Const"() {value = dense<1> : !t} : () -> !t
+    %next = "tf.AddV2"(%i, %one) : (!t, !t) -> !t
+    "tf.StandIn"(%i) {name = "host"} : (!t) -> ()
+    %rows = "tf.StandIn"(%i, %state) {_embedding_pipelining = "forward", _replication_info = "g", name = "forward"} : (!t, !t) -> !t
+    %loss = "tf.StandIn"(%rows) {_replication_info = "g", name = "core"} : (!t) -> !t
+    %out = "tf.TPUReplicatedOutput"(%loss) : (!t) -> tensor<*xi32>
+    "tf.StandIn"(%loss, %state) {_embedding_pipelining = "backward", _replication_info = "g", name = "backward"} : (!t, !t) -> ()
+    return %next, %n, %out : !t, !t, tensor<*xi32>
+  }
+}

@@ -392,3 +392,17 @@ func.func private @body(%x: !t) {
   %rows = "tf.Neg"(%x) {_embedding_pipelining = "forward", _replication_info = "g"} : (!t) -> !t
   return
 }
+
+// -----
+
+!t = tensor<i32>
+func.func private @cond(%x: !t) -> !t {
+  return %x : !t
+}
+func.func private @body(%x: !t) -> !t {
+  "tf.TPUReplicateMetadata"() {_replication_info = "g", num_replicas = 1} : () -> ()
+  %rows = "tf.Neg"(%x) {_embedding_pipelining = "forward", _replication_info = "g"} : (!t) -> !t
+  // expected-error @+1 {{is within its own body}}
+  %y = "tf.While"(%x) {body = @body, cond = @cond, is_stateless = false} : (!t) -> !t
+  return %y : !t
+}

@@ -231,3 +231,14 @@ func.func private @body(%x: !t) {
   "tf.Opaque"(%y) : (i32) -> ()
   return
 }
+
+// -----
+
+!t = tensor<i32>
+func.func private @body() {
+  // expected-error @+1 {{has too many replicas to pass 31 values between stages}}
+  "tf.TPUReplicateMetadata"() {_replication_info = "g", num_replicas = 65536} : () -> ()
+  %rows:31 = "tf.Lookup"() {_embedding_pipelining = "forward", _replication_info = "g"} : () -> (!t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t)
+  "tf.Dense"(%rows#0, %rows#1, %rows#2, %rows#3, %rows#4, %rows#5, %rows#6, %rows#7, %rows#8, %rows#9, %rows#10, %rows#11, %rows#12, %rows#13, %rows#14, %rows#15, %rows#16, %rows#17, %rows#18, %rows#19, %rows#20, %rows#21, %rows#22, %rows#23, %rows#24, %rows#25, %rows#26, %rows#27, %rows#28, %rows#29, %rows#30) {_replication_info = "g"} : (!t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t, !t) -> ()
+  return
+}
