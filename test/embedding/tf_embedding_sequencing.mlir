@@ -64,11 +64,11 @@ func.func private @captures(%x: !t) {
 }
 // CHECK-LABEL: func private @captures
 // CHECK: %[[ROWS:.*]] = "tf.StatefulPartitionedCall"(%arg0) {{.*}}@_func_sc_forward
-// CHECK-NEXT: "tf.StatefulPartitionedCall"(%arg0, %[[ROWS]]) {{.*}}@_func_core_tpu
+// CHECK-NEXT: "tf.StatefulPartitionedCall"(%[[ROWS]], %arg0) {{.*}}@_func_core_tpu
 // CHECK-LABEL: func private @_func_core_tpu
-// CHECK: %[[IN:.*]] = "tf.TPUReplicatedInput"(%arg1)
+// CHECK: %[[IN:.*]] = "tf.TPUReplicatedInput"(%arg0)
 // CHECK: "tf.Yield"(%[[IN]])
-// CHECK: "tf.Yield"(%arg0)
+// CHECK: "tf.Yield"(%arg1)
 
 // -----
 
