@@ -24,31 +24,39 @@ static MlirValue lowerSeluGrad(TfcLowering *lowering, MlirOperation op) {
   return tfcEmitSelect(lowering, test, testsCurve ? curve : linear, testsCurve ? linear : curve);
 }
 
-// The output of the forward op. For complex numbers the kernels use its conjugate.
-static MlirValue forwardOutput(TfcLowering *lowering, MlirOperation op) {
+// The kernels of the gradients of roots conjugate a complex root.
+static MlirValue emitRoot(TfcLowering *lowering, MlirOperation op) {
   MlirValue y = tfcOperand(op, 0);
   bool conjugates = tfcIsFaithful(lowering) && tfcHasElements(tfcTypeOf(y), kTfcComplex);
   return conjugates ? tfcEmitUnary(lowering, "tf.Conj", y) : y;
 }
 
+// They also keep a gradient of 0 at 0, where the slope is infinite or NaN.
+static MlirValue keepZeroGradient(TfcLowering *lowering, MlirOperation op, MlirValue result) {
+  if (!tfcIsFaithful(lowering)) return result;
+  MlirValue zero = tfcEmitScalar(lowering, tfcElementOf(result), 0);
+  return tfcEmitSelect(lowering, tfcEmitBinary(lowering, "tf.Equal", tfcOperand(op, 1), zero), zero,
+                       result);
+}
+
 static MlirValue lowerRsqrtGrad(TfcLowering *lowering, MlirOperation op) {
-  MlirValue y = forwardOutput(lowering, op), gradient = tfcOperand(op, 1);
-  MlirValue square = tfcEmitBinary(lowering, "tf.Mul", y, y);
+  MlirValue y = emitRoot(lowering, op), gradient = tfcOperand(op, 1);
+  MlirValue power = tfcEmitBinary(lowering, "tf.Mul", y, y);
   // The cube of y overflows long before the result does.
   if (tfcIsFaithful(lowering)) gradient = tfcEmitBinary(lowering, "tf.Mul", gradient, y);
-  MlirValue power = tfcIsFaithful(lowering) ? square : tfcEmitBinary(lowering, "tf.Mul", square, y);
-  return tfcEmitBinary(lowering, "tf.Mul", power,
-                       tfcEmitWithNumber(lowering, "tf.Div", gradient, -2));
+  else power = tfcEmitBinary(lowering, "tf.Mul", power, y);
+  gradient = tfcEmitWithNumber(lowering, "tf.Div", gradient, -2);
+  return keepZeroGradient(lowering, op, tfcEmitBinary(lowering, "tf.Mul", power, gradient));
 }
 
 static MlirValue lowerSqrtGrad(TfcLowering *lowering, MlirOperation op) {
-  MlirValue y = forwardOutput(lowering, op);
-  return tfcEmitBinary(lowering, "tf.Div",
-                       tfcEmitWithNumber(lowering, "tf.Mul", tfcOperand(op, 1), 0.5), y);
+  MlirValue y = emitRoot(lowering, op);
+  MlirValue half = tfcEmitWithNumber(lowering, "tf.Mul", tfcOperand(op, 1), 0.5);
+  return keepZeroGradient(lowering, op, tfcEmitBinary(lowering, "tf.Div", half, y));
 }
 
 static MlirValue lowerTanhGrad(TfcLowering *lowering, MlirOperation op) {
-  MlirValue square = tfcEmitUnary(lowering, "tf.Square", forwardOutput(lowering, op));
+  MlirValue square = tfcEmitUnary(lowering, "tf.Square", tfcOperand(op, 0));
   return tfcEmitBinary(lowering, "tf.Mul", tfcOperand(op, 1),
                        tfcEmitNumberWith(lowering, "tf.Sub", 1, square));
 }
@@ -137,6 +145,7 @@ static TfcValues lowerSparseCrossEntropy(TfcLowering *lowering, MlirOperation op
   return emitCrossEntropy(lowering, logits, dense, "tf.MulNoNan");
 }
 
+// The kernel skips zeros, where a dense product makes NaN of 0 times infinity.
 static MlirValue lowerSparseMatMul(TfcLowering *lowering, MlirOperation op) {
   TfcRun *run = lowering->run;
   MlirValue a = tfcEmitWidened(lowering, tfcOperand(op, 0));
@@ -157,7 +166,7 @@ const TfcDecomposition tfcNetworkDecompositions[] = {
     {"tf.SeluGrad", lowerSeluGrad, kTfcEverySet, kTfcFloats},
     {"tf.Softmax", lowerSoftmax, kTfcPreHloSet | kTfcFaithfulSet, kTfcFloats},
     {"tf.SoftmaxCrossEntropyWithLogits", NULL, kTfcEverySet, kTfcFloats, lowerCrossEntropy},
-    {"tf.SparseMatMul", lowerSparseMatMul, kTfcEverySet, kTfcFloats},
+    {"tf.SparseMatMul", lowerSparseMatMul, kTfcDefaultSet | kTfcPreHloSet, kTfcFloats},
     {"tf.SparseSoftmaxCrossEntropyWithLogits", NULL, kTfcEverySet, kTfcFloats,
      lowerSparseCrossEntropy},
     {"tf.SqrtGrad", lowerSqrtGrad, kTfcEverySet, kTfcFloats | kTfcComplex},

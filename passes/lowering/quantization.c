@@ -24,6 +24,7 @@ static MlirValue emitClip(TfcLowering *lowering, MlirValue x, MlirValue low, Mli
 }
 
 // Rounds the first operand to a grid from about `min` to about `max`, shifted so that it holds 0.
+// The kernels break ties differently, which moves a result by a whole step.
 static MlirValue emitFakeQuant(TfcLowering *lowering, MlirOperation op, MlirValue min,
                                MlirValue max) {
   int64_t bits = tfcIntAttr(op, "num_bits", 8);

@@ -19,7 +19,9 @@ static MlirValue emitIsOdd(TfcLowering *lowering, MlirValue x, MlirValue whole) 
 
 static MlirValue lowerRound(TfcLowering *lowering, MlirOperation op) {
   MlirValue x = tfcOperand(op, 0);
-  if (tfcHasElements(tfcTypeOf(x), kTfcInts)) return tfcEmitUnary(lowering, "tf.Identity", x);
+  // The CPU kernel for integers gives zeros, which no decomposition should either copy or change.
+  if (tfcHasElements(tfcTypeOf(x), kTfcInts))
+    return tfcIsFaithful(lowering) ? TFC_NO_VALUE : tfcEmitUnary(lowering, "tf.Identity", x);
   MlirValue whole = tfcEmitUnary(lowering, "tf.Floor", x);
   MlirValue fraction = tfcEmitBinary(lowering, "tf.Sub", x, whole);
   MlirValue isAbove = tfcEmitWithNumber(lowering, "tf.Greater", fraction, 0.5);

@@ -22,14 +22,14 @@ const TfcPassDef tfcTestLowerTfPass = {
     .anchor = "func.func",
     .summary = "Decompose composite ops as TensorFlow's tests expect",
     .description =
-        "Decomposes the ops of `tfc-lower-composite-ops`, and also Expm1, Lgamma, "
+        "Decomposes the ops of `tfc-lower-composite-ops`, and also Expm1, Lgamma, SparseMatMul, "
         "TensorScatterUpdate and the FakeQuantWithMinMax ops, into the ops that TensorFlow "
         "chooses. It also folds, merges constants and removes dead ops. New ops get no "
-        "`device`.\n\n"
-        "Use `tfc-lower-composite-ops` on real models. This pass keeps the defects that "
-        "TensorFlow's tests demand: TensorScatterUpdate adds up repeated indices and turns an "
+        "`device`.\n\nUse `tfc-lower-composite-ops` on real models. This pass keeps the defects "
+        "that TensorFlow's tests demand: TensorScatterUpdate adds up repeated indices and turns an "
         "overwritten infinity into NaN, Expm1 and Selu lose all precision near 0, Round turns -0 "
-        "into +0, SeluGrad takes the wrong side at 0, and complex gradients are not conjugated.",
+        "into +0, SeluGrad takes the wrong side at 0, and SqrtGrad and RsqrtGrad neither conjugate "
+        "nor keep a gradient of 0 at 0.",
     .differences = TFC_NAMES(
         "Roll takes i64 shifts and axes, and dimensions of size 0.",
         "A DynamicStitch with an output row that no index names is left alone, not a crash.",

@@ -48,24 +48,23 @@ const TfcPassDef tfcLowerCompositeOpsPass = {
         "Empty, Fill, Inv, InvertPermutation, IsFinite, IsInf, IsNan, L2Loss, LogSoftmax, "
         "MatrixBandPart, MulNoNan, OnesLike, Pack, Pad, ParallelDynamicStitch, Reciprocal, "
         "ResizeNearestNeighbor, Rint, Roll, Round, RsqrtGrad, ScatterNd, Selu, SeluGrad, Size, "
-        "Softmax, SoftmaxCrossEntropyWithLogits, SpaceToBatchND, SparseMatMul, "
+        "Softmax, SoftmaxCrossEntropyWithLogits, SpaceToBatchND, "
         "SparseSoftmaxCrossEntropyWithLogits, SqrtGrad, Square, SquaredDifference, TanhGrad, "
         "TruncateDiv, Xdivy, Xlog1py, Xlogy, ZerosLike and _UnaryOpsComposition. What a "
         "decomposition emits is decomposed in turn if it is among the chosen ops. New ops keep the "
-        "`device` and the compilation marks of the op they replace.\n\n"
-        "Floating-point results may round differently, and an input that the op would reject at "
-        "run "
-        "time may go unreported. Many decompositions need ranks, static sizes or constant "
-        "operands, "
-        "so run `tf-shape-inference` first; an op that lacks them stays. Within an island the new "
-        "ops share that island, which `tf-executor-break-up-islands` splits. A function with V1 "
-        "control flow is left alone.",
+        "`device` and the compilation marks of the op they replace.\n\nFloating-point results may "
+        "round differently, adding a constant 0 keeps -0, and an input that the op would reject at "
+        "run time may go unreported. Many decompositions need ranks, static sizes or constant "
+        "operands, so run `tf-shape-inference` first; an op that lacks them stays. Within an "
+        "island the new ops share that island, which `tf-executor-break-up-islands` splits. A "
+        "function with V1 control flow is left alone.",
     .differences = TFC_NAMES(
-        "Expm1, Lgamma, TensorScatterUpdate and the FakeQuantWithMinMax ops stay, also where "
-        "another decomposition emits them, because TensorFlow's decompositions change their "
-        "results.",
-        "Round keeps the sign of zero, SeluGrad follows its kernel at 0, complex gradients are "
-        "conjugated, and sums of 16-bit floats accumulate in f32.",
+        "Expm1, Lgamma, SparseMatMul, TensorScatterUpdate and the FakeQuantWithMinMax ops stay, "
+        "also where another decomposition emits them, because TensorFlow's decompositions change "
+        "their results.",
+        "Round keeps the sign of zero, SeluGrad, SqrtGrad and RsqrtGrad follow their kernels at 0 "
+        "and for complex numbers, and sums of 16-bit floats accumulate in f32.",
+        "Round of integers, and DivNoNan and Reciprocal of complex numbers, stay.",
         "SoftmaxCrossEntropyWithLogits broadcasts its logits before the softmax."),
     .options = TFC_OPTIONS(TFC_OPTION(
         Options, ops, "ops", 0, "The ops to decompose, such as AddN,SeluGrad (default: all)")),

@@ -140,6 +140,19 @@ static bool dropTwin(TfcFolding *folding) {
          tfcFoldToInput(folding);
 }
 
+static bool decideLogic(TfcFolding *folding) {
+  bool neutral = tfcIsOp(folding->op, "tf.LogicalAnd");
+  for (intptr_t i = 0; i < 2; ++i) {
+    double value;
+    if (!tfcReadSplat(folding->constants[i], &value)) continue;
+    if ((value != 0) == neutral ? dropNeutral(folding, i, value)
+                                : tfcIsStatic(tfcResultType(folding->op, 0)) &&
+                                      tfcFoldTo(folding, tfcOperand(folding->op, i)))
+      return true;
+  }
+  return dropTwin(folding);
+}
+
 static bool dropSumOfOne(TfcFolding *folding) {
   return tfcOperandCount(folding->op) == 1 && tfcFoldToInput(folding);
 }
@@ -152,6 +165,7 @@ TFC_FOLDER(foldInvolution, cancelInvolution, evaluateElementwise)
 TFC_FOLDER(foldReciprocal, cancelReciprocal, NULL)
 TFC_FOLDER(foldIdempotent, dropRepetition, evaluateElementwise)
 TFC_FOLDER(foldLattice, dropTwin, evaluateElementwise)
+TFC_FOLDER(foldLogic, decideLogic, evaluateElementwise)
 TFC_FOLDER(foldAddN, dropSumOfOne, NULL)
 TFC_FOLDER(foldClip, NULL, evaluateClip)
 TFC_FOLDER(foldSelect, NULL, evaluateSelect)
@@ -170,8 +184,8 @@ const TfcHookRow tfcElementwiseFolders[] = {
     TFC_HOOKS(.fold = foldReciprocal, "tf.Reciprocal"),
     TFC_HOOKS(.fold = foldIdempotent, "tf.Abs", "tf.Ceil", "tf.Floor", "tf.OnesLike", "tf.Relu",
               "tf.Relu6", "tf.Rint", "tf.Round", "tf.ZerosLike"),
-    TFC_HOOKS(.fold = foldLattice, "tf.BitwiseAnd", "tf.BitwiseOr", "tf.LogicalAnd", "tf.LogicalOr",
-              "tf.Maximum", "tf.Minimum"),
+    TFC_HOOKS(.fold = foldLattice, "tf.BitwiseAnd", "tf.BitwiseOr", "tf.Maximum", "tf.Minimum"),
+    TFC_HOOKS(.fold = foldLogic, "tf.LogicalAnd", "tf.LogicalOr"),
     TFC_HOOKS(.fold = foldAddN, "tf.AddN"),
     TFC_HOOKS(.fold = foldClip, "tf.ClipByValue"),
     TFC_HOOKS(.fold = foldSelect, "tf.SelectV2"),

@@ -25,6 +25,20 @@ static bool evaluateReshape(TfcFolding *folding) {
   return outputReshaped(folding, shape);
 }
 
+// Of two reshapes in a row, only the second decides the shape.
+static bool skipInnerReshape(TfcRun *run, MlirOperation op) {
+  MlirValue reshaped = tfcOperand(op, 0),
+            source = tfcOperand(tfcProducer(reshaped, "tf.Reshape"), 0);
+  // A size that only the source's type knows could contradict the second shape.
+  if (!source.ptr || source.ptr == reshaped.ptr ||
+      tfcElementKind(tfcTypeOf(source)) == kTfcReference ||
+      (tfcIsStatic(tfcTypeOf(source)) &&
+       tfcElementCount(tfcTypeOf(source)) != tfcElementCount(tfcTypeOf(reshaped))))
+    return false;
+  tfcSetOperand(run, op, 0, source);
+  return true;
+}
+
 static bool evaluateExpandDims(TfcFolding *folding) {
   TfcInts shape = folding->inputs[0].shape;
   if (folding->inputs[1].count != 1) return false;
@@ -172,6 +186,7 @@ TFC_FOLDER(foldPack, NULL, evaluatePack)
 TFC_FOLDER(foldConcat, NULL, evaluateConcat)
 
 const TfcHookRow tfcLayoutFolders[] = {TFC_HOOKS(.fold = foldReshape, "tf.Reshape"),
+                                       TFC_HOOKS(.canonicalize = skipInnerReshape, "tf.Reshape"),
                                        TFC_HOOKS(.fold = foldExpandDims, "tf.ExpandDims"),
                                        TFC_HOOKS(.fold = foldSqueeze, "tf.Squeeze"),
                                        TFC_HOOKS(.fold = foldTranspose, "tf.Transpose"),

@@ -44,7 +44,6 @@ ON_INTS(minimum, true, x < y ? x : y)
 ON_INTS(negate, x != INT64_MIN, -x)
 ON_INTS(absolute, x != INT64_MIN, x < 0 ? -x : x)
 ON_INTS(square, x >= INT32_MIN && x <= INT32_MAX, (x * x))
-ON_INTS(round, true, x)
 ON_INTS(and, true, (x & y))
 ON_INTS(or, true, x | y)
 ON_INTS(xor, true, x ^ y)
@@ -100,7 +99,7 @@ static const TfcScalarOp scalarOps[] = {
     {"tf.NotEqual", notEqualInts, notEqualFloats},
     {"tf.RealDiv", NULL, divideFloats},
     {"tf.Rint", NULL, roundFloats},
-    {"tf.Round", roundInts, roundFloats},
+    {"tf.Round", NULL, roundFloats},
     {"tf.Square", squareInts, squareFloats},
     {"tf.Sub", subtractInts, subtractFloats},
     {"tf.TruncateDiv", divideInts},

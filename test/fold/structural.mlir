@@ -1,0 +1,140 @@
+// RUN: tfc-opt %s -canonicalize | FileCheck %s
+
+// CHECK-LABEL: func @transposes
+func.func @transposes(%x: tensor<2x2x2xf32>) -> (tensor<2x2x2xf32>, tensor<2x2x2xf32>, tensor<2x2x2xf32>) {
+  %same = arith.constant dense<[0, 1, 2]> : tensor<3xi32>
+  %left = arith.constant dense<[1, 2, 0]> : tensor<3xi32>
+  %right = arith.constant dense<[2, 0, 1]> : tensor<3xi64>
+  // CHECK: %[[ONCE:.*]] = "tf.Transpose"(%arg0,
+  // CHECK-NEXT: %[[TWICE:.*]] = "tf.Transpose"(%[[ONCE]],
+  // CHECK-NEXT: return %arg0, %arg0, %[[TWICE]]
+  %0 = "tf.Transpose"(%x, %same) : (tensor<2x2x2xf32>, tensor<3xi32>) -> tensor<2x2x2xf32>
+  %1 = "tf.Transpose"(%x, %left) : (tensor<2x2x2xf32>, tensor<3xi32>) -> tensor<2x2x2xf32>
+  %2 = "tf.Transpose"(%1, %right) : (tensor<2x2x2xf32>, tensor<3xi64>) -> tensor<2x2x2xf32>
+  %3 = "tf.Transpose"(%1, %left) : (tensor<2x2x2xf32>, tensor<3xi32>) -> tensor<2x2x2xf32>
+  return %0, %2, %3 : tensor<2x2x2xf32>, tensor<2x2x2xf32>, tensor<2x2x2xf32>
+}
+
+// CHECK-LABEL: func @same_static_type
+func.func @same_static_type(%x: tensor<2x3xf32>, %s: tensor<2xi32>) -> tensor<2x3xf32> {
+  %ones = arith.constant dense<1> : tensor<2xi32>
+  %0 = "tf.Reshape"(%x, %s) : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<2x3xf32>
+  %1 = "tf.BroadcastTo"(%0, %s) : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<2x3xf32>
+  %2 = "tf.Cast"(%1) : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %3 = "tf.Tile"(%2, %ones) : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<2x3xf32>
+  %4 = "tf.EnsureShape"(%3) {shape = #tf_type.shape<?x3>} : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %5 = "tf.AddN"(%4) : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  // CHECK-NEXT: return %arg0
+  return %5 : tensor<2x3xf32>
+}
+
+// CHECK-LABEL: func @same_dynamic_type
+func.func @same_dynamic_type(%x: tensor<?x?xf32>, %s: tensor<2xi32>, %t: tensor<2xi32>) -> tensor<?x?xf32> {
+  // CHECK-NEXT: %0 = "tf.Reshape"(%arg0, %arg2)
+  // CHECK-NEXT: %1 = "tf.BroadcastTo"(%0, %arg1)
+  // CHECK-NEXT: %2 = "tf.EnsureShape"(%1)
+  %0 = "tf.Reshape"(%x, %s) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
+  %1 = "tf.Reshape"(%0, %t) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
+  %2 = "tf.BroadcastTo"(%1, %s) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
+  %3 = "tf.EnsureShape"(%2) {shape = #tf_type.shape<?x3>} : (tensor<?x?xf32>) -> tensor<?x?xf32>
+  return %3 : tensor<?x?xf32>
+}
+
+// CHECK-LABEL: func @round_trips_stay
+func.func @round_trips_stay(%x: tensor<f32>) -> tensor<f32> {
+  // CHECK-COUNT-2: "tf.Cast"
+  // CHECK-COUNT-2: "tf.Reciprocal"
+  %0 = "tf.Cast"(%x) : (tensor<f32>) -> tensor<bf16>
+  %1 = "tf.Cast"(%0) : (tensor<bf16>) -> tensor<f32>
+  %2 = "tf.Reciprocal"(%1) : (tensor<f32>) -> tensor<f32>
+  %3 = "tf.Reciprocal"(%2) : (tensor<f32>) -> tensor<f32>
+  return %3 : tensor<f32>
+}
+
+// CHECK-LABEL: func @reductions
+func.func @reductions(%x: tensor<*xf32>, %y: tensor<?xf32>, %axes: tensor<?xi32>) -> (tensor<*xf32>, tensor<?xf32>, tensor<?xf32>) {
+  %none = arith.constant dense<> : tensor<0xi32>
+  %0 = "tf.Sum"(%x, %none) : (tensor<*xf32>, tensor<0xi32>) -> tensor<*xf32>
+  %1 = "tf.Sum"(%y, %axes) : (tensor<?xf32>, tensor<?xi32>) -> tensor<?xf32>
+  // CHECK-NEXT: %0 = "tf.Sum"(%arg1, %arg2) <{keep_dims = true}>
+  // CHECK-NEXT: return %arg0, %arg1, %0
+  %2 = "tf.Sum"(%y, %axes) {keep_dims = true} : (tensor<?xf32>, tensor<?xi32>) -> tensor<?xf32>
+  return %0, %1, %2 : tensor<*xf32>, tensor<?xf32>, tensor<?xf32>
+}
+
+// CHECK-LABEL: func @neutral_operands
+func.func @neutral_operands(%x: tensor<?x2xf32>) -> tensor<?x2xf32> {
+  %zero = arith.constant dense<0.0> : tensor<2xf32>
+  %one = arith.constant dense<1.0> : tensor<f32>
+  %0 = "tf.AddV2"(%zero, %x) : (tensor<2xf32>, tensor<?x2xf32>) -> tensor<?x2xf32>
+  %1 = "tf.Sub"(%0, %zero) : (tensor<?x2xf32>, tensor<2xf32>) -> tensor<?x2xf32>
+  %2 = "tf.Mul"(%one, %1) : (tensor<f32>, tensor<?x2xf32>) -> tensor<?x2xf32>
+  %3 = "tf.RealDiv"(%2, %one) : (tensor<?x2xf32>, tensor<f32>) -> tensor<?x2xf32>
+  // CHECK-NEXT: return %arg0
+  return %3 : tensor<?x2xf32>
+}
+
+// CHECK-LABEL: func @not_neutral
+func.func @not_neutral(%x: tensor<?xf32>) -> tensor<?xf32> {
+  // CHECK-DAG: %[[ZEROS:.*]] = arith.constant dense<0.000000e+00> : tensor<2xf32>
+  // CHECK-DAG: %[[ZERO:.*]] = arith.constant dense<0.000000e+00> : tensor<f32>
+  %zeros = arith.constant dense<0.0> : tensor<2xf32>
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  // The sum may broadcast %x, and its constant moves to the right.
+  // CHECK: %0 = "tf.AddV2"(%arg0, %[[ZEROS]])
+  // CHECK-NEXT: %1 = "tf.Sub"(%[[ZERO]], %0)
+  %0 = "tf.AddV2"(%zeros, %x) : (tensor<2xf32>, tensor<?xf32>) -> tensor<?xf32>
+  %1 = "tf.Sub"(%zero, %0) : (tensor<f32>, tensor<?xf32>) -> tensor<?xf32>
+  return %1 : tensor<?xf32>
+}
+
+// CHECK-LABEL: func @logic
+func.func @logic(%x: tensor<i1>, %y: tensor<?xi1>) -> (tensor<i1>, tensor<i1>, tensor<?xi1>) {
+  // CHECK-NEXT: %[[TRUE:.*]] = arith.constant dense<true>
+  // CHECK-NEXT: %0 = "tf.LogicalOr"(%arg1, %[[TRUE]])
+  // CHECK-NEXT: return %arg0, %[[TRUE]], %0
+  %true = arith.constant dense<true> : tensor<i1>
+  %0 = "tf.LogicalAnd"(%true, %x) : (tensor<i1>, tensor<i1>) -> tensor<i1>
+  %1 = "tf.LogicalOr"(%x, %true) : (tensor<i1>, tensor<i1>) -> tensor<i1>
+  %2 = "tf.LogicalOr"(%y, %true) : (tensor<?xi1>, tensor<i1>) -> tensor<?xi1>
+  return %0, %1, %2 : tensor<i1>, tensor<i1>, tensor<?xi1>
+}
+
+// CHECK-LABEL: func @repetitions
+func.func @repetitions(%x: tensor<?xf32>) -> tensor<?xf32> {
+  // CHECK-NEXT: %0 = "tf.Relu"(%arg0)
+  // CHECK-NEXT: return %0
+  %0 = "tf.Neg"(%x) : (tensor<?xf32>) -> tensor<?xf32>
+  %1 = "tf.Neg"(%0) : (tensor<?xf32>) -> tensor<?xf32>
+  %2 = "tf.Relu"(%1) : (tensor<?xf32>) -> tensor<?xf32>
+  %3 = "tf.Relu"(%2) : (tensor<?xf32>) -> tensor<?xf32>
+  %4 = "tf.Maximum"(%3, %3) : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+  return %4 : tensor<?xf32>
+}
+
+// CHECK-LABEL: func @shapes
+func.func @shapes(%x: tensor<65536x65536xf32>) -> (tensor<?xi32>, tensor<i32>, tensor<i64>, tensor<i32>) {
+  // CHECK-DAG: %[[SHAPE:.*]] = "tf.Const"() <{value = dense<65536> : tensor<2xi32>}> : () -> tensor<?xi32>
+  // CHECK-DAG: %[[RANK:.*]] = "tf.Const"() <{value = dense<2> : tensor<i32>}>
+  // CHECK-DAG: %[[SIZE:.*]] = "tf.Const"() <{value = dense<4294967296> : tensor<i64>}>
+  // CHECK: %[[TOO_LARGE:.*]] = "tf.Size"(%arg0)
+  // CHECK-NEXT: return %[[SHAPE]], %[[RANK]], %[[SIZE]], %[[TOO_LARGE]]
+  %0 = "tf.Shape"(%x) : (tensor<65536x65536xf32>) -> tensor<?xi32>
+  %1 = "tf.Rank"(%x) : (tensor<65536x65536xf32>) -> tensor<i32>
+  %2 = "tf.Size"(%x) : (tensor<65536x65536xf32>) -> tensor<i64>
+  %3 = "tf.Size"(%x) : (tensor<65536x65536xf32>) -> tensor<i32>
+  return %0, %1, %2, %3 : tensor<?xi32>, tensor<i32>, tensor<i64>, tensor<i32>
+}
+
+// CHECK-LABEL: func @partly_known_shape
+func.func @partly_known_shape(%x: tensor<?x7xf32>) -> (tensor<i32>, tensor<i32>) {
+  %zero = arith.constant dense<0> : tensor<1xi32>
+  %one = arith.constant dense<1> : tensor<1xi32>
+  // CHECK: %[[SEVEN:.*]] = "tf.Const"() <{value = dense<7> : tensor<i32>}>
+  // CHECK: %[[BATCH:.*]] = "tf.StridedSlice"
+  // CHECK-NEXT: return %[[BATCH]], %[[SEVEN]]
+  %shape = "tf.Shape"(%x) : (tensor<?x7xf32>) -> tensor<2xi32>
+  %0 = "tf.StridedSlice"(%shape, %zero, %one, %one) {shrink_axis_mask = 1} : (tensor<2xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<i32>
+  %1 = "tf.StridedSlice"(%shape, %one, %zero, %one) {shrink_axis_mask = 1} : (tensor<2xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<i32>
+  return %0, %1 : tensor<i32>, tensor<i32>
+}
