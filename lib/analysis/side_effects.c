@@ -1,7 +1,7 @@
 #include "analysis/side_effects.h"
 
 #include "analysis/effect_order.h"
-#include "dialect/hooks.h"
+#include "dialect/executor.h"
 
 typedef struct {
   TfcOps predecessors, successors;
@@ -50,13 +50,15 @@ static void addOp(const Walk *walk, Ordered *block, MlirOperation op, const TfcA
 // Returns the union of the accesses in the regions of `owner`.
 static TfcAccesses visitRegions(const Walk *walk, MlirOperation owner) {
   TfcAccesses all = {0};
+  if (!tfcRegionCount(owner)) return all;
+  bool orders = walk->orders && (!walk->effects->labels || tfcIsGraph(owner));
   TFC_FOR_EACH_REGION (region, owner)
     TFC_FOR_EACH_BLOCK (block, region) {
       Ordered ordered = {0};
       TFC_FOR_EACH_OP (op, block) {
         TfcAccesses nested = visitRegions(walk, op);
         TfcAccesses accesses = tfcAccessesOf(&walk->effects->model, walk->scratch, op, &nested);
-        if (walk->orders) addOp(walk, &ordered, op, &accesses);
+        if (orders) addOp(walk, &ordered, op, &accesses);
         // A yield or a fetch is a barrier only within its block.
         if (opNext.ptr || !tfcHasTrait(op, kTfcOpTerminator))
           tfcAddAccesses(walk->scratch, &all, &accesses);

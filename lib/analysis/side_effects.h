@@ -13,7 +13,7 @@ typedef TFC_VECTOR(TfcParallelLabel) TfcParallelLabels;
 
 TfcSideEffects *tfcSideEffects(TfcRun *run, MlirOperation module);
 // `labels` maps ops to a TfcParallelLabels *, outermost group first. The branches of one group are
-// not ordered against each other.
+// not ordered against each other. This one knows only the ops directly in executor graphs.
 TfcSideEffects *tfcSideEffectsWithBranches(TfcRun *run, MlirOperation module, const TfcMap *labels);
 
 // The ops of the same block that must come directly before or after `op`, in program order.

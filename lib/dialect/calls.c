@@ -33,12 +33,13 @@ static TfcSpan argumentsOf(intptr_t flow, MlirOperation op) {
 
 static intptr_t firstFlow(MlirStringRef name) {
   for (intptr_t i = 0; i < TFC_COUNT_OF(flows); ++i)
-    if (name.length > 4 && name.data[3] == flows[i].op[3] && tfcTextIs(name, flows[i].op)) return i;
+    if (tfcTextIs(name, flows[i].op)) return i;
   return TFC_COUNT_OF(flows);
 }
 
 TfcCallees tfcCallees(TfcRun *run, MlirOperation op) {
   TfcCallees callees = {0};
+  if (!tfcHasTrait(op, kTfcOpNamesFunctions) && !tfcIsOp(op, "func.call")) return callees;
   for (intptr_t i = firstFlow(tfcOpName(op)); i < TFC_COUNT_OF(flows) && tfcIsOp(op, flows[i].op);
        ++i) {
     MlirAttribute attr = tfcAttr(op, flows[i].attr);

@@ -154,12 +154,7 @@ unsigned tfcOperandAccess(MlirOperation op, intptr_t index) {
 }
 
 static bool namesFunctions(const TfcOpDef *def, MlirOperation op) {
-  bool maybe = !(def->traits & kTfcOpModelled);
-  for (intptr_t i = 0; i < def->attrs.count && !maybe; ++i) {
-    const TfcAttrRule *rule = def->attrs.data[i].rule;
-    maybe = rule && (rule->kind == kTfcAttrSymbol || rule->kind == kTfcAttrFlatSymbol);
-  }
-  if (!maybe) return false;
+  if (def->traits & kTfcOpModelled && !(def->traits & kTfcOpNamesFunctions)) return false;
   TfcArena arena = {0};
   bool found = tfcSymbolRefs(&(TfcRun){&arena}, op).count > 0;
   tfcArenaFree(&arena);

@@ -33,6 +33,8 @@ enum {
   kTfcOpUniqueAllocation = 1 << 10,
   // The inliner may move it but not copy it.
   kTfcOpNotDuplicable = 1 << 11,
+  // Has an inherent attribute that names a function. Derived from the row.
+  kTfcOpNamesFunctions = 1 << 12,
 };
 
 // A tensor of some elements. For kTfcControl and kTfcToken, that type itself.

@@ -69,6 +69,15 @@ static int compareRows(const void *a, const void *b) {
   return strcmp((*(const TfcOpDef *const *)a)->name, (*(const TfcOpDef *const *)b)->name);
 }
 
+static TfcOpDef withDerivedTraits(TfcOpDef def) {
+  for (intptr_t i = 0; i < def.attrs.count; ++i) {
+    const TfcAttrRule *rule = def.attrs.data[i].rule;
+    if (rule && (rule->kind == kTfcAttrSymbol || rule->kind == kTfcAttrFlatSymbol))
+      def.traits |= kTfcOpNamesFunctions;
+  }
+  return def;
+}
+
 static void join(void) {
   TFC_VECTOR(const TfcOpDef *) sorted = {0};
   for (intptr_t i = 0; i < TFC_COUNT_OF(rowTables); ++i)
@@ -76,7 +85,7 @@ static void join(void) {
   if (!sorted.count) return;
   qsort((void *)sorted.data, (size_t)sorted.count, sizeof(const TfcOpDef *), compareRows);
   table.rows = TFC_NEW(&table.arena, TfcOpDef, sorted.count);
-  TFC_FOR_EACH (def, sorted) table.rows[table.count++] = *def;
+  TFC_FOR_EACH (def, sorted) table.rows[table.count++] = withDerivedTraits(*def);
 
   for (intptr_t i = 0; i < TFC_COUNT_OF(hookTables); ++i)
     for (const TfcHookRow *const *rows = hookTables[i]; *rows; ++rows)

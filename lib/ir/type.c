@@ -114,8 +114,7 @@ static TfcElements integerKind(MlirType type) {
   }
 }
 
-TfcElements tfcElementKind(MlirType type) {
-  MlirType element = tfcElementType(type);
+TfcElements tfcKindOfElement(MlirType element) {
   if (!element.ptr) return 0;
   if (mlirTypeIsAF32(element)) return kTfcF32;
   if (mlirTypeIsAInteger(element)) return integerKind(element);

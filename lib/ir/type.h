@@ -38,7 +38,10 @@ MlirType tfcWithElement(MlirType type, MlirType element);
 // The elements of a tensor; any other type is its own element type.
 MlirType tfcElementType(MlirType type);
 // The one bit for the element type; 0 for null.
-TfcElements tfcElementKind(MlirType type);
+TfcElements tfcKindOfElement(MlirType element);
+static inline TfcElements tfcElementKind(MlirType type) {
+  return tfcKindOfElement(tfcElementType(type));
+}
 static inline bool tfcHasElements(MlirType type, TfcElements kinds) {
   return tfcElementKind(type) & kinds;
 }

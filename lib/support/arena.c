@@ -56,13 +56,17 @@ static char *reserve(TfcArena *arena, size_t size) {
   return arena->next - size;
 }
 
-void *tfcAllocate(TfcArena *arena, size_t count, size_t size) {
+void *tfcAllocateRaw(TfcArena *arena, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) outOfMemory();
   size_t padded = ((bytes ? bytes : 1) + kGap + kAlignment - 1) / kAlignment * kAlignment;
   char *memory = reserve(arena, padded);
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
-  return memset(memory, 0, bytes);
+  return memory;
+}
+
+void *tfcAllocate(TfcArena *arena, size_t count, size_t size) {
+  return memset(tfcAllocateRaw(arena, count, size), 0, count * size);
 }
 
 void tfcArenaDefer(TfcArena *arena, void (*cleanup)(void *), void *object) {

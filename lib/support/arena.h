@@ -13,6 +13,9 @@ typedef struct TfcArena {
 __attribute__((returns_nonnull)) void *tfcAllocate(TfcArena *arena, size_t count, size_t size);
 #define TFC_NEW(arena, Type, count) ((Type *)tfcAllocate(arena, (size_t)(count), sizeof(Type)))
 
+// The same, but not zeroed.
+__attribute__((returns_nonnull)) void *tfcAllocateRaw(TfcArena *arena, size_t count, size_t size);
+
 // Has `cleanup` called with `object` when the arena is freed, latest first.
 void tfcArenaDefer(TfcArena *arena, void (*cleanup)(void *), void *object);
 

@@ -3,10 +3,16 @@
 // Small maps, which are most of them, are searched in order and need no slots.
 enum { kLongestScan = 8 };
 
-static uint32_t *findSlot(const TfcMap *map, const void *key, const void *secondKey) {
+// Ops that follow each other mostly lie near each other in memory. Pointers into one page get slots
+// near each other too, which spares a walk over a large module most of its cache misses.
+static size_t firstSlot(uint64_t key, uint64_t secondKey) {
   const uint64_t golden = 0x9E3779B97F4A7C15;
-  uint64_t hash = ((uintptr_t)key ^ ((uintptr_t)secondKey * golden >> 7)) * golden;
-  for (size_t i = hash >> 32;; ++i) {
+  uint64_t near = key > UINT32_MAX ? key & 0xFF0 : 0;
+  return (((key - near) ^ (secondKey * golden >> 7)) * golden >> 32) + (near >> 4);
+}
+
+static uint32_t *findSlot(const TfcMap *map, const void *key, const void *secondKey) {
+  for (size_t i = firstSlot((uintptr_t)key, (uintptr_t)secondKey), step = 1;; i += step++) {
     uint32_t *slot = &map->slots[i & (map->slotCount - 1)];
     if (!*slot) return slot;
     const TfcMapEntry *entry = &map->entries.data[*slot - 1];

@@ -6,7 +6,7 @@
 void *tfcGrow(TfcArena *arena, const void *items, intptr_t count, intptr_t *capacity,
               size_t itemSize) {
   *capacity = count < 2 ? 4 : 2 * count;
-  void *grown = tfcAllocate(arena, (size_t)*capacity, itemSize);
+  void *grown = tfcAllocateRaw(arena, (size_t)*capacity, itemSize);
   if (count) memcpy(grown, items, (size_t)count * itemSize);
   return grown;
 }

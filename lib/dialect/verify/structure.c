@@ -118,19 +118,26 @@ static bool verifyCount(TfcRun *run, const Side *side, const TfcOpDef *def, TfcA
 
 bool tfcSatisfiesTypeRule(const TfcTypeRule *rule, MlirType type) {
   if (!rule) return true;
-  TfcElements kind = tfcElementKind(type);
+  MlirType element = tfcElementType(type);
+  TfcElements kind = tfcKindOfElement(element);
   if (kind == kTfcReference) kind = tfcElementKind(tfcDereference(type));
-  return kind & rule->elements && tfcIsTensor(type) != !!(kind & (kTfcControl | kTfcToken));
+  return kind & rule->elements && (element.ptr == type.ptr) == !!(kind & (kTfcControl | kTfcToken));
 }
 
 static bool verifyTypes(TfcRun *run, const Side *side, const TfcOpDef *def, TfcArgDefs args,
                         MlirOperation op) {
+  // Neighbours mostly have the same type under the same rule.
+  const TfcTypeRule *lastRule = NULL;
+  MlirType lastType = {0};
   for (intptr_t declared = 0; declared < args.count; ++declared) {
     const TfcArgDef *arg = &args.data[declared];
     if (!arg->rule) continue;
     TfcSpan span = args.count == 1 ? (TfcSpan){0, side->count(op)} : side->span(def, op, declared);
     for (intptr_t i = span.begin; i < span.begin + span.count; ++i) {
       MlirType type = mlirValueGetType(side->get(op, i));
+      if (type.ptr == lastType.ptr && arg->rule == lastRule) continue;
+      lastType = type;
+      lastRule = arg->rule;
       if (!tfcSatisfiesTypeRule(arg->rule, type))
         return tfcOpError(op, "%s #%td must be %s%s, but got '%s'", side->noun, i,
                           arg->isList ? "variadic of " : "", arg->rule->description,
