@@ -1,14 +1,75 @@
 // Removes the einsums from a model in any form: infers shapes, lowers, and tidies.
+#include "dialect/dead_ops.h"
 #include "pass/forms.h"
+#include "support/einsum_equation.h"
 #include "tf_einsum/tf_einsum.h"
 
 static bool isEinsum(MlirOperation op) { return tfcIsOp(op, "tf.Einsum"); }
 
+typedef struct {
+  MlirOperation einsum;
+  intptr_t index;
+  intptr_t rank; // That its term demands, or -1.
+} UnrankedOperand;
+typedef TFC_VECTOR(UnrankedOperand) UnrankedOperands;
+
+static UnrankedOperands findUnrankedOperands(TfcRun *run, MlirOperation module) {
+  UnrankedOperands found = {0};
+  TFC_FOR_EACH (op, tfcCollectIf(run, module, isEinsum)) {
+    TfcEinsumEquation equation;
+    if (tfcParseEinsum(run->arena, tfcStringAttr(op, "equation"), &equation) ||
+        equation.inputCount != tfcOperandCount(op))
+      continue;
+    for (intptr_t i = 0; i < equation.inputCount; ++i)
+      if (!tfcIsRanked(tfcOperandType(op, i)))
+        TFC_PUSH(run->arena, found,
+                 (UnrankedOperand){op, i, tfcEinsumTermRank(equation.inputs[i])});
+  }
+  return found;
+}
+
+static TfcMapEntry *rankEntry(TfcRun *run, TfcMap *ranks, UnrankedOperand operand) {
+  return tfcMapAtPair(run->arena, ranks, tfcOperand(operand.einsum, operand.index).ptr,
+                      mlirOperationGetBlock(operand.einsum).ptr);
+}
+
+// The gradient of "...d,dn->...n" reads the weights as "dn...", which leaves their rank open. The
+// einsum that does fix it runs in the same block, so a cast can state it. Returns whether any did.
+static bool shareRanks(TfcRun *run, MlirOperation module) {
+  UnrankedOperands operands = findUnrankedOperands(run, module);
+  TfcMap ranks = {0}; // One more than the rank, by value and block.
+  TFC_FOR_EACH (operand, operands)
+    if (operand.rank >= 0) rankEntry(run, &ranks, operand)->number = operand.rank + 1;
+  bool shared = false;
+  TFC_FOR_EACH (operand, operands) {
+    intptr_t rank = rankEntry(run, &ranks, operand)->number - 1;
+    if (operand.rank >= 0 || rank < 0) continue;
+    MlirValue value = tfcOperand(operand.einsum, operand.index);
+    TfcInts shape = {0};
+    while (rank--) TFC_PUSH(run->arena, shape, kTfcDynamic);
+    TfcBuilder builder = tfcInPlaceOf(run, operand.einsum);
+    MlirType type = tfcTensorType(tfcElementType(tfcTypeOf(value)), shape);
+    tfcSetOperand(run, operand.einsum, operand.index, tfcCastTo(&builder, value, type));
+    shared = true;
+  }
+  return shared;
+}
+
+static bool inferShapes(TfcRun *run, MlirOperation module) {
+  return tfcRunPipeline(run, module, "tf-shape-inference");
+}
+
 static bool inferAndLower(TfcRun *run, MlirOperation module) {
-  return tfcRunPipeline(run, module, "tf-shape-inference") &&
-         tfcLowerEinsums(run, module,
-                         (TfcEinsumOptions){.complete = true, .onlyTfConstants = true}) &&
-         tfcRunPipeline(run, module, "cse");
+  if (!inferShapes(run, module)) return false;
+  // An einsum that never runs says nothing about its operands.
+  tfcEraseDeadOps(run, module);
+  if (shareRanks(run, module) && !inferShapes(run, module)) return false;
+  if (!tfcLowerEinsums(run, module, (TfcEinsumOptions){.complete = true, .onlyTfConstants = true}))
+    return false;
+  // What is left makes a second run infer again, which must then find nothing new.
+  if (tfcFind(module, isEinsum).ptr && !inferShapes(run, module)) return false;
+  tfcEraseDeadOps(run, module);
+  return tfcRunPipeline(run, module, "cse");
 }
 
 static bool lowerModel(TfcRun *run, MlirOperation module) {
@@ -23,8 +84,10 @@ const TfcPassDef tfcLowerEinsumPass = {
     .anchor = "builtin.module",
     .summary = "Replace every tf.Einsum of a model by matrix products and simple ops",
     .description =
-        "Infers shapes, lowers as `tf-einsum` does with `complete`, and merges repeated ops. It "
-        "takes executor graphs or functional IR, and returns the form it was given. All new "
+        "Infers shapes, lowers as `tf-einsum` does with `complete`, merges repeated ops and "
+        "removes unused ones. An unranked operand with an ellipsis takes its rank from another "
+        "einsum of the block that reads it without one. It takes executor graphs or functional IR, "
+        "and returns the form it was given. All new "
         "constants are `tf.Const`. An einsum that remains gets a warning, an invalid one is an "
         "error, and a module without any gets a remark and stays as it is.",
     .statistics = TFC_EINSUM_STATISTICS,

@@ -1,17 +1,19 @@
 // Turns a model exported for TPU serving into plain calls and ops. tpu_ops.c does the work.
 #include "pass/pass.h"
 
+#include "dialect/dead_ops.h"
 #include "tpu_ops.h"
 
 static bool convertTpuModelToCpu(TfcRun *run, MlirOperation module) {
   if (!tfcCheckTpuOps(run, module)) return false;
   TfcUnwrapped done = {0};
   tfcUnwrapTpuOps(run, module, &done);
+  bool erased = tfcEraseDeadOps(run, module);
   run->counts[0] += done.calls;
   run->counts[1] += done.tpuOps;
   run->counts[2] += done.identities;
   run->counts[3] += tfcWarnOfTpuOps(run, module);
-  run->unchanged = !(done.calls || done.tpuOps || done.identities || done.marks);
+  run->unchanged = !(erased || done.calls || done.tpuOps || done.identities || done.marks);
   return true;
 }
 
@@ -25,8 +27,8 @@ const TfcPassDef tfcConvertTpuModelToCpuPass = {
         "`_tpu_replicate` attribute go, as does each `tf.Identity` that feeds only tf ops. In an "
         "executor graph, an op that carries control edges leaves a `tf.NoOp`, `tf.Const` or "
         "`tf.Identity` behind.\n\n"
-        "Other TPU attributes and devices stay: `tfc-tpu-to-cpu` removes those too. It does not "
-        "fold or remove other ops: run `canonicalize` for that.",
+        "Other TPU attributes and devices stay: `tfc-tpu-to-cpu` removes those too. Unused ops "
+        "without effects go. Nothing is folded: run `canonicalize` for that.",
     .differences = TFC_NAMES(
         "A callee with effects gets a `tf.StatefulPartitionedCall`, so that the call is not lost.",
         "A compilation status or device ordinal that is in use becomes a constant.",

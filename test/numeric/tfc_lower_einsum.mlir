@@ -60,3 +60,31 @@ module {
     return %0 : tensor<*xf32>
   }
 }
+
+// -----
+
+// The first einsum fixes the rank of the weights for the second, whose result the third needs. The
+// branch may not run, so it tells nothing about %arg2.
+// CHECK-LABEL: func @shared_rank(
+// CHECK-NOT: tf.Einsum
+// CHECK: %[[W:.*]] = "tf.Cast"(%arg1) {{.*}} -> tensor<?x?xf32>
+// CHECK-NEXT: "tf.Transpose"(%[[W]],
+// CHECK-NOT: tf.Einsum
+// CHECK: "tf.IfRegion"
+// CHECK: "tf.Einsum"(%arg2) <{equation = "...d->..."}>
+module attributes {tf.versions = {producer = 2129 : i32}} {
+  func.func @shared_rank(%arg0: tensor<5x2x3xf32>, %arg1: tensor<*xf32>, %arg2: tensor<*xf32>, %arg3: tensor<i1>) -> (tensor<*xf32>, tensor<*xf32>, tensor<*xf32>) {
+    %0 = "tf.Einsum"(%arg0, %arg1) {equation = "...d,dn->...n"} : (tensor<5x2x3xf32>, tensor<*xf32>) -> tensor<5x2x4xf32>
+    %1 = "tf.Einsum"(%0, %arg1) {equation = "...n,dn...->...d"} : (tensor<5x2x4xf32>, tensor<*xf32>) -> tensor<*xf32>
+    %2 = "tf.Einsum"(%1) {equation = "...d->..."} : (tensor<*xf32>) -> tensor<*xf32>
+    %3 = "tf.IfRegion"(%arg3) ({
+      %5 = "tf.Einsum"(%arg2) {equation = "pq->qp"} : (tensor<*xf32>) -> tensor<*xf32>
+      "tf.Yield"(%5) : (tensor<*xf32>) -> ()
+    }, {
+      "tf.Yield"(%arg2) : (tensor<*xf32>) -> ()
+    }) {is_stateless = true} : (tensor<i1>) -> tensor<*xf32>
+    // expected-warning @+1 {{is not lowered}}
+    %4 = "tf.Einsum"(%arg2) {equation = "...d->..."} : (tensor<*xf32>) -> tensor<*xf32>
+    return %2, %3, %4 : tensor<*xf32>, tensor<*xf32>, tensor<*xf32>
+  }
+}

@@ -68,7 +68,7 @@ func.func @variable(%v: tensor<!tf_type.resource>, %x: !f) {
 // CHECK-NEXT: "tf.Assign"(%arg3, %[[BITS]])
 // CHECK-NEXT: "tf.PyFuncStateless"(%[[BITS]]) {{.*}} -> tensor<4xbf16>
 // CHECK-NEXT: "tf.NobodyKnows"(%[[BITS]]) : (tensor<4xbf16>) -> tensor<4xbf16>
-func.func @consumers_of_bits(%x: !b, %s: tensor<!tf_type.string>, %list: tensor<!tf_type.variant>, %ref: tensor<4x!tf_type.bfloat16ref>) {
+func.func @consumers_of_bits(%x: !b, %s: tensor<!tf_type.string>, %list: tensor<!tf_type.variant>, %ref: tensor<4x!tf_type.bfloat16ref>) -> (tensor<4xi16>, tensor<!tf_type.variant>) {
   %y = "tf.Neg"(%x) : (!b) -> !b
   %0 = "tf.Bitcast"(%y) : (!b) -> tensor<4xi16>
   %1 = "tf.SerializeTensor"(%y) : (!b) -> tensor<!tf_type.string>
@@ -78,7 +78,7 @@ func.func @consumers_of_bits(%x: !b, %s: tensor<!tf_type.string>, %list: tensor<
   %3 = "tf.Assign"(%ref, %y) : (tensor<4x!tf_type.bfloat16ref>, !b) -> tensor<4x!tf_type.bfloat16ref>
   %4 = "tf.PyFuncStateless"(%y) {token = "f"} : (!b) -> !b
   %5 = "tf.NobodyKnows"(%y) : (!b) -> !b
-  return
+  return %0, %2 : tensor<4xi16>, tensor<!tf_type.variant>
 }
 
 // CHECK-LABEL: func @producers_of_bits
@@ -163,13 +163,13 @@ func.func @sources_for_both_widths(%x: !f) -> (!b, !b, !f) {
 // DROP-NEXT: %[[COPY:.*]] = "tf.Identity"(%arg0)
 // DROP-NEXT: "tf.Sub"(%arg0, %[[COPY]])
 // DROP-NEXT: "tf.Neg"(%arg0)
-func.func @round_trip(%x: !f) -> !f {
+func.func @round_trip(%x: !f) -> (!f, !b) {
   %high = "tf.Cast"(%x) : (!f) -> !b
   %copy = "tf.Identity"(%high) : (!b) -> !b
   %back = "tf.Cast"(%copy) : (!b) -> !f
   %low = "tf.Sub"(%x, %back) : (!f, !f) -> !f
   %negated = "tf.Neg"(%high) : (!b) -> !b
-  return %low : !f
+  return %low, %negated : !f, !b
 }
 
 // CHECK-LABEL: func @integer_round_trips
@@ -200,7 +200,7 @@ func.func @integer_round_trips(%x: !f, %n: tensor<4xi32>) -> (!f, tensor<4xi32>,
 // CHECK-NEXT: %[[ELIDED:.*]] = "tf.Const"() <{value = dense_resource<__elided__> : tensor<2xbf16>}>
 // CHECK-NEXT: "tf.Cast"(%[[ELIDED]])
 // CHECK: weights_f32: "0x080000000000803F000000C0"
-func.func @constants() {
+func.func @constants() -> (tensor<100000x100000xbf16>, !b, tensor<0xbf16>, tensor<2xbf16>) {
   %0 = "tf.Const"() {device = "/CPU:1", value = dense<1.5> : tensor<100000x100000xbf16>} : () -> tensor<100000x100000xbf16>
   %1 = arith.constant dense<[0x8000, 0x7F80, 0x7FC1, 0x0001]> : !b
   %2 = "tf.Const"() {value = dense<> : tensor<0xbf16>} : () -> tensor<0xbf16>
@@ -211,7 +211,7 @@ func.func @constants() {
   %7 = "tf.Neg"(%1) : (!b) -> !b
   %8 = "tf.Neg"(%2) : (tensor<0xbf16>) -> tensor<0xbf16>
   %9 = "tf.AddN"(%3, %4, %5) : (tensor<2xbf16>, tensor<2xbf16>, tensor<2xbf16>) -> tensor<2xbf16>
-  return
+  return %6, %7, %8, %9 : tensor<100000x100000xbf16>, !b, tensor<0xbf16>, tensor<2xbf16>
 }
 
 {-#

@@ -2,6 +2,7 @@
 // else has; two operands are multiplied; and the result is arranged as the output asks.
 #include "tf_einsum.h"
 
+#include "dialect/dead_ops.h"
 #include "support/einsum_equation.h"
 #include "term.h"
 
@@ -161,7 +162,8 @@ bool tfcLowerEinsums(TfcRun *run, MlirOperation root, TfcEinsumOptions options) 
 static bool runEinsum(TfcRun *run, MlirOperation function) {
   int64_t before = run->counts[kTfcEinsumsLowered];
   bool succeeded = tfcLowerEinsums(run, function, *(const TfcEinsumOptions *)run->options);
-  run->unchanged = run->counts[kTfcEinsumsLowered] == before;
+  bool erased = succeeded && tfcEraseDeadOps(run, function);
+  run->unchanged = !erased && run->counts[kTfcEinsumsLowered] == before;
   return succeeded;
 }
 
@@ -175,7 +177,8 @@ const TfcPassDef tfcEinsumPass = {
         "ellipses broadcast. An operand may be unranked unless its term has an ellipsis. Two "
         "operands must be complex, integers of at least 8 bits or floats of at least 16. "
         "Without `complete` the pass is silent, and like TensorFlow's it also leaves an invalid "
-        "equation, and a label that is summed in only one of two operands.",
+        "equation, and a label that is summed in only one of two operands. Unused ops "
+        "without effects go; nothing else is folded.",
     .differences = TFC_NAMES(
         "Also lowers diagonals, scalars, outer products, labels that are not letters, unranked "
         "operands and results, and any number of dynamic sizes.",
