@@ -1,3 +1,5 @@
+option(TFPASSES_FUZZ "Build the libFuzzer targets, and all code with the coverage they need" OFF)
+
 # How all of our code is compiled.
 function(tfpasses_compile target)
   set_target_properties(${target} PROPERTIES
@@ -19,6 +21,10 @@ function(tfpasses_compile target)
       $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=undefined -fno-sanitize=vptr>)
     target_compile_definitions(${target} PRIVATE TFC_POISON_ARENA)
     target_link_options(${target} PRIVATE -fsanitize=address,undefined)
+  endif()
+  if(TFPASSES_FUZZ)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
   # MLIR's headers have to be compiled as its libraries were.
   if(TFPASSES_CLANG_TRAIT_NAME)

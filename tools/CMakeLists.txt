@@ -14,6 +14,10 @@ if(TFPASSES_BUILD_TESTS)
   tfpasses_add_program(tfc-reference reference/main.c)
 endif()
 
+if(TFPASSES_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+
 # The plugin shares libMLIR with mlir-opt. That library has no C API, so the plugin brings one.
 if(TFPASSES_INSTALL AND TARGET MLIR)
   add_library(tfpasses_plugin MODULE ${bridge}/plugin.cpp $<TARGET_OBJECTS:tfpasses_objects>)
