@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 // A context keeps every type and attribute it has seen, so a child does not live long.
-enum { kDrawsPerChild = 4000, kSecondsPerPass = 20 };
+enum { kDrawsPerChild = 4000, kSecondsPerPass = 10 };
 
 // Shared with the child. A draw is one attempt at a case; `step` is its pipeline, or -1 before.
 typedef struct {

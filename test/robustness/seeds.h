@@ -64,6 +64,11 @@ static void addSeeds(TfcRun *run, SeedFile *file, MlirStringRef text) {
   if (mlirModuleIsNull(parsed)) return;
   MlirOperation module = mlirModuleGetOperation(parsed);
   run->symbols = NULL;
+  // An error can only have a location if its op does.
+  MlirLocation unknown = mlirLocationUnknownGet(run->context);
+  TFC_FOR_EACH (op, tfcCollect(run, module, NULL))
+    if (mlirLocationEqual(tfcLocation(op), unknown))
+      mlirOperationSetLocation(op, mlirLocationFileLineColGet(run->context, tfcText(""), 1, 1));
   if (tfcCollect(run, module, NULL).count > kMaxUnsplitOps)
     TFC_FOR_EACH (function, tfcFunctions(run, module))
       keepIfSmall(run, file, extract(run, module, function));
