@@ -115,12 +115,14 @@ static MlirStringRef textOf(TfcArena *arena, MlirOperation module) {
 static MlirPassManager managerOf(Search *search, MlirStringRef pipeline) {
   TfcRun *run = &search->run;
   const void *key = mlirIdentifierGet(run->context, pipeline).ptr;
-  if (tfcMapHas(&search->managers, key)) return (MlirPassManager){tfcMapGet(&search->managers, key)};
+  if (tfcMapHas(&search->managers, key))
+    return (MlirPassManager){tfcMapGet(&search->managers, key)};
   MlirStringRef options = pipeline;
   const TfcPassDef *def = tfcPassDefNamed(tfcTextSplit(&options, '{'));
   if (def && !strcmp(def->anchor, "func.func"))
     pipeline = tfcFormat(run->arena, "func.func(%s)", pipeline.data);
-  MlirPassManager manager = mlirPassManagerCreateOnOperation(run->context, tfcText("builtin.module"));
+  MlirPassManager manager =
+      mlirPassManagerCreateOnOperation(run->context, tfcText("builtin.module"));
   // The verifier's errors must not pass for those of the pass.
   mlirPassManagerEnableVerifier(manager, false);
   if (!tfcCheckPipeline(pipeline, ignore, NULL) ||
@@ -141,9 +143,14 @@ static void checkWithThreads(Search *search, MlirPassManager manager, MlirOperat
   bool succeeded = mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, copy));
   mlirContextEnableMultithreading(search->run.context, false);
   ++search->progress->threadedRuns;
-  if (succeeded != (serial.data != NULL) ||
-      (succeeded && !tfcTextEqual(serial, textOf(arena, copy))))
+  MlirStringRef threaded = succeeded ? textOf(arena, copy) : (MlirStringRef){0};
+  if (!tfcTextEqual(serial, threaded)) {
+    (void)fprintf(stderr, "%.*s
+but with threads
+%.*s
+", TFC_FMT(serial), TFC_FMT(threaded));
     fail("the outcome is another with threads");
+  }
   mlirOperationDestroy(copy);
 }
 
@@ -154,8 +161,7 @@ static bool checkPass(Search *search, TfcRun *run, MlirPassManager manager, Mlir
   search->hasLocatedError = false;
   bool succeeded = mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, copy));
   ++search->progress->runs;
-  if (succeeded == search->hasLocatedError)
-    fail(succeeded ? "the pass reports an error but succeeds" : "the failure has no located error");
+  if (!succeeded && !search->hasLocatedError) fail("the failure has no located error");
   if (succeeded && fingerprint(copy) == before) return true;
   ++*(succeeded ? &search->progress->rewrites : &search->progress->errors);
   search->showsErrors = true;

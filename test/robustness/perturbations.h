@@ -6,7 +6,7 @@ typedef struct {
   TfcRun *run;
   uint64_t state;
   MlirOperation module;
-  MlirOperation donor; // Another module, to borrow attributes from.
+  MlirOperation donor; // Another module, to borrow attributes and ops from.
 } Perturber;
 
 // SplitMix64.
@@ -41,11 +41,29 @@ static int64_t oddNumber(Perturber *p) {
 }
 
 static MlirType otherElement(Perturber *p) {
-  static const char *const elements[] = {
-      "i1", "i4", "i8", "i32", "i64", "ui8", "ui64", "i128", "index", "f16", "bf16", "f32", "f64",
-      "complex<f32>", "!tf_type.string", "!tf_type.qint8", "!tf_type.f32ref", "!tf_type.variant",
-      "!tf_type.resource", "!tf_type.resource<tensor<f32>>", "!tf_type.resource<tensor<*xbf16>>",
-      "!tf_type.variant<tensor<?xi32>, tensor<f32>>", "!quant.uniform<i8:f32, 0.5>"};
+  static const char *const elements[] = {"i1",
+                                         "i4",
+                                         "i8",
+                                         "i32",
+                                         "i64",
+                                         "ui8",
+                                         "ui64",
+                                         "i128",
+                                         "index",
+                                         "f16",
+                                         "bf16",
+                                         "f32",
+                                         "f64",
+                                         "complex<f32>",
+                                         "!tf_type.string",
+                                         "!tf_type.qint8",
+                                         "!tf_type.f32ref",
+                                         "!tf_type.variant",
+                                         "!tf_type.resource",
+                                         "!tf_type.resource<tensor<f32>>",
+                                         "!tf_type.resource<tensor<*xbf16>>",
+                                         "!tf_type.variant<tensor<?xi32>, tensor<f32>>",
+                                         "!quant.uniform<i8:f32, 0.5>"};
   return mlirTypeParseGet(p->run->context, PICK_TEXT(p, elements));
 }
 
@@ -87,11 +105,28 @@ static MlirAttribute otherSymbol(Perturber *p) {
 }
 
 static MlirAttribute unrelatedAttr(Perturber *p) {
-  static const char *const attrs[] = {
-      "unit", "true", "false", "-1", "2 : i32", "1 : ui64", "1.5 : f32", "\"\"", "\"%s\\00\"",
-      "\"/device:TPU:0\"", "[]", "[1, \"a\"]", "[[]]", "{}", "array<i32>", "array<i64: 1, -1>",
-      "f32", "@missing", "@a::@b", "dense<1> : tensor<2xi32>", "#tf_type.shape<*>",
-      "#tf_type.func<@missing, {}>"};
+  static const char *const attrs[] = {"unit",
+                                      "true",
+                                      "false",
+                                      "-1",
+                                      "2 : i32",
+                                      "1 : ui64",
+                                      "1.5 : f32",
+                                      "\"\"",
+                                      "\"%s\\00\"",
+                                      "\"/device:TPU:0\"",
+                                      "[]",
+                                      "[1, \"a\"]",
+                                      "[[]]",
+                                      "{}",
+                                      "array<i32>",
+                                      "array<i64: 1, -1>",
+                                      "f32",
+                                      "@missing",
+                                      "@a::@b",
+                                      "dense<1> : tensor<2xi32>",
+                                      "#tf_type.shape<*>",
+                                      "#tf_type.func<@missing, {}>"};
   return mlirAttributeParseGet(p->run->context, PICK_TEXT(p, attrs));
 }
 
@@ -232,14 +267,19 @@ static bool permuteOperands(Perturber *p, MlirOperation op) {
   return true;
 }
 
-// Replaces, drops or adds an operand.
-static bool rewire(Perturber *p, MlirOperation op) {
-  TfcValues visible = {0}, operands = tfcOperands(p->run, op);
+static TfcValues visibleAt(Perturber *p, MlirOperation op) {
+  TfcValues visible = {0};
   for (MlirOperation at = op; tfcParent(at).ptr && !tfcIsFunction(at); at = tfcParent(at)) {
     TFC_PUSH_ALL(p->run->arena, visible, tfcArguments(p->run, mlirOperationGetBlock(at)));
     for (MlirOperation earlier = tfcPreviousOp(at); earlier.ptr; earlier = tfcPreviousOp(earlier))
       TFC_PUSH_ALL(p->run->arena, visible, tfcResults(p->run, earlier));
   }
+  return visible;
+}
+
+// Replaces, drops or adds an operand.
+static bool rewire(Perturber *p, MlirOperation op) {
+  TfcValues visible = visibleAt(p, op), operands = tfcOperands(p->run, op);
   if (!visible.count) return false;
   MlirValue value = PICK(p, visible);
   if (!operands.count || !below(p, 6)) TFC_PUSH(p->run->arena, operands, value);
@@ -260,7 +300,8 @@ static bool duplicate(Perturber *p, MlirOperation op) {
 // Erases an op; its users get its first operand.
 static bool bypass(Perturber *p, MlirOperation op) {
   if (!tfcParent(op).ptr || tfcShimIsTerminator(op)) return false;
-  if (tfcAnyResultUsed(op) && (!tfcOperandCount(op) || tfcDefiningOp(tfcOperand(op, 0)).ptr == op.ptr))
+  if (tfcAnyResultUsed(op) &&
+      (!tfcOperandCount(op) || tfcDefiningOp(tfcOperand(op, 0)).ptr == op.ptr))
     return false;
   TFC_FOR_EACH (result, tfcResults(p->run, op))
     if (tfcIsUsed(result)) mlirValueReplaceAllUsesOfWith(result, tfcOperand(op, 0));
@@ -268,10 +309,48 @@ static bool bypass(Perturber *p, MlirOperation op) {
   return true;
 }
 
+// Copies an op from the donor. Its inputs are values of the same type, or come from an opaque op.
+static bool borrowOp(Perturber *p, MlirOperation op) {
+  TfcOps donors = allOps(p, p->donor);
+  MlirOperation borrowed = PICK(p, donors);
+  if (!tfcEnclosing(op, "func.func").ptr || !tfcEnclosing(borrowed, "func.func").ptr ||
+      tfcShimIsTerminator(borrowed) || mlirOperationGetNumSuccessors(borrowed))
+    return false;
+  TfcBuilder builder = tfcBefore(p->run, op);
+  TfcValues visible = visibleAt(p, op);
+  TfcMap mapping = {0};
+  TFC_FOR_EACH (input, tfcInputs(p->run, borrowed)) {
+    MlirValue value = {0};
+    TFC_FOR_EACH (candidate, visible)
+      if (tfcTypeOf(candidate).ptr == tfcTypeOf(input).ptr && below(p, 2)) value = candidate;
+    if (!value.ptr) value = TFC_BUILD_VALUE(&builder, tfcTypeOf(input), "tf.Opaque");
+    tfcMapSet(p->run->arena, &mapping, input.ptr, value.ptr);
+  }
+  tfcClone(&builder, borrowed, &mapping);
+  return true;
+}
+
+// Moves an op into a region of its own.
+static bool wrap(Perturber *p, MlirOperation op) {
+  if (!tfcEnclosing(op, "func.func").ptr || tfcShimIsTerminator(op)) return false;
+  TfcBuilder builder = tfcBefore(p->run, op);
+  MlirOperation wrapper = TFC_BUILD(
+      &builder, below(p, 2) ? "tf_device.launch" : "tf_device.cluster", .regions = 1,
+      .results = tfcResultTypes(p->run, op),
+      .attrs = TFC_ATTRS({"device", tfcMakeString(p->run, "/device:CPU:0")}));
+  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+    tfcReplaceUses(p->run, tfcResult(op, i), tfcResult(wrapper, i));
+  TfcBuilder body = tfcAtEnd(p->run, tfcAddBlock(wrapper, 0, (TfcTypes){0}), tfcLocation(op));
+  tfcMove(&body, op);
+  TFC_BUILD(&body, "tf_device.return", tfcResults(p->run, op));
+  return true;
+}
+
 static void perturb(Perturber *p) {
   static Perturbation *const perturbations[] = {
-      dropAttr, changeAttr, changeAttr, borrowAttr, changeConstant, redirectSymbol, retype, retype,
-      replaceElements, emptyRegion, permuteOperands, rewire, duplicate, bypass};
+      dropAttr,        changeAttr, changeAttr, borrowAttr,      changeConstant,
+      redirectSymbol,  retype,     retype,     replaceElements, emptyRegion,
+      permuteOperands, rewire,     duplicate, bypass, borrowOp, wrap};
   for (intptr_t left = 1 + below(p, 3); left;) {
     Perturbation *perturbation = perturbations[below(p, TFC_COUNT_OF(perturbations))];
     TfcOps ops = allOps(p, p->module);
