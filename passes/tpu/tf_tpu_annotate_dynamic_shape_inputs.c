@@ -82,9 +82,16 @@ static void boundProgram(TfcRun *run, const TfcCallNode *node) {
   tfcSyncSignature(run, function);
 }
 
+static bool forwardsOperands(TfcRun *run, MlirOperation annotation) {
+  for (intptr_t i = 0; i < tfcOperandCount(annotation); ++i)
+    if (!tfcCastCompatible(run, tfcOperandType(annotation, i), tfcResultType(annotation, i)))
+      return false;
+  return tfcOperandCount(annotation) == tfcResultCount(annotation);
+}
+
 static void removeAnnotations(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (annotation, tfcCollect(run, root, kAnnotation)) {
-    if (tfcOperandCount(annotation) != tfcResultCount(annotation)) continue;
+    if (!forwardsOperands(run, annotation)) continue;
     MlirOperation parent = tfcParent(annotation);
     tfcReplaceOpCasting(run, annotation, tfcOperands(run, annotation));
     if (tfcIsOp(parent, "tf_device.launch") && tfcIsEmptyBody(parent)) tfcDissolve(run, parent);

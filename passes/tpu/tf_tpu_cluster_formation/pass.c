@@ -62,6 +62,16 @@ static bool isReplicationMarker(MlirOperation op) {
   return TFC_IS_ANY_OP(op, "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput");
 }
 
+// The operands of a marker take the place of its results.
+static bool checkMarkerTypes(TfcRun *run, MlirOperation marker) {
+  TfcTypes operands = tfcOperandTypes(run, marker), results = tfcResultTypes(run, marker);
+  if (!operands.count || !results.count) return true;
+  bool fit = true;
+  TFC_FOR_EACH (operand, operands) fit &= tfcCastCompatible(run, operand, results.data[0]);
+  TFC_FOR_EACH (result, results) fit &= tfcCastCompatible(run, operands.data[0], result);
+  return fit || tfcOpError(marker, "requires operands and results of compatible types");
+}
+
 static bool checkUnused(TfcRun *run, MlirOperation marker) {
   TFC_FOR_EACH (result, tfcResults(run, marker)) {
     MlirOpOperand use = mlirValueGetFirstUse(result);
@@ -88,6 +98,8 @@ static bool removeMarkers(TfcRun *run, MlirOperation root) {
 }
 
 static bool formClusters(TfcRun *run, MlirOperation root) {
+  TFC_FOR_EACH (marker, tfcCollectIf(run, root, isReplicationMarker))
+    if (!checkMarkerTypes(run, marker)) return false;
   TFC_FOR_EACH (constant, tfcCollect(run, root, "tf.Const")) stripConstant(run, constant);
   TfcTpuLeftovers leftovers = {0};
   TFC_FOR_EACH (module, tfcModules(run, root))
