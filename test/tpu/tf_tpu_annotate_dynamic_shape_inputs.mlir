@@ -49,3 +49,13 @@ func.func private @program(%a: tensor<8xi32>) {
   return
 }
 func.func private @external(tensor<8xi32>)
+
+// -----
+
+// CHECK-LABEL: func @annotation_of_another_shape_stays
+func.func @annotation_of_another_shape_stays(%x: tensor<8xf32>) -> tensor<2xf32> {
+  // CHECK-NEXT: %[[Y:.*]] = "tf.TPUAnnotateTensorsWithDynamicShape"(%arg0)
+  // CHECK-NEXT: return %[[Y]]
+  %0 = "tf.TPUAnnotateTensorsWithDynamicShape"(%x) : (tensor<8xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}

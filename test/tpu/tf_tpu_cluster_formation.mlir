@@ -265,3 +265,11 @@ func.func @input_used_on_the_host(%x: tensor<f32>) {
   %1 = "tf.Sub"(%x, %0) : (tensor<f32>, tensor<f32>) -> tensor<f32>
   return
 }
+
+// -----
+
+func.func @marker_of_another_shape(%x: tensor<2xf32>) -> tensor<3xf32> {
+  // expected-error @+1 {{requires operands and results of compatible types}}
+  %0 = "tf.TPUReplicatedInput"(%x) : (tensor<2xf32>) -> tensor<3xf32>
+  return %0 : tensor<3xf32>
+}
