@@ -80,7 +80,7 @@ static MlirWalkResult mixOp(MlirOperation op, void *hash) {
   mix(hash, mlirOperationGetBlock(op).ptr);
   mix(hash, tfcNumberKey((intptr_t)mlirOperationHashValue(op)));
   for (intptr_t i = 0, count = tfcOperandCount(op); i < count; ++i)
-    mix(hash, tfcOperandType(op, i).ptr);
+    mix(hash, tfcOperand(op, i).ptr);
   TFC_FOR_EACH_REGION (region, op)
     TFC_FOR_EACH_BLOCK (block, region)
       for (intptr_t i = 0, count = tfcArgumentCount(block); i < count; ++i)
@@ -145,10 +145,7 @@ static void checkWithThreads(Search *search, MlirPassManager manager, MlirOperat
   ++search->progress->threadedRuns;
   MlirStringRef threaded = succeeded ? textOf(arena, copy) : (MlirStringRef){0};
   if (!tfcTextEqual(serial, threaded)) {
-    (void)fprintf(stderr, "%.*s
-but with threads
-%.*s
-", TFC_FMT(serial), TFC_FMT(threaded));
+    (void)fprintf(stderr, "%.*s\nbut with threads\n%.*s\n", TFC_FMT(serial), TFC_FMT(threaded));
     fail("the outcome is another with threads");
   }
   mlirOperationDestroy(copy);

@@ -334,10 +334,10 @@ static bool borrowOp(Perturber *p, MlirOperation op) {
 static bool wrap(Perturber *p, MlirOperation op) {
   if (!tfcEnclosing(op, "func.func").ptr || tfcShimIsTerminator(op)) return false;
   TfcBuilder builder = tfcBefore(p->run, op);
-  MlirOperation wrapper = TFC_BUILD(
-      &builder, below(p, 2) ? "tf_device.launch" : "tf_device.cluster", .regions = 1,
-      .results = tfcResultTypes(p->run, op),
-      .attrs = TFC_ATTRS({"device", tfcMakeString(p->run, "/device:CPU:0")}));
+  MlirOperation wrapper =
+      TFC_BUILD(&builder, below(p, 2) ? "tf_device.launch" : "tf_device.cluster", .regions = 1,
+                .results = tfcResultTypes(p->run, op),
+                .attrs = TFC_ATTRS({"device", tfcMakeString(p->run, "/device:CPU:0")}));
   for (intptr_t i = 0; i < tfcResultCount(op); ++i)
     tfcReplaceUses(p->run, tfcResult(op, i), tfcResult(wrapper, i));
   TfcBuilder body = tfcAtEnd(p->run, tfcAddBlock(wrapper, 0, (TfcTypes){0}), tfcLocation(op));
@@ -348,9 +348,9 @@ static bool wrap(Perturber *p, MlirOperation op) {
 
 static void perturb(Perturber *p) {
   static Perturbation *const perturbations[] = {
-      dropAttr,        changeAttr, changeAttr, borrowAttr,      changeConstant,
-      redirectSymbol,  retype,     retype,     replaceElements, emptyRegion,
-      permuteOperands, rewire,     duplicate, bypass, borrowOp, wrap};
+      dropAttr,  changeAttr, changeAttr,      borrowAttr,  changeConstant,  redirectSymbol,
+      retype,    retype,     replaceElements, emptyRegion, permuteOperands, rewire,
+      duplicate, bypass,     borrowOp,        wrap};
   for (intptr_t left = 1 + below(p, 3); left;) {
     Perturbation *perturbation = perturbations[below(p, TFC_COUNT_OF(perturbations))];
     TfcOps ops = allOps(p, p->module);
