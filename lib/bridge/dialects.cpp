@@ -28,7 +28,7 @@ struct Inliner : DialectInlinerInterface {
   }
   Operation *materializeCallConversion(OpBuilder &builder, Value input, Type type,
                                        Location location) const final {
-    if (!isa<TensorType>(input.getType()) || !isa<TensorType>(type)) return nullptr;
+    if (!tfcMayCastForInlining(wrap(input.getType()), wrap(type))) return nullptr;
     return builder.create(location, builder.getStringAttr("tf.Cast"), input, type,
                           builder.getNamedAttr("Truncate", builder.getBoolAttr(false)));
   }

@@ -33,6 +33,8 @@ TfcSpan tfcCallArguments(const TfcOpDef *def, MlirOperation op);
 bool tfcMayInlineCall(MlirOperation call, MlirOperation callee);
 bool tfcMayInlineInto(MlirOperation owner, bool oneBlock);
 bool tfcMayInlineOp(MlirOperation op, bool copied);
+// Whether a tf.Cast can join a call and a callee that disagree on a type.
+bool tfcMayCastForInlining(MlirType from, MlirType to);
 // Called for each op that takes the place of `call`.
 void tfcFinishInlining(MlirOperation call, MlirOperation inlined);
 

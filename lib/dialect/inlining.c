@@ -24,6 +24,14 @@ bool tfcMayInlineOp(MlirOperation op, bool copied) {
          tfcBoolAttr(op, "is_stateless", tfcHasTrait(op, kTfcOpModelled));
 }
 
+static bool isCastable(MlirType type) {
+  return tfcIsTensor(type) && !tfcHasElements(type, kTfcOther | kTfcControl | kTfcToken);
+}
+
+bool tfcMayCastForInlining(MlirType from, MlirType to) {
+  return isCastable(from) && isCastable(to) && tfcShapesCompatible(from, to);
+}
+
 static void inheritDevice(TfcRun *run, MlirOperation op, MlirAttribute callDevice,
                           TfcDeviceName parsed) {
   if (!tfcInDialect(op, "tf")) return;

@@ -94,7 +94,8 @@ bool tfcCheckPassOptions(const TfcPassDef *def, MlirStringRef options, MlirStrin
                          void *data) {
   for (options = trimmed(options); options.length; options = trimmed(options)) {
     MlirStringRef name = trimmed(takeUntil(&options, "= ")), value = {0};
-    if (takeChar(&options) == '=') value = unwrapped(takeUntil(&options, " "));
+    bool hasValue = takeChar(&options) == '=';
+    if (hasValue) value = unwrapped(takeUntil(&options, " "));
     const TfcOptionDef *option = def->options;
     Nearest nearest = {name};
     for (; option && option->name && !tfcTextIs(name, option->name); ++option)
@@ -103,6 +104,10 @@ bool tfcCheckPassOptions(const TfcPassDef *def, MlirStringRef options, MlirStrin
       say(onError, data, "%s has no option '%.*s'", def->name, TFC_FMT(name));
       if (nearest.name) say(onError, data, "; did you mean '%s'?", nearest.name);
       say(onError, data, "\n");
+      return false;
+    }
+    if (!hasValue && option->kind != kTfcBoolOption) {
+      say(onError, data, "option '%s' of %s needs a value\n", option->name, def->name);
       return false;
     }
     const char *expected = unmetExpectation(option->kind, value);

@@ -62,8 +62,9 @@ MlirStringRef tfcDeviceNameText(TfcArena *arena, TfcDeviceName name) {
   if (name.job.length) tfcTextAppend(tfcFormat(arena, "/job:%.*s", TFC_FMT(name.job)), &text);
   if (name.replica >= 0) tfcTextAppend(tfcFormat(arena, "/replica:%" PRId64, name.replica), &text);
   if (name.task >= 0) tfcTextAppend(tfcFormat(arena, "/task:%" PRId64, name.task), &text);
-  if (name.type.length) {
-    tfcTextAppend(tfcFormat(arena, "/device:%.*s:", TFC_FMT(name.type)), &text);
+  if (name.type.length || name.id >= 0) {
+    MlirStringRef type = name.type.length ? name.type : tfcText("*");
+    tfcTextAppend(tfcFormat(arena, "/device:%.*s:", TFC_FMT(type)), &text);
     tfcTextAppend(name.id < 0 ? tfcText("*") : tfcFormat(arena, "%" PRId64, name.id), &text);
   }
   return tfcTextFinish(&text);
