@@ -1,4 +1,4 @@
-// RUN: test-perturb --cases=300 %root/test/*/*.mlir
+// RUN: test-perturb --cases=1000 %root/test/*/*.mlir
 //
 // usage: test-perturb [--cases=N] [--seed=N] [--only=TEXT] FILE.mlir...
 // A case is a module from the files that has been changed at random and still verifies. Every pass
