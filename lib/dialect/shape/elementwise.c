@@ -21,7 +21,8 @@ static void inferEnsureShape(TfcInference *in) {
 static void inferAllAlike(TfcInference *in) {
   TfcShape shape = TFC_UNRANKED;
   TFC_FOR_EACH (operand, in->operands) shape = tfcSameShape(in, shape, operand.shape);
-  tfcSetShape(in, 0, shape);
+  // A sum of tensor lists has the element shape of each.
+  tfcSetFact(in, 0, (TfcFact){shape, tfcInputFact(in, 0)->element});
 }
 
 // The condition may also be a scalar, or a vector that picks rows.

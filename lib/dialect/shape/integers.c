@@ -1,19 +1,13 @@
 // Shape functions of the ops that compute shapes, axes and indices, and so track their values.
 #include "dialect/shape/terms.h"
 
-static void describeShape(TfcInference *in, intptr_t result, TfcShape shape) {
-  TfcInts values = tfcRepeated(in, shape.count, TFC_UNKNOWN);
-  for (intptr_t i = 0; i < values.count; ++i)
-    if (shape.data[i] != kTfcDynamic) values.data[i] = shape.data[i];
-  tfcSetShape(in, result, TFC_INTS(shape.count));
-  tfcSetValues(in, result, values);
-}
-
 static void inferShape(TfcInference *in) {
-  for (intptr_t i = 0; i < in->results.count; ++i) describeShape(in, i, tfcInputShape(in, i));
+  for (intptr_t i = 0; i < in->results.count; ++i) tfcDescribeShape(in, i, tfcInputShape(in, i));
 }
 
-static void inferVariableShape(TfcInference *in) { describeShape(in, 0, tfcInputSubshape(in, 0)); }
+static void inferVariableShape(TfcInference *in) {
+  tfcDescribeShape(in, 0, tfcInputSubshape(in, 0));
+}
 
 static void describeCount(TfcInference *in, int64_t count) {
   tfcSetShape(in, 0, TFC_SCALAR);
@@ -28,7 +22,7 @@ static void inferSize(TfcInference *in) {
 }
 
 static void inferBroadcastArgs(TfcInference *in) {
-  describeShape(in, 0, tfcBroadcast(in, tfcInputAsShape(in, 0), tfcInputAsShape(in, 1)));
+  tfcDescribeShape(in, 0, tfcBroadcast(in, tfcInputAsShape(in, 0), tfcInputAsShape(in, 1)));
 }
 
 // The axes to sum each gradient over: where its operand has size 1, unless the shapes are equal.

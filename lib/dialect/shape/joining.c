@@ -6,16 +6,18 @@
 static void setJoined(TfcInference *in, TfcShape shape, int64_t axis, TfcSpan parts) {
   tfcSetShape(in, 0, shape);
   int64_t total = tfcProduct(shape);
-  if (shape.count < 0 || total <= 0 || total > kTfcMaxTracked ||
+  if (in->isRuledOut || shape.count < 0 || total <= 0 || total > kTfcMaxTracked ||
       !tfcHasElements(tfcResultType(in->op, 0), kTfcTrackedElements))
     return;
   int64_t rows = tfcProduct(TFC_SLICE(shape, 0, axis));
-  TfcInts values = {0};
+  int64_t inner = total / rows / shape.data[axis];
+  bool isPack = tfcIsOp(in->op, "tf.Pack");
+  TfcInts values = {0}, unknown = tfcRepeated(in, total, TFC_UNKNOWN);
   for (int64_t row = 0; row < rows; ++row)
     for (intptr_t i = 0; i < parts.count; ++i) {
-      TfcInts part = tfcInputValues(in, parts.begin + i);
-      if (part.count < 0) part = tfcRepeated(in, total / parts.count, TFC_UNKNOWN);
-      int64_t length = part.count / rows;
+      const TfcFact *fact = tfcInputFact(in, parts.begin + i);
+      int64_t length = inner * (isPack ? 1 : tfcSizeAt(fact->shape, axis));
+      TfcInts part = fact->values.count ? fact->values : unknown;
       TFC_PUSH_ALL(in->run->arena, values, TFC_SLICE(part, row * length, (row + 1) * length));
     }
   tfcSetValues(in, 0, values);

@@ -17,8 +17,12 @@ static void inferMatMul(TfcInference *in) {
 static void inferBatchMatMul(TfcInference *in) {
   TfcShape a = tfcInputShape(in, 0), b = tfcInputShape(in, 1);
   // The first version does not broadcast.
-  if (tfcIsOp(in->op, "tf.BatchMatMul"))
-    tfcSameShape(in, tfcDropLast(in, a, 2), tfcDropLast(in, b, 2));
+  if (tfcIsOp(in->op, "tf.BatchMatMul")) {
+    TfcShape batch = tfcSameShape(in, tfcDropLast(in, a, 2), tfcDropLast(in, b, 2));
+    TfcShape either = tfcConcatShapes(in, batch, tfcShapeOfRank(in, 2));
+    a = tfcSameShape(in, a, either);
+    b = tfcSameShape(in, b, either);
+  }
   tfcSetShape(in, 0,
               productOf(in, a, tfcBoolAttr(in->op, "adj_x", false), b,
                         tfcBoolAttr(in->op, "adj_y", false)));
@@ -58,25 +62,31 @@ static void inferSquareMatrices(TfcInference *in) {
   tfcSetShape(in, 0, tfcConcatShapes(in, tfcDropLast(in, input, 2), TFC_INTS(size, size)));
 }
 
-static bool isMainDiagonal(TfcInference *in) {
-  return in->operands.count == 1 || tfcInputInt(in, 1) == 0;
+// The offset of the one diagonal that the op works on; TFC_UNKNOWN also for a band.
+static int64_t diagonalOffset(TfcInference *in) {
+  return in->operands.count == 1 ? 0 : tfcInputInt(in, 1);
 }
 
 static void inferMatrixDiag(TfcInference *in) {
   TfcShape input = tfcInputShape(in, 0);
-  if (!isMainDiagonal(in)) return;
+  int64_t offset = diagonalOffset(in);
+  if (offset == TFC_UNKNOWN) return;
   bool isSquare = in->operands.count == 1 || (tfcInputInt(in, 2) == -1 && tfcInputInt(in, 3) == -1);
-  int64_t size = isSquare ? tfcSizeAt(input, -1) : kTfcDynamic;
-  tfcSetShape(in, 0, tfcConcatShapes(in, tfcDropLast(in, input, 1), TFC_INTS(size, size)));
+  int64_t size = tfcAddSizes(tfcSizeAt(input, -1), offset < 0 ? -offset : offset);
+  TfcShape matrix =
+      TFC_INTS(isSquare ? size : tfcInputInt(in, 2), isSquare ? size : tfcInputInt(in, 3));
+  tfcSetShape(in, 0, tfcConcatShapes(in, tfcDropLast(in, input, 1), matrix));
 }
 
 static void inferMatrixDiagPart(TfcInference *in) {
   TfcShape input = tfcInputShape(in, 0);
-  int64_t rows = tfcSizeAt(input, -2), columns = tfcSizeAt(input, -1);
-  if (isMainDiagonal(in))
-    tfcSetShape(
-        in, 0,
-        tfcConcatShapes(in, tfcDropLast(in, input, 2), TFC_INTS(rows < columns ? rows : columns)));
+  int64_t offset = diagonalOffset(in), rows = tfcSizeAt(input, -2), columns = tfcSizeAt(input, -1);
+  if (offset == TFC_UNKNOWN) return;
+  if (offset < 0) rows += offset;
+  else columns -= offset;
+  tfcSetShape(
+      in, 0,
+      tfcConcatShapes(in, tfcDropLast(in, input, 2), TFC_INTS(rows < columns ? rows : columns)));
 }
 
 const TfcHookRow tfcMatrixShapes[] = {

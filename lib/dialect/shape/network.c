@@ -5,39 +5,49 @@ static intptr_t channelAxis(TfcInference *in, TfcShape shape) {
   return tfcTextStartsWith(tfcStringAttr(in->op, "data_format"), "NC") ? 1 : shape.count - 1;
 }
 
-// An operand's shape, given that another operand is a vector with an element for each channel.
-static TfcShape withChannelsOf(TfcInference *in, intptr_t operand, intptr_t vector) {
-  TfcShape shape = tfcInputShape(in, operand);
+// The shape, given that the operands from `first` up to `end` have an element for each channel.
+static TfcShape withChannelsOf(TfcInference *in, TfcShape shape, intptr_t first, intptr_t end) {
   intptr_t axis = channelAxis(in, shape);
-  int64_t channels = tfcSameSize(in, tfcSizeAt(shape, axis), tfcInputOfRank(in, vector, 1).data[0]);
+  int64_t channels = tfcSizeAt(shape, axis);
+  for (intptr_t i = first; i < end; ++i)
+    channels = tfcSameSize(in, channels, tfcInputOfRank(in, i, 1).data[0]);
   return tfcWithSize(in, shape, axis, channels);
 }
 
-static void inferBiasAdd(TfcInference *in) { tfcSetShape(in, 0, withChannelsOf(in, 0, 1)); }
+static void inferBiasAdd(TfcInference *in) {
+  tfcSetShape(in, 0, withChannelsOf(in, tfcInputShape(in, 0), 1, 2));
+}
 
 static void inferBiasAddGrad(TfcInference *in) {
   TfcShape shape = tfcInputShape(in, 0);
   tfcSetShape(in, 0, TFC_INTS(tfcSizeAt(shape, channelAxis(in, shape))));
 }
 
-// The first result is like the input, and the next `vectors` have an element for each channel.
-static void normalize(TfcInference *in, intptr_t scale, intptr_t vectors) {
-  intptr_t rank = tfcStringAttr(in->op, "data_format").length == strlen("NDHWC") ? 5 : 4;
-  TfcShape shape = withChannelsOf(in, 0, scale);
-  if (shape.count < 0) shape = tfcShapeOfRank(in, rank);
-  int64_t channels = tfcSameSize(in, tfcSizeAt(shape, channelAxis(in, shape)),
-                                 tfcInputOfRank(in, scale, 1).data[0]);
-  tfcSetShape(in, 0, tfcWithSize(in, shape, channelAxis(in, shape), channels));
-  for (intptr_t i = 1; i <= vectors; ++i) tfcSetShape(in, i, TFC_INTS(channels));
+static TfcShape normalizedInput(TfcInference *in, intptr_t operand) {
+  bool isVolume = tfcTextIsAny(tfcStringAttr(in->op, "data_format"), TFC_NAMES("NDHWC", "NCDHW"));
+  return tfcInputShape(in, operand).count < 0 ? tfcShapeOfRank(in, isVolume ? 5 : 4)
+                                              : tfcInputShape(in, operand);
 }
 
-static void inferBatchNorm(TfcInference *in) { normalize(in, 1, 4); }
+// The first result has this shape, and the next `vectors` have an element for each channel.
+static void setNormalized(TfcInference *in, TfcShape shape, intptr_t vectors) {
+  tfcSetShape(in, 0, shape);
+  for (intptr_t i = 1; i <= vectors; ++i)
+    tfcSetShape(in, i, TFC_INTS(tfcSizeAt(shape, channelAxis(in, shape))));
+}
+
+static void inferBatchNorm(TfcInference *in) {
+  setNormalized(in, withChannelsOf(in, normalizedInput(in, 0), 1, 3), 4);
+}
 
 static void inferBatchNormGrad(TfcInference *in) {
-  normalize(in, 2, 2);
+  TfcShape shape = tfcSameShape(in, normalizedInput(in, 0), tfcInputShape(in, 1));
+  setNormalized(in, withChannelsOf(in, shape, 2, 5), 2);
   tfcSetShape(in, 3, TFC_INTS(0));
   tfcSetShape(in, 4, TFC_INTS(0));
 }
+
+static void inferLikeImages(TfcInference *in) { tfcSetShape(in, 0, tfcInputOfRank(in, 0, 4)); }
 
 static void setLossAndGradient(TfcInference *in, TfcShape logits) {
   tfcSetShape(in, 0, TFC_INTS(tfcSizeAt(logits, 0)));
@@ -79,9 +89,9 @@ const TfcHookRow tfcNetworkShapes[] = {
     TFC_SHAPES(inferBatchNorm, "tf.FusedBatchNorm", "tf.FusedBatchNormV2", "tf.FusedBatchNormV3"),
     TFC_SHAPES(inferBatchNormGrad, "tf.FusedBatchNormGrad", "tf.FusedBatchNormGradV2",
                "tf.FusedBatchNormGradV3"),
-    TFC_SHAPES(tfcInferLikeFirst, "tf.Softmax", "tf.LogSoftmax", "tf.LRN", "tf.LRNGrad",
-               "tf.AdjustContrastv2", "tf.AdjustHue", "tf.AdjustSaturation", "tf.HSVToRGB",
-               "tf.RGBToHSV"),
+    TFC_SHAPES(tfcInferLikeFirst, "tf.Softmax", "tf.LogSoftmax", "tf.AdjustContrastv2",
+               "tf.AdjustHue", "tf.AdjustSaturation", "tf.HSVToRGB", "tf.RGBToHSV"),
+    TFC_SHAPES(inferLikeImages, "tf.LRN", "tf.LRNGrad"),
     TFC_SHAPES(inferCrossEntropy, "tf.SoftmaxCrossEntropyWithLogits"),
     TFC_SHAPES(inferSparseCrossEntropy, "tf.SparseSoftmaxCrossEntropyWithLogits"),
     TFC_SHAPES(inferResize, "tf.ResizeArea", "tf.ResizeBicubic", "tf.ResizeBilinear",

@@ -20,7 +20,7 @@ static void inferFillEmptyRows(TfcInference *in) {
   tfcSetShape(in, 0, TFC_INTS(kTfcDynamic, rank));
   tfcSetShape(in, 1, TFC_INTS(kTfcDynamic));
   tfcSetShape(in, 2, TFC_INTS(tfcSizeAt(tfcInputAsShape(in, 2), 0)));
-  tfcSetShape(in, 3, TFC_INTS(indices.data[0]));
+  tfcSetShape(in, 3, TFC_INTS(tfcSameSize(in, indices.data[0], tfcInputOfRank(in, 1, 1).data[0])));
 }
 
 static void inferFillEmptyRowsGrad(TfcInference *in) {

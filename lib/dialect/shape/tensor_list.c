@@ -106,10 +106,7 @@ static void inferGather(TfcInference *in) {
 
 static void inferElementShape(TfcInference *in) {
   TfcShape shape = tfcInputSubshape(in, 0);
-  // An open shape may be written as a scalar, whatever the subtype says.
-  if (isOpen(shape)) return;
-  tfcSetShape(in, 0, TFC_INTS(shape.count));
-  tfcSetValues(in, 0, shape);
+  if (shape.count >= 0) tfcDescribeShape(in, 0, shape);
 }
 
 const TfcHookRow tfcTensorListShapes[] = {

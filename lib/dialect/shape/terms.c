@@ -74,6 +74,14 @@ void tfcSetAllShapes(TfcInference *in, TfcShape shape) {
   for (intptr_t i = 0; i < in->results.count; ++i) in->results.data[i].shape = shape;
 }
 
+void tfcDescribeShape(TfcInference *in, intptr_t result, TfcShape shape) {
+  TfcInts values = tfcRepeated(in, shape.count, TFC_UNKNOWN);
+  for (intptr_t i = 0; i < values.count; ++i)
+    if (shape.data[i] != kTfcDynamic) values.data[i] = shape.data[i];
+  tfcSetShape(in, result, TFC_INTS(shape.count));
+  tfcSetValues(in, result, values);
+}
+
 int64_t tfcAddSizes(int64_t a, int64_t b) {
   int64_t sum;
   return a < 0 || b < 0 || __builtin_add_overflow(a, b, &sum) ? kTfcDynamic : sum;

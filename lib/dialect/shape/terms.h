@@ -39,6 +39,8 @@ void tfcSetFact(TfcInference *in, intptr_t result, TfcFact fact);
 void tfcSetShape(TfcInference *in, intptr_t result, TfcShape shape);
 void tfcSetValues(TfcInference *in, intptr_t result, TfcInts values);
 void tfcSetAllShapes(TfcInference *in, TfcShape shape);
+// Makes the result the vector that spells `shape`.
+void tfcDescribeShape(TfcInference *in, intptr_t result, TfcShape shape);
 
 // Arithmetic on sizes, in which anything negative is unknown, and so is an overflow.
 static inline int64_t tfcAsSize(int64_t value) { return value < 0 ? kTfcDynamic : value; }
