@@ -175,7 +175,8 @@ static MlirType concatenatedType(TfcRun *run, TfcValues parts, MlirValue axis) {
     MlirType type = tfcTypeOf(part);
     int64_t index = axisAmong(run, axis, tfcRank(type)), size = tfcDim(type, index);
     type = withSize(run, type, index, kTfcDynamic);
-    if (!type.ptr || !(common = tfcRefine(run, common, type)).ptr) return TFC_NO_TYPE;
+    common = type.ptr ? tfcRefine(run, common, type) : type;
+    if (!common.ptr) return common;
     if (total < 0 || size < 0 || __builtin_add_overflow(total, size, &total)) total = kTfcDynamic;
   }
   return withSize(run, common, axisAmong(run, axis, tfcRank(common)), total);

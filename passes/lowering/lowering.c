@@ -31,13 +31,27 @@ static void disposeOfConstants(TfcLowering *lowering, TfcValues values) {
       tfcSetAdd(lowering->run->arena, &lowering->disposable, tfcDefiningOp(value).ptr);
 }
 
+// Whether a new value can simply be given a type that is compatible with its own.
+static bool mayRetype(TfcLowering *lowering, MlirValue value, MlirType type) {
+  TfcRun *run = lowering->run;
+  MlirOperation producer = tfcDefiningOp(value);
+  if (tfcIsUsed(value) || tfcIsConstantOp(producer) ||
+      !tfcMapHas(&lowering->disposable, producer.ptr))
+    return false;
+  if (tfcIsRanked(tfcTypeOf(value))) return true;
+  // An unranked result tells nothing of the operands that do have a shape.
+  TFC_FOR_EACH (operand, tfcOperandTypes(run, producer)) {
+    MlirType joint = tfcBroadcastType(run, operand, type, tfcElementType(type));
+    if (!joint.ptr || !tfcShapesCompatible(joint, type)) return false;
+  }
+  return true;
+}
+
 // A value inferred for a result, with the type that its users expect. Null if it cannot have it.
 static MlirValue withDeclaredType(TfcLowering *lowering, MlirValue value, MlirType type) {
   if (!value.ptr || tfcTypeOf(value).ptr == type.ptr) return value;
   if (!tfcCastCompatible(lowering->run, tfcTypeOf(value), type)) return TFC_NO_VALUE;
-  MlirOperation producer = tfcDefiningOp(value);
-  if (tfcIsUsed(value) || tfcIsConstantOp(producer) ||
-      !tfcMapHas(&lowering->disposable, producer.ptr))
+  if (!mayRetype(lowering, value, type))
     return TFC_EMIT(lowering, type, "tf.Identity", TFC_VALUES(value));
   mlirValueSetType(value, type);
   return value;

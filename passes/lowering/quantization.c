@@ -6,7 +6,8 @@ static bool isScalarOrUnranked(MlirValue value) { return tfcRank(tfcTypeOf(value
 static MlirValue lowerDequantize(TfcLowering *lowering, MlirOperation op) {
   MlirValue x = tfcOperand(op, 0), min = tfcOperand(op, 1), max = tfcOperand(op, 2);
   if (!tfcHasElements(tfcTypeOf(x), kTfcQInt8 | kTfcQUInt8) || tfcIntAttr(op, "axis", -1) != -1 ||
-      tfcBoolAttr(op, "narrow_range", false) ||
+      tfcBoolAttr(op, "narrow_range", false) || !isScalarOrUnranked(min) ||
+      !isScalarOrUnranked(max) ||
       (tfcHasAttr(op, "mode") && !tfcTextIs(tfcStringAttr(op, "mode"), "MIN_COMBINED")))
     return TFC_NO_VALUE;
   MlirValue steps =

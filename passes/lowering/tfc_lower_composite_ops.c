@@ -55,9 +55,10 @@ const TfcPassDef tfcLowerCompositeOpsPass = {
         "`device` and the compilation marks of the op they replace.\n\nFloating-point results may "
         "round differently, adding a constant 0 keeps -0, and an input that the op would reject at "
         "run time may go unreported. Many decompositions need ranks, static sizes or constant "
-        "operands, so run `tf-shape-inference` first; an op that lacks them stays. Within an "
-        "island the new ops share that island, which `tf-executor-break-up-islands` splits. A "
-        "function with V1 control flow is left alone.",
+        "operands, so run `tf-shape-inference` first; an op that lacks them stays. So does a "
+        "BatchToSpaceND with impossible blocks or crops, whose error does not fail the pass. "
+        "Within an island the new ops share that island, which `tf-executor-break-up-islands` "
+        "splits. A function with V1 control flow is left alone.",
     .differences = TFC_NAMES(
         "Expm1, Lgamma, SparseMatMul, TensorScatterUpdate and the FakeQuantWithMinMax ops stay, "
         "also where another decomposition emits them, because TensorFlow's decompositions change "

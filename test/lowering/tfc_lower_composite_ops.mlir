@@ -138,3 +138,12 @@ func.func @references_stay(%x: tensor<2x!tf_type.f32ref>) -> tensor<2xf32> {
   %0 = "tf.Square"(%x) : (tensor<2x!tf_type.f32ref>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
 }
+
+// tf.AddV2 could not declare this result, so the output would not verify.
+// CHECK-LABEL: func @contradictory_result
+func.func @contradictory_result(%x: tensor<*xf32>, %y: tensor<3xf32>) -> tensor<4xf32> {
+  // CHECK-NEXT: %0 = "tf.AddV2"(%arg0, %arg1) {{.*}} -> tensor<*xf32>
+  // CHECK-NEXT: %1 = "tf.Identity"(%0) {{.*}} -> tensor<4xf32>
+  %0 = "tf.AddN"(%x, %y) : (tensor<*xf32>, tensor<3xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
