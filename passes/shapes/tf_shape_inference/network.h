@@ -39,7 +39,7 @@ struct TfcSite {
   TfcCells cells;
   intptr_t operandCount, resultCount;
   TfcShapeFunction *infer;
-  intptr_t unreachedOperands;
+  intptr_t unreachedOperands, evaluations;
   bool isQueued, isRuledOut, isWaiting, isDoneWaiting;
 };
 

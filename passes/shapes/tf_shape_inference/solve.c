@@ -2,8 +2,9 @@
 // widens, so a loop keeps whatever its body preserves, and each cell changes only a few times.
 #include "network.h"
 
-// An op with more operands than this waits until all cheaper work is done.
-enum { kManyOperands = 16 };
+// An op with many operands waits until all cheaper work is done. A loop could still feed it one
+// change at a time, so after some evaluations its results keep their declared types.
+enum { kManyOperands = 16, kMaxEvaluations = 64 };
 
 typedef struct {
   TfcRun *run;
@@ -14,7 +15,7 @@ typedef struct {
 } Solver;
 
 static void enqueueSite(Solver *solver, TfcSite *site) {
-  if (site->isQueued || site->unreachedOperands) return;
+  if (site->isQueued || site->unreachedOperands || site->evaluations > kMaxEvaluations) return;
   site->isQueued = true;
   TfcSites *queue = site->operandCount > kManyOperands ? &solver->wide : &solver->narrow;
   TFC_PUSH(solver->run->arena, *queue, site);
@@ -60,6 +61,8 @@ static void spread(Solver *solver, TfcCell *cell) {
   TFC_FOR_EACH (reader, cell->readers) enqueueSite(solver, reader);
 }
 
+static void inferNothing(TfcInference *inference) { (void)inference; }
+
 static void evaluate(Solver *solver, TfcSite *site) {
   TfcArena *arena = solver->run->arena;
   TfcCell **results = site->cells.data + site->operandCount;
@@ -72,7 +75,9 @@ static void evaluate(Solver *solver, TfcSite *site) {
 
   TfcInference inference = {solver->run, site->op, solver->operands, solver->results,
                             .mayWait = !site->isDoneWaiting};
-  tfcInfer(&inference, site->infer, solver->declared);
+  site->evaluations += site->operandCount > kManyOperands;
+  tfcInfer(&inference, site->evaluations > kMaxEvaluations ? inferNothing : site->infer,
+           solver->declared);
   solver->results = inference.results;
   site->isRuledOut = inference.isRuledOut;
   site->isWaiting = inference.isWaiting;
