@@ -129,6 +129,8 @@ LogicalResult runPlain(raw_ostream &output, Buffer input, DialectRegistry &regis
       parseSourceFileForTool(sources, ParserConfig(context, true, &resources), true).release();
   llvm::BuryPointer(module);
   if (!module) return failure();
+  // Only a diagnostic reads the text again.
+  const_cast<llvm::MemoryBuffer *>(sources->getMemoryBuffer(1))->dontNeedIfMmap();
   parsing.stop();
 
   // Threads make every lookup of a type or attribute take a lock, which one function cannot repay.

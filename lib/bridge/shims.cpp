@@ -1,6 +1,6 @@
 #include "bridge/shims.h"
 #include "bridge/trait_ids.hpp"
-#include "dialect/op_def.h"
+#include "dialect/hooks.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -25,7 +25,13 @@ bool tfcShimIsIsolated(MlirOperation op) {
 
 bool tfcShimIsTerminator(MlirOperation op) { return unwrap(op)->hasTrait<OpTrait::IsTerminator>(); }
 bool tfcShimHasNoEffects(MlirOperation op) { return isMemoryEffectFree(unwrap(op)); }
-bool tfcShimIsDead(MlirOperation op) { return isOpTriviallyDead(unwrap(op)); }
+bool tfcShimIsDead(MlirOperation op) {
+  if (unwrap(op)->isRegistered()) return isOpTriviallyDead(unwrap(op));
+  // Without our dialects, the row still tells.
+  const TfcOpDef *def = tfcOpDef(op);
+  return def && (def->traits & (kTfcOpModelled | kTfcOpTerminator)) == kTfcOpModelled &&
+         unwrap(op)->use_empty() && !(tfcMemoryAccess(def, op) & kTfcWrites);
+}
 
 TfcTensorParts tfcShimTensor(MlirType type) {
   if (auto ranked = dyn_cast_if_present<RankedTensorType>(unwrap(type)))

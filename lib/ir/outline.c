@@ -35,19 +35,21 @@ MlirOperation tfcOutlineRegion(TfcRun *run, MlirOperation op, intptr_t region, M
   return function;
 }
 
-static TfcMap setOf(TfcRun *run, TfcOps ops) {
+static TfcMap setOf(TfcArena *arena, TfcOps ops) {
   TfcMap set = {0};
-  TFC_FOR_EACH (op, ops) tfcSetAdd(run->arena, &set, op.ptr);
+  TFC_FOR_EACH (op, ops) tfcSetAdd(arena, &set, op.ptr);
   return set;
 }
 
 TfcValues tfcGroupInputs(TfcRun *run, TfcOps ops) {
-  TfcMap members = setOf(run, ops), seen = {0};
+  TfcArena scratch = {0};
+  TfcMap members = setOf(&scratch, ops), seen = {0};
   TfcValues inputs = {0};
   TFC_FOR_EACH (op, ops)
-    TFC_FOR_EACH (input, tfcInputs(run, op))
-      if (!tfcMapHas(&members, tfcDefiningOp(input).ptr) && tfcSetAdd(run->arena, &seen, input.ptr))
+    TFC_FOR_EACH (input, tfcInputs(&(TfcRun){&scratch}, op))
+      if (!tfcMapHas(&members, tfcDefiningOp(input).ptr) && tfcSetAdd(&scratch, &seen, input.ptr))
         TFC_PUSH(run->arena, inputs, input);
+  tfcArenaFree(&scratch);
   return inputs;
 }
 
@@ -59,12 +61,14 @@ static bool isUsedOutside(MlirValue value, const TfcMap *members) {
 }
 
 TfcValues tfcGroupOutputs(TfcRun *run, TfcOps ops) {
-  TfcMap members = setOf(run, ops);
+  TfcArena scratch = {0};
+  TfcMap members = setOf(&scratch, ops);
   TfcValues outputs = {0};
   TFC_FOR_EACH (op, ops)
     for (intptr_t i = 0; i < tfcResultCount(op); ++i)
       if (isUsedOutside(tfcResult(op, i), &members))
         TFC_PUSH(run->arena, outputs, tfcResult(op, i));
+  tfcArenaFree(&scratch);
   return outputs;
 }
 

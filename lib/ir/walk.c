@@ -19,13 +19,16 @@ static MlirWalkResult visit(MlirOperation op, void *data) {
     search->first = op;
     return MlirWalkResultInterrupt;
   }
+  MlirOperation *old = search->found.data;
   TFC_PUSH(search->arena, search->found, op);
+  if (old != search->found.data)
+    tfcRelease(search->arena, old, (size_t)(search->found.count - 1) * sizeof *old);
   return MlirWalkResultAdvance;
 }
 
 static Search walk(Search search, const char *name, MlirWalkOrder order) {
   if (name) search.name = tfcText(name);
-  if (search.root.ptr) mlirOperationWalk(search.root, visit, &search, order);
+  if (tfcRegionCount(search.root)) mlirOperationWalk(search.root, visit, &search, order);
   return search;
 }
 

@@ -16,10 +16,15 @@ enum { kGap = 16 };
 enum { kGap = 0 };
 #endif
 
-enum { kAlignment = alignof(max_align_t), kFirstChunk = 1000, kLargestChunk = 1 << 20 };
+enum {
+  kAlignment = alignof(max_align_t),
+  kFirstChunk = 1000,
+  kLargestChunk = 1 << 20,
+  kLargeBlock = 1 << 16
+};
 
 struct TfcArenaChunk {
-  struct TfcArenaChunk *previous;
+  struct TfcArenaChunk *previous, *next;
   alignas(max_align_t) char bytes[];
 };
 
@@ -38,18 +43,19 @@ static char *addChunk(TfcArena *arena, size_t size) {
   struct TfcArenaChunk *chunk = malloc(sizeof *chunk + size);
   if (!chunk) outOfMemory();
   ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
-  chunk->previous = arena->chunks;
+  *chunk = (struct TfcArenaChunk){arena->chunks};
+  if (arena->chunks) arena->chunks->next = chunk;
   arena->chunks = chunk;
-  arena->total += size;
   return chunk->bytes;
 }
 
 static char *reserve(TfcArena *arena, size_t size) {
   if (size > arena->available) {
     size_t growth = arena->total < kLargestChunk ? arena->total + kFirstChunk : kLargestChunk;
-    if (size > growth / 2) return addChunk(arena, size);
+    if (growth < size) growth = size;
     arena->next = addChunk(arena, growth);
     arena->available = growth;
+    arena->total += growth;
   }
   arena->available -= size;
   arena->next += size;
@@ -60,13 +66,25 @@ void *tfcAllocateRaw(TfcArena *arena, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) outOfMemory();
   size_t padded = ((bytes ? bytes : 1) + kGap + kAlignment - 1) / kAlignment * kAlignment;
-  char *memory = reserve(arena, padded);
+  char *memory = bytes < kLargeBlock ? reserve(arena, padded) : addChunk(arena, padded);
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   return memory;
 }
 
 void *tfcAllocate(TfcArena *arena, size_t count, size_t size) {
   return memset(tfcAllocateRaw(arena, count, size), 0, count * size);
+}
+
+void tfcRelease(TfcArena *arena, void *memory, size_t bytes) {
+  if (bytes < kLargeBlock) {
+    ASAN_POISON_MEMORY_REGION(memory, bytes);
+    return;
+  }
+  struct TfcArenaChunk *chunk = (struct TfcArenaChunk *)memory - 1;
+  if (chunk->previous) chunk->previous->next = chunk->next;
+  if (chunk->next) chunk->next->previous = chunk->previous;
+  else arena->chunks = chunk->previous;
+  free(chunk);
 }
 
 void tfcArenaDefer(TfcArena *arena, void (*cleanup)(void *), void *object) {

@@ -16,6 +16,9 @@ __attribute__((returns_nonnull)) void *tfcAllocate(TfcArena *arena, size_t count
 // The same, but not zeroed.
 __attribute__((returns_nonnull)) void *tfcAllocateRaw(TfcArena *arena, size_t count, size_t size);
 
+// Tells the arena that an allocation of `bytes` is dead. A large one is freed at once.
+void tfcRelease(TfcArena *arena, void *memory, size_t bytes);
+
 // Has `cleanup` called with `object` when the arena is freed, latest first.
 void tfcArenaDefer(TfcArena *arena, void (*cleanup)(void *), void *object);
 

@@ -40,11 +40,14 @@ static void indexEntry(TfcMap *map, intptr_t index) {
 TfcMapEntry *tfcMapAtPair(TfcArena *arena, TfcMap *map, const void *key, const void *secondKey) {
   TfcMapEntry *found = tfcMapFindPair(map, key, secondKey);
   if (found) return found;
+  TfcMapEntry *old = map->entries.data;
   TFC_PUSH(arena, map->entries, (TfcMapEntry){.key = key, .secondKey = secondKey});
   intptr_t count = map->entries.count;
+  if (old != map->entries.data) tfcRelease(arena, old, (size_t)(count - 1) * sizeof *old);
   if ((size_t)count * 2 <= map->slotCount) {
     indexEntry(map, count - 1);
   } else if (count > kLongestScan) {
+    tfcRelease(arena, map->slots, map->slotCount * sizeof *map->slots);
     map->slotCount = map->slotCount ? 2 * map->slotCount : 4 * (size_t)kLongestScan;
     map->slots = TFC_NEW(arena, uint32_t, map->slotCount);
     for (intptr_t i = 0; i < count; ++i) indexEntry(map, i);

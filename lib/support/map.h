@@ -1,6 +1,7 @@
 // A hash map, or set, keyed by a pointer or a pair of pointers. A zeroed map is empty.
 // MLIR interns attributes, types and names, so their `.ptr` serves as a key, as that of an op or a
 // value does. `entries` is in insertion order, which keeps output independent of addresses.
+// An insertion may free the old `entries`, and a map always grows in the same arena.
 #pragma once
 #include "support/vector.h"
 
