@@ -1,6 +1,6 @@
 // Rewrites BatchMatMul(x, y) as Einsum(x, y) with the equation "...mk,...kn->...mn".
 #include "adjoint.h"
-#include "dialect/dead_ops.h"
+#include "dialect/tidy.h"
 #include "pass/pass.h"
 
 static bool isConvertible(MlirOperation op) {
@@ -24,7 +24,7 @@ static bool convertToEinsums(TfcRun *run, MlirOperation function) {
   TfcOps products = tfcCollectIf(run, function, isConvertible);
   TFC_FOR_EACH (op, products) convert(run, op);
   run->counts[0] += products.count;
-  run->unchanged = !tfcEraseDeadOps(run, function) && !products.count;
+  run->unchanged = !tfcTidy(run, function) && !products.count;
   return true;
 }
 
@@ -34,7 +34,7 @@ const TfcPassDef tfcBatchMatMulToEinsumPass = {
     .summary = "Rewrite tf.BatchMatMul and tf.BatchMatMulV2 as tf.Einsum",
     .description = "Rewrites each of these ops whose operands are ranked. An adjoint swaps two "
                    "labels of the equation. `tf.BatchMatMulV3`, which may mix types, stays. "
-                   "Unused ops without effects go.",
+                   "Unused ops without effects go, and so do idle ones such as `x * 1`.",
     .differences =
         TFC_NAMES("The adjoint of a complex operand keeps its conjugation, as a `tf.Conj`.",
                   "The new ops keep the product's device."),

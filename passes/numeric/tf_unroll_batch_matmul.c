@@ -1,7 +1,7 @@
 // Cuts the operands of a batched product into matrices, multiplies those with one MatMul each, and
 // packs the results.
 #include "adjoint.h"
-#include "dialect/dead_ops.h"
+#include "dialect/tidy.h"
 #include "pass/pass.h"
 
 enum { kUnrolled, kMatMuls };
@@ -148,7 +148,7 @@ static MlirValue buildEmpty(TfcBuilder *builder, const Product *product) {
 }
 
 static bool unrollProducts(TfcRun *run, MlirOperation function) {
-  run->unchanged = !tfcEraseDeadOps(run, function);
+  run->unchanged = !tfcTidy(run, function);
   TFC_FOR_EACH (op, tfcCollectIf(run, function, isBatchMatMul)) {
     Product product;
     if (!analyze(run, op, &product)) continue;
@@ -170,8 +170,8 @@ const TfcPassDef tfcUnrollBatchMatMulPass = {
     .description =
         "Rewrites `tf.BatchMatMul`, `tf.BatchMatMulV2` and `tf.BatchMatMulV3` whose operands have "
         "static shapes, or are plain matrices. It leaves operands of different element types or of "
-        "8-bit integers, and results of i16, which `tf.MatMul` lacks. Unused ops without "
-        "effects go.",
+        "8-bit integers, and results of i16, which `tf.MatMul` lacks. Unused ops without effects "
+        "go, and so do idle ones such as `x * 1`.",
     .differences = TFC_NAMES(
         "The adjoint of a complex operand keeps its conjugation, as a `tf.Conj`.",
         "The result keeps its type. If its elements differ from the operands', they are cast "

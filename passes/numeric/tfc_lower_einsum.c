@@ -1,5 +1,5 @@
 // Removes the einsums from a model in any form: infers shapes, lowers, and tidies.
-#include "dialect/dead_ops.h"
+#include "dialect/tidy.h"
 #include "pass/forms.h"
 #include "support/einsum_equation.h"
 #include "tf_einsum/tf_einsum.h"
@@ -62,13 +62,13 @@ static bool inferShapes(TfcRun *run, MlirOperation module) {
 static bool inferAndLower(TfcRun *run, MlirOperation module) {
   if (!inferShapes(run, module)) return false;
   // An einsum that never runs says nothing about its operands.
-  tfcEraseDeadOps(run, module);
+  tfcTidy(run, module);
   if (shareRanks(run, module) && !inferShapes(run, module)) return false;
   if (!tfcLowerEinsums(run, module, (TfcEinsumOptions){.complete = true, .onlyTfConstants = true}))
     return false;
   // What is left makes a second run infer again, which must then find nothing new.
   if (tfcFind(module, isEinsum).ptr && !inferShapes(run, module)) return false;
-  tfcEraseDeadOps(run, module);
+  tfcTidy(run, module);
   return tfcRunPipeline(run, module, "cse");
 }
 

@@ -1,19 +1,19 @@
 // Turns a model exported for TPU serving into plain calls and ops. tpu_ops.c does the work.
 #include "pass/pass.h"
 
-#include "dialect/dead_ops.h"
+#include "dialect/tidy.h"
 #include "tpu_ops.h"
 
 static bool convertTpuModelToCpu(TfcRun *run, MlirOperation module) {
   if (!tfcCheckTpuOps(run, module)) return false;
   TfcUnwrapped done = {0};
   tfcUnwrapTpuOps(run, module, &done);
-  bool erased = tfcEraseDeadOps(run, module);
+  bool tidied = tfcTidy(run, module);
   run->counts[0] += done.calls;
   run->counts[1] += done.tpuOps;
   run->counts[2] += done.identities;
   run->counts[3] += tfcWarnOfTpuOps(run, module);
-  run->unchanged = !(erased || done.calls || done.tpuOps || done.identities || done.marks);
+  run->unchanged = !(tidied || done.calls || done.tpuOps || done.identities || done.marks);
   return true;
 }
 
@@ -28,7 +28,8 @@ const TfcPassDef tfcConvertTpuModelToCpuPass = {
         "executor graph, an op that carries control edges leaves a `tf.NoOp`, `tf.Const` or "
         "`tf.Identity` behind.\n\n"
         "Other TPU attributes and devices stay: `tfc-tpu-to-cpu` removes those too. Unused ops "
-        "without effects go. Nothing is folded: run `canonicalize` for that.",
+        "without effects go, and so do idle ones such as `x * 1`. Nothing else is folded: run "
+        "`canonicalize` for that.",
     .differences = TFC_NAMES(
         "A callee with effects gets a `tf.StatefulPartitionedCall`, so that the call is not lost.",
         "A compilation status or device ordinal that is in use becomes a constant.",

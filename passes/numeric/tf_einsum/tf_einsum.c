@@ -2,7 +2,7 @@
 // else has; two operands are multiplied; and the result is arranged as the output asks.
 #include "tf_einsum.h"
 
-#include "dialect/dead_ops.h"
+#include "dialect/tidy.h"
 #include "support/einsum_equation.h"
 #include "term.h"
 
@@ -162,8 +162,8 @@ bool tfcLowerEinsums(TfcRun *run, MlirOperation root, TfcEinsumOptions options) 
 static bool runEinsum(TfcRun *run, MlirOperation function) {
   int64_t before = run->counts[kTfcEinsumsLowered];
   bool succeeded = tfcLowerEinsums(run, function, *(const TfcEinsumOptions *)run->options);
-  bool erased = succeeded && tfcEraseDeadOps(run, function);
-  run->unchanged = !erased && run->counts[kTfcEinsumsLowered] == before;
+  bool tidied = succeeded && tfcTidy(run, function);
+  run->unchanged = !tidied && run->counts[kTfcEinsumsLowered] == before;
   return succeeded;
 }
 
@@ -177,8 +177,8 @@ const TfcPassDef tfcEinsumPass = {
         "ellipses broadcast. An operand may be unranked unless its term has an ellipsis. Two "
         "operands must be complex, integers of at least 8 bits or floats of at least 16. "
         "Without `complete` the pass is silent, and like TensorFlow's it also leaves an invalid "
-        "equation, and a label that is summed in only one of two operands. Unused ops "
-        "without effects go; nothing else is folded.",
+        "equation, and a label that is summed in only one of two operands. Unused ops without "
+        "effects go, and so do idle ones such as `x * 1`.",
     .differences = TFC_NAMES(
         "Also lowers diagonals, scalars, outer products, labels that are not letters, unranked "
         "operands and results, and any number of dynamic sizes.",

@@ -2,7 +2,7 @@
 // the type, and widen.c rewrites.
 #include "pass/pass.h"
 
-#include "dialect/dead_ops.h"
+#include "dialect/tidy.h"
 #include "widen.h"
 
 typedef struct {
@@ -11,12 +11,12 @@ typedef struct {
 
 static bool castBf16OpsToF32(TfcRun *run, MlirOperation module) {
   const Options *options = run->options;
-  bool erased = tfcEraseDeadOps(run, module);
+  bool tidied = tfcTidy(run, module);
   TfcWidened done = tfcWidenBf16(run, module, options->dropRoundTrips);
   const int64_t counts[] = {done.ops, done.constants, done.signatures, done.castsAdded,
                             done.castsRemoved};
   for (intptr_t i = 0; i < TFC_COUNT_OF(counts); ++i) run->counts[i] += counts[i];
-  run->unchanged = !erased && !done.changed;
+  run->unchanged = !tidied && !done.changed;
   return true;
 }
 
@@ -35,7 +35,8 @@ const TfcPassDef tfcCastBf16OpsToF32Pass = {
         "ops that TensorFlow's registry does not list. So does a value that is only copied, "
         "reshaped or sliced "
         "between two of them.\n\n"
-        "Unused ops without effects go. Nothing is folded: run `canonicalize` for that.",
+        "Unused ops without effects go, and so do idle ones such as `x * 1`. Nothing else is "
+        "folded: run `canonicalize` for that.",
     .differences = TFC_NAMES(
         "Calls, control flow, graphs, clusters and type attributes follow the new types, so the "
         "result verifies. Private functions may change their signatures.",

@@ -36,3 +36,18 @@ func.func @graph() {
   }
   return
 }
+
+// The product with a vector of ones may broadcast, and the sum of constants is not evaluated.
+// CHECK-LABEL: func @idle(
+// CHECK-NEXT: %[[ONES:.*]] = "tf.Const"
+// CHECK-NEXT: %[[PRODUCT:.*]] = "tf.Mul"(%arg0, %[[ONES]])
+// CHECK-NEXT: %[[SUM:.*]] = "tf.AddV2"(%[[ONES]], %[[ONES]])
+// CHECK-NEXT: return %[[PRODUCT]], %[[SUM]]
+func.func @idle(%arg0: tensor<*xi32>) -> (tensor<*xi32>, tensor<2xi32>) {
+  %one = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
+  %ones = "tf.Const"() {value = dense<1> : tensor<2xi32>} : () -> tensor<2xi32>
+  %0 = "tf.Mul"(%arg0, %one) : (tensor<*xi32>, tensor<i32>) -> tensor<*xi32>
+  %1 = "tf.Mul"(%0, %ones) : (tensor<*xi32>, tensor<2xi32>) -> tensor<*xi32>
+  %2 = "tf.AddV2"(%ones, %ones) : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
+  return %1, %2 : tensor<*xi32>, tensor<2xi32>
+}

@@ -1,0 +1,52 @@
+#include "dialect/tidy.h"
+
+#include "dialect/effects.h"
+#include "dialect/executor.h"
+
+// The op table decides where it can, so the answer is the same in a context without our dialects.
+static bool isDead(MlirOperation op) {
+  if (tfcAnyResultUsed(op) || tfcInDialect(op, "tf_executor")) return false;
+  const TfcOpDef *def = tfcOpDef(op);
+  if (!def || !(def->traits & kTfcOpModelled) || tfcRegionCount(op)) return tfcShimIsDead(op);
+  return (def->traits & kTfcOpPure || def->hooks.effect) && !(def->traits & kTfcOpTerminator) &&
+         !(tfcMemoryAccess(def, op) & kTfcWrites);
+}
+
+// The value that an op of one constant and one other operand merely passes on, or null.
+static MlirValue passedOn(MlirOperation op) {
+  if (tfcOperandCount(op) != 2 || tfcResultCount(op) != 1) return TFC_NO_VALUE;
+  const MlirAttribute constants[] = {tfcConstantValue(tfcOperand(op, 0)),
+                                     tfcConstantValue(tfcOperand(op, 1))};
+  if (!constants[0].ptr == !constants[1].ptr) return TFC_NO_VALUE;
+  const TfcOpDef *def = tfcOpDef(op);
+  TfcFolded folded = {0};
+  bool folds = def && def->hooks.fold && tfcFoldOp(def, op, constants, &folded);
+  return folds ? folded.value : TFC_NO_VALUE;
+}
+
+// Backwards, so that the users of an op have gone by its turn.
+static bool tidyBlock(TfcRun *run, MlirBlock block) {
+  bool tidied = false;
+  TFC_FOR_EACH_REVERSED (op, tfcBlockOps(run, block)) {
+    MlirValue input = passedOn(op);
+    if (input.ptr) tfcReplaceUses(run, tfcResult(op, 0), input);
+    if (input.ptr || isDead(op)) {
+      tfcErase(run, op);
+      tidied = true;
+    } else if (tfcRegionCount(op) && !(tfcIsIsland(op) && tfcWrappedOp(op).ptr)) {
+      tidied |= tfcTidy(run, op);
+    }
+  }
+  return tidied;
+}
+
+bool tfcTidy(TfcRun *run, MlirOperation root) {
+  bool tidied = false;
+  for (intptr_t region = 0; region < tfcRegionCount(root); ++region) {
+    TFC_VECTOR(MlirBlock) blocks = {0};
+    TFC_FOR_EACH_BLOCK (block, mlirOperationGetRegion(root, region))
+      TFC_PUSH(run->arena, blocks, block);
+    TFC_FOR_EACH_REVERSED (block, blocks) tidied |= tidyBlock(run, block);
+  }
+  return tidied;
+}
