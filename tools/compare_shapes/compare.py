@@ -26,7 +26,7 @@ import tensorflow as tf  # noqa: E402
 import graphs  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
-FAMILIES = ("array_ops", "math_ops", "network_ops", "state_ops")
+FAMILIES = ("array_ops", "domain_ops", "math_ops", "network_ops", "state_ops")
 VERDICTS = ("same", "more precise", "less precise", "wrong")
 
 

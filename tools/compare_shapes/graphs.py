@@ -28,7 +28,7 @@ def call(instance: Op, convert: Callable[[Any], Any]) -> list[Any]:
     function = getattr(module, instance.name)
     names = inspect.signature(function).parameters
     results = function(**dict(zip(names, map(operand, instance.operands))), **instance.attrs)
-    return list(results) if isinstance(results, (list, tuple)) else [results]
+    return list(tf.nest.flatten(results))
 
 
 def run(instance: Op) -> list[Any]:
@@ -124,6 +124,12 @@ def view_text(name: str, result: Any) -> str:
   {name} = "tf.Fill"({name}.2, {name}.offset) : ({wide}, {scalar}) -> {wide}"""
 
 
+def example_segments(op: Any) -> str:
+    sparse, dense, ragged = (len(op.get_attr(key))
+                             for key in ("sparse_types", "Tdense", "ragged_value_types"))
+    return ", ".join(map(str, [sparse] * 3 + [dense] + [ragged] * 2))
+
+
 def function_text(name: str, graph: Any, results: list[Any], viewed: list[Any]) -> str:
     """A function that returns the results, and then a view of each of `viewed`."""
     parameters, lines = [], []
@@ -133,6 +139,8 @@ def function_text(name: str, graph: Any, results: list[Any], viewed: list[Any]) 
             continue
         attrs = ", ".join(f"{key} = {attr_text(op.get_attr(key))}"
                           for key in sorted(op.node_def.attr))
+        if op.type == "ParseExampleV2":
+            attrs += f", resultSegmentSizes = array<i32: {example_segments(op)}>"
         lines.append(f'  {values(op.outputs)} = "tf.{op.type}"({values(op.inputs)}) {{{attrs}}} : '
                      f"({types(op.inputs)}) -> ({types(op.outputs)})")
     views = [f"%view{i}" for i in range(len(viewed))]

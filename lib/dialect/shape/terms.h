@@ -9,7 +9,8 @@
 extern const TfcHookRow tfcElementwiseShapes[], tfcIntegerShapes[], tfcReductionShapes[],
     tfcMatrixShapes[], tfcConvolutionShapes[], tfcNetworkShapes[], tfcCreationShapes[],
     tfcReshapingShapes[], tfcJoiningShapes[], tfcSlicingShapes[], tfcGatherShapes[],
-    tfcVariableShapes[], tfcTensorListShapes[], tfcSparseShapes[], tfcTpuShapes[];
+    tfcVariableShapes[], tfcTensorListShapes[], tfcSparseShapes[], tfcTpuShapes[],
+    tfcLinearAlgebraShapes[], tfcDetectionShapes[], tfcFeatureShapes[];
 
 // Rules the op out unless `holds`, which it returns.
 bool tfcExpect(TfcInference *in, bool holds);

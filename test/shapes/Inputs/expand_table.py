@@ -12,7 +12,7 @@ import numpy as np
 
 
 def tensor(word: str) -> str:
-    if re.search(r"[a-wyz]\w*$", word):
+    if re.search(r"[a-wyz]\w*>?$", word):
         return f"tensor<{word}>"
     return "tensor<f32>" if word == "_" else f"tensor<{word}xf32>"
 
