@@ -10,7 +10,8 @@ ZERO = np.array(0, "float32")
 @draws("""Abs Acos Acosh Asin Asinh Atan Atanh BesselI0e BesselI1e Ceil Cos Cosh Digamma Elu Erf
     Erfc Erfinv Exp Expm1 Floor Inv IsFinite IsInf IsNan LeakyRelu Lgamma Log Log1p Ndtri Reciprocal
     Relu Relu6 Rint Round Rsqrt Selu Sigmoid Sign Sin Sinh Softplus Softsign Sqrt Square Tan Tanh
-    FakeQuantWithMinMaxArgs L2Loss ToBool RandomShuffle""")
+    FakeQuantWithMinMaxArgs L2Loss ToBool RandomShuffle BesselI0 BesselI1 BesselJ0 BesselJ1 BesselK0
+    BesselK0e BesselK1 BesselK1e BesselY0 BesselY1 Dawsn Expint FresnelCos FresnelSin Spence""")
 def unary(d: Dice, name: str) -> Op:
     return op(name, ones(d.shape()))
 
@@ -71,7 +72,7 @@ def broadcast(d: Dice, name: str, *dtypes: str) -> Op:
 
 
 @draws("""Atan2 Complex Div DivNoNan Igamma Igammac Mod MulNoNan Polygamma Pow RealDiv
-    SquaredDifference TruncateMod Xdivy Xlog1py Xlogy Zeta""")
+    SquaredDifference TruncateMod Xdivy Xlog1py Xlogy Zeta IgammaGradA NextAfter RandomGammaGrad""")
 def binary(d: Dice, name: str) -> Op:
     return broadcast(d, name, "float32", "float32")
 
@@ -118,6 +119,17 @@ def reduction(d: Dice, name: str) -> Op:
 def along_an_axis(d: Dice, name: str) -> Op:
     shape = d.shape(1)
     return op(name, ones(shape), ints(d.axis(len(shape))))
+
+
+@draws("Betainc CheckNumericsV2 HistogramFixedWidth NthElement ReduceJoin")
+def with_parameters(d: Dice, name: str) -> Op:
+    data = ones(d.shape(1))
+    return {"Betainc": op(name, *[data if d.flip() else ones([]) for _ in "abx"]),
+            "CheckNumericsV2": op(name, data, message="m"),
+            "HistogramFixedWidth": op(name, data, ints([0, 2], "float32"), ints(d.size())),
+            "NthElement": op(name, data, ints(0)),
+            "ReduceJoin": op(name, ones(data.shape, "string"), ints([d.axis(data.ndim)]),
+                             keep_dims=d.flip())}[name]
 
 
 @draws("TopKV2")

@@ -76,7 +76,7 @@ def optional(d: Dice, name: str) -> Op:
 @draws("""RandomStandardNormal RandomUniform RandomUniformInt TruncatedNormal StatelessRandomNormal
     StatelessRandomNormalV2 StatelessRandomUniform StatelessRandomUniformV2
     StatelessRandomUniformInt StatelessRandomUniformIntV2 StatelessRandomUniformFullIntV2
-    StatelessTruncatedNormal StatelessTruncatedNormalV2""")
+    StatelessTruncatedNormal StatelessTruncatedNormalV2 StatelessRandomUniformFullInt""")
 def random_numbers(d: Dice, name: str) -> Op:
     seeds = [ints([1, 2])] * name.startswith("Stateless")
     if name.endswith("V2"):
@@ -95,6 +95,31 @@ def samples(d: Dice, name: str) -> Op:
     if name.endswith("Multinomial"):
         return op(name, ones(d.sizes(2)), ints(d.size()), *seed)
     return op(name, *(seed or [ints(d.shape(0, 2)), ones(d.shape(0, 2))]))
+
+
+@draws("""StatelessRandomBinomial StatelessRandomGammaV2 StatelessRandomGammaV3
+    StatelessRandomPoisson StatelessShuffle""")
+def distribution(d: Dice, name: str) -> Op:
+    shape, seed, one = d.shape(1), ints([1, 2]), ones([])
+    state = ones([1], "uint64"), ones([2], "uint64"), ints(1)
+    return {"StatelessRandomBinomial": op(name, ints(shape), seed, one, one),
+            "StatelessRandomGammaV2": op(name, ints(shape), seed, one),
+            "StatelessRandomGammaV3": op(name, ints(shape), *state, one),
+            "StatelessRandomPoisson": op(name, ints(shape), seed, one, dtype="int32"),
+            "StatelessShuffle": op(name, ones(shape), *state)}[name]
+
+
+@draws("""SparseAdd SparseConcat SparseSlice SparseDenseCwiseAdd SparseDenseCwiseDiv
+    SparseDenseCwiseMul SparseSoftmax SparseTensorDenseAdd""")
+def sparse_arithmetic(d: Dice, name: str) -> Op:
+    shape = d.shape(2)
+    count = min(shape)
+    tensor = (ints([[i] * len(shape) for i in range(count)], "int64"), ones([count]),
+              ints(shape, "int64"))
+    return {"SparseAdd": op(name, *tensor, *tensor, ones([])),
+            "SparseConcat": op(name, *[[part] * 2 for part in tensor], concat_dim=0),
+            "SparseSlice": op(name, *tensor, tensor[2] * 0, tensor[2]),
+            "SparseSoftmax": op(name, *tensor)}.get(name, op(name, *tensor, ones(shape)))
 
 
 @draws("""SparseToDense SparseReshape SparseReorder SparseFillEmptyRows SparseFillEmptyRowsGrad

@@ -54,6 +54,12 @@ static void inferTopK(TfcInference *in) {
   tfcSetAllShapes(in, tfcWithSize(in, input, input.count - 1, tfcInputInt(in, 1)));
 }
 
+static void inferNthElement(TfcInference *in) {
+  tfcSetShape(in, 0, tfcDropLast(in, tfcInputShape(in, 0), 1));
+}
+
+static void inferHistogram(TfcInference *in) { tfcSetShape(in, 0, TFC_INTS(tfcInputInt(in, 2))); }
+
 static void inferInTopK(TfcInference *in) {
   int64_t rows = tfcInputOfRank(in, 0, 2).data[0];
   tfcSetShape(in, 0, TFC_INTS(tfcSameSize(in, rows, tfcInputOfRank(in, 1, 1).data[0])));
@@ -80,13 +86,15 @@ static void inferDenseBincount(TfcInference *in) {
 
 const TfcHookRow tfcReductionShapes[] = {
     TFC_SHAPES(inferReduction, "tf.All", "tf.Any", "tf.EuclideanNorm", "tf.Max", "tf.Mean",
-               "tf.Min"),
+               "tf.Min", "tf.ReduceJoin"),
     TFC_SHAPES(inferProd, "tf.Prod"),
     TFC_SHAPES(inferSum, "tf.Sum"),
     TFC_SHAPES(inferArgExtreme, "tf.ArgMax", "tf.ArgMin"),
     TFC_SHAPES(tfcInferLikeFirst, "tf.Cumprod", "tf.Cumsum", "tf.CumulativeLogsumexp"),
     TFC_SHAPES(tfcInferScalars, "tf.L2Loss", "tf.ToBool"),
     TFC_SHAPES(inferTopK, "tf.TopKV2"),
+    TFC_SHAPES(inferNthElement, "tf.NthElement"),
+    TFC_SHAPES(inferHistogram, "tf.HistogramFixedWidth"),
     TFC_SHAPES(inferInTopK, "tf.InTopKV2"),
     TFC_SHAPES(inferBound, "tf.LowerBound", "tf.UpperBound"),
     TFC_SHAPES(inferWhere, "tf.Where"),

@@ -40,6 +40,18 @@ static void inferSparseMatrix(TfcInference *in) {
   tfcSetShape(in, 2, TFC_INTS(2));
 }
 
+// A sparse tensor of the rank of the first operand's.
+static void inferSparseOfSameRank(TfcInference *in) {
+  int64_t rank = tfcInputOfRank(in, 0, 2).data[1];
+  tfcSetShape(in, 0, TFC_INTS(kTfcDynamic, rank));
+  tfcSetShape(in, 1, TFC_INTS(kTfcDynamic));
+  tfcSetShape(in, 2, TFC_INTS(rank));
+}
+
+static void inferSparseValues(TfcInference *in) { tfcSetShape(in, 0, tfcInputOfRank(in, 1, 1)); }
+
+static void inferSparseDenseAdd(TfcInference *in) { tfcSetShape(in, 0, tfcInputShape(in, 3)); }
+
 // Scalars are joined to every element.
 static void inferStringJoin(TfcInference *in) {
   TfcShape shape = TFC_UNRANKED;
@@ -59,6 +71,10 @@ const TfcHookRow tfcSparseShapes[] = {
     TFC_SHAPES(inferFillEmptyRowsGrad, "tf.SparseFillEmptyRowsGrad"),
     TFC_SHAPES(inferSparseDenseMatMul, "tf.SparseTensorDenseMatMul"),
     TFC_SHAPES(inferSparseMatrix, "tf.StringSplitV2", "tf.SparseCross", "tf.SparseCrossHashed"),
+    TFC_SHAPES(inferSparseOfSameRank, "tf.SparseAdd", "tf.SparseConcat", "tf.SparseSlice"),
+    TFC_SHAPES(inferSparseValues, "tf.SparseDenseCwiseAdd", "tf.SparseDenseCwiseDiv",
+               "tf.SparseDenseCwiseMul", "tf.SparseSoftmax"),
+    TFC_SHAPES(inferSparseDenseAdd, "tf.SparseTensorDenseAdd"),
     TFC_SHAPES(inferStringJoin, "tf.StringJoin"),
     TFC_SHAPES(tfcInferLikeFirst, "tf.AsString", "tf.StaticRegexFullMatch", "tf.StaticRegexReplace",
                "tf.StringLength", "tf.StringLower", "tf.StringStrip", "tf.StringToHashBucketFast",

@@ -30,7 +30,7 @@ for number, line in enumerate(open(sys.argv[1])):
             types.append(tensor(word))
             body.append(f'%{index} = "tf.Mystery"() : () -> {types[-1]}')
     expected = ", ".join(map(tensor, row[4].split()))
-    unranked = re.sub(r"<([\d?*]+x)*", "<*x", expected)
+    unranked = re.sub(r"tensor<([\d?*]+x)*", "tensor<*x", expected)
     results = ", ".join(f"%result{index}" for index in range(len(row[4].split())))
     operands = ", ".join(f"%{index}" for index in range(len(types)))
     print(f"// CHECK-LABEL: @line{number + 1}(",
