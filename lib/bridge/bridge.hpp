@@ -7,12 +7,28 @@
 #include "mlir/CAPI/Support.h"
 #include "mlir/IR/OpImplementation.h"
 
+#include <mutex>
+
 namespace tfc {
 
 // Registers the modelled rows that belong to the dialect.
 void registerTableOps(mlir::Dialect &dialect);
 // The effects of an op that has a row but is not registered; null if they are unknown.
 void *fallbackEffects(mlir::OperationName name);
+
+// What a dialect has printed and parsed before. A thread that finds it locked does without.
+struct Spellings {
+  struct Slot {
+    const void *key;
+    size_t hits;
+    std::string text;
+  };
+  std::mutex mutex;
+  std::vector<Slot> slots;
+  llvm::StringMap<mlir::Type> types;
+};
+
+void printGeneric(mlir::OpAsmPrinter &printer, mlir::Operation *op);
 
 // Holds the types and attributes of a dialect, if it has any.
 struct TypeDialect : mlir::Dialect {
@@ -22,7 +38,10 @@ struct TypeDialect : mlir::Dialect {
   mlir::Attribute parseAttribute(mlir::DialectAsmParser &parser, mlir::Type type) const final;
   void printAttribute(mlir::Attribute attr, mlir::DialectAsmPrinter &printer) const final;
 
+  mutable Spellings spellings;
+
 private:
+  mlir::Type parseNewType(mlir::DialectAsmParser &parser) const;
   void addTfAttributes();
 };
 

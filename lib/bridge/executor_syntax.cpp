@@ -112,7 +112,7 @@ void printIsland(OpAsmPrinter &printer, Operation *op) {
       !wrapped->getNextNode()->getRawDictionaryAttrs().empty())
     return printGraph(printer, op);
   printer << " wraps ";
-  printer.printGenericOp(wrapped);
+  printGeneric(printer, wrapped);
 }
 
 // The operand and result types that one data type stands for, without the controls.

@@ -205,7 +205,7 @@ public:
   }
 
   void printAssembly(Operation *op, OpAsmPrinter &printer, StringRef) final {
-    if (!syntax || (syntax->fits && !syntax->fits(op))) return printer.printGenericOp(op);
+    if (!syntax || (syntax->fits && !syntax->fits(op))) return printGeneric(printer, op);
     printer << def.name;
     syntax->print(printer, op);
   }

@@ -70,6 +70,16 @@ TypeDialect::TypeDialect(StringRef name, MLIRContext *context, TypeID id)
 }
 
 Type TypeDialect::parseType(DialectAsmParser &parser) const {
+  // An alias may mean something else in the next file.
+  StringRef text = parser.getFullSymbolSpec();
+  std::unique_lock lock(spellings.mutex, std::defer_lock);
+  if (text.find_first_of("!#") != StringRef::npos || !lock.try_lock()) return parseNewType(parser);
+  Type &known = spellings.types[text];
+  if (!known) known = parseNewType(parser);
+  return known;
+}
+
+Type TypeDialect::parseNewType(DialectAsmParser &parser) const {
   StringRef keyword, dialect = getNamespace();
   if (parser.parseKeyword(&keyword)) return {};
   const TfcTypeDef *def = findRow(dialect, keyword);
