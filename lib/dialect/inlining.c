@@ -3,10 +3,32 @@
 #include "dialect/hooks.h"
 #include "support/device_name.h"
 
+static bool isCastable(MlirType type) {
+  return tfcIsTensor(type) && !tfcHasElements(type, kTfcOther | kTfcControl | kTfcToken);
+}
+
+bool tfcMayCastForInlining(MlirType from, MlirType to) {
+  return isCastable(from) && isCastable(to) && tfcShapesCompatible(from, to);
+}
+
+// MLIR asks for the cast of a result before it knows the type that the callee returns.
+static bool resultsFit(MlirOperation call, MlirOperation callee) {
+  TfcArena arena = {0};
+  TfcTypes returned = tfcReturnTypes(&(TfcRun){&arena, mlirOperationGetContext(call)}, callee);
+  bool fit = true;
+  for (intptr_t i = 0; i < returned.count; ++i) {
+    MlirType type = tfcResultType(call, i);
+    fit &= type.ptr == returned.data[i].ptr || tfcMayCastForInlining(returned.data[i], type);
+  }
+  tfcArenaFree(&arena);
+  return fit;
+}
+
 bool tfcMayInlineCall(MlirOperation call, MlirOperation callee) {
   // These say where the callee runs, which inlining would lose.
   if (TFC_IS_ANY_OP(call, "tf.TPUPartitionedCall", "tf.RemoteCall", "tf_device.cluster_func"))
     return false;
+  if (!resultsFit(call, callee)) return false;
   return !tfcBoolAttr(callee, "tf._noinline", false) || tfcHasAttr(callee, "tf._XlaMustCompile");
 }
 
@@ -22,14 +44,6 @@ bool tfcMayInlineOp(MlirOperation op, bool copied) {
   if (tfcHasTrait(op, kTfcOpNotDuplicable)) return false;
   return tfcHasTrait(op, kTfcOpPure) ||
          tfcBoolAttr(op, "is_stateless", tfcHasTrait(op, kTfcOpModelled));
-}
-
-static bool isCastable(MlirType type) {
-  return tfcIsTensor(type) && !tfcHasElements(type, kTfcOther | kTfcControl | kTfcToken);
-}
-
-bool tfcMayCastForInlining(MlirType from, MlirType to) {
-  return isCastable(from) && isCastable(to) && tfcShapesCompatible(from, to);
 }
 
 static void inheritDevice(TfcRun *run, MlirOperation op, MlirAttribute callDevice,

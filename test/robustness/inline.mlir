@@ -18,6 +18,19 @@ func.func private @wide(%x: tensor<i128>) -> tensor<i128> {
 
 // -----
 
+// CHECK-LABEL: func @result_of_another_shape
+func.func @result_of_another_shape(%x: tensor<2xi32>) -> tensor<4xi32> {
+  // CHECK-NEXT: %[[Y:.*]] = "tf.PartitionedCall"(%arg0)
+  // CHECK-NEXT: return %[[Y]]
+  %0 = "tf.PartitionedCall"(%x) {f = @pair} : (tensor<2xi32>) -> tensor<4xi32>
+  return %0 : tensor<4xi32>
+}
+func.func private @pair(%x: tensor<2xi32>) -> tensor<2xi32> {
+  return %x : tensor<2xi32>
+}
+
+// -----
+
 // CHECK-LABEL: func @device_id_without_a_type
 func.func @device_id_without_a_type(%x: tensor<f32>) -> tensor<f32> {
   // CHECK-NEXT: "tf.Neg"(%arg0) {device = "/job:a/device:*:1"}
