@@ -191,10 +191,12 @@ def by_coordinates(d: Dice, name: str) -> Op:
             }.get(name, op(name, whole, indices, updates))
 
 
-@draws("UnsortedSegmentMax UnsortedSegmentMin UnsortedSegmentProd UnsortedSegmentSum")
+@draws("""UnsortedSegmentJoin UnsortedSegmentMax UnsortedSegmentMin UnsortedSegmentProd
+    UnsortedSegmentSum""")
 def unsorted_segments(d: Dice, name: str) -> Op:
     shape, count = d.shape(1, 2), d.size()
-    return op(name, ones(shape + d.shape(0, 2)), d.integers(shape, 0, count), ints(count))
+    data = ones(shape + d.shape(0, 2), "string" if name.endswith("Join") else "float32")
+    return op(name, data, d.integers(shape, 0, count), ints(count))
 
 
 @draws("""SegmentMax SegmentMean SegmentMin SegmentProd SegmentSum SparseSegmentMean

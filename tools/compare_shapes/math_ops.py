@@ -132,6 +132,13 @@ def with_parameters(d: Dice, name: str) -> Op:
                              keep_dims=d.flip())}[name]
 
 
+@draws("ApproxTopK")
+def approximate_top_k(d: Dice, name: str) -> Op:
+    shape = d.shape(1, 2)
+    axis = d.axis(len(shape))
+    return op(name, ones(shape), k=d.randint(1, shape[axis]), reduction_dimension=axis)
+
+
 @draws("TopKV2")
 def top_k(d: Dice, name: str) -> Op:
     shape = d.shape(1)

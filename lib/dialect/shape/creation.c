@@ -66,10 +66,12 @@ static void inferKeyAndCounter(TfcInference *in) {
 
 static void inferGeneratorState(TfcInference *in) { tfcSetShape(in, 0, TFC_INTS(3)); }
 
-// Old graphs write an unknown shape as a scalar.
+// Old graphs write an unknown shape as a scalar. An import leaves the attribute out, and
+// turns whatever is fed into a parameter, so a default is then the only value.
 static void inferPlaceholder(TfcInference *in) {
+  if (!tfcHasAttr(in->op, "shape")) tfcInferLikeFirst(in);
   TfcShape shape = tfcShapeOfAttr(in, tfcAttr(in->op, "shape"));
-  if (shape.count) tfcSetShape(in, 0, shape);
+  if (shape.count > 0) tfcSetShape(in, 0, shape);
 }
 
 static void inferOutputShapes(TfcInference *in) {

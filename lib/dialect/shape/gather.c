@@ -73,7 +73,7 @@ const TfcHookRow tfcGatherShapes[] = {
     TFC_SHAPES(tfcInferLikeFirst, "tf.TensorScatterAdd", "tf.TensorScatterMax",
                "tf.TensorScatterMin", "tf.TensorScatterSub", "tf.TensorScatterUpdate"),
     TFC_SHAPES(inferUnsortedSegments, "tf.UnsortedSegmentMax", "tf.UnsortedSegmentMin",
-               "tf.UnsortedSegmentProd", "tf.UnsortedSegmentSum"),
+               "tf.UnsortedSegmentProd", "tf.UnsortedSegmentSum", "tf.UnsortedSegmentJoin"),
     TFC_SHAPES(inferSegments, "tf.SegmentMax", "tf.SegmentMean", "tf.SegmentMin", "tf.SegmentProd",
                "tf.SegmentSum", "tf.SparseSegmentMean", "tf.SparseSegmentSqrtN",
                "tf.SparseSegmentSum", "tf.SparseSegmentMeanWithNumSegments",

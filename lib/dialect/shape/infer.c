@@ -1,12 +1,20 @@
 #include "dialect/shape/infer.h"
 
+#include "dialect/shape/terms.h"
+
 static void inferConstant(TfcInference *in) {
   if (in->results.count) in->results.data[0] = tfcFactOfConstant(in->run, tfcAttr(in->op, "value"));
+}
+
+static bool makesDataset(const TfcOpDef *def) {
+  return def->results.count == 1 && !strcmp(def->results.data[0].name, "handle") &&
+         strstr(def->name, "Dataset");
 }
 
 TfcShapeFunction *tfcShapeFunctionOf(MlirOperation op) {
   const TfcOpDef *def = tfcOpDef(op);
   if (def && def->hooks.inferShapes) return def->hooks.inferShapes;
+  if (def && makesDataset(def)) return tfcInferScalars;
   return tfcIsConstantOp(op) ? inferConstant : NULL;
 }
 

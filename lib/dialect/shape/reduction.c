@@ -54,6 +54,17 @@ static void inferTopK(TfcInference *in) {
   tfcSetAllShapes(in, tfcWithSize(in, input, input.count - 1, tfcInputInt(in, 1)));
 }
 
+// Unless they are aggregated, the device decides how many candidates there are.
+static void inferApproxTopK(TfcInference *in) {
+  TfcShape input = tfcInputShape(in, 0);
+  int64_t axis = tfcIntAttr(in->op, "reduction_dimension", -1);
+  int64_t count = tfcBoolAttr(in->op, "aggregate_to_topk", true)
+                      ? tfcIntAttr(in->op, "k", kTfcDynamic)
+                      : kTfcDynamic;
+  if (tfcExpectAxis(in, &axis, input.count))
+    tfcSetAllShapes(in, tfcWithSize(in, input, axis, count));
+}
+
 static void inferNthElement(TfcInference *in) {
   tfcSetShape(in, 0, tfcDropLast(in, tfcInputShape(in, 0), 1));
 }
@@ -93,6 +104,7 @@ const TfcHookRow tfcReductionShapes[] = {
     TFC_SHAPES(tfcInferLikeFirst, "tf.Cumprod", "tf.Cumsum", "tf.CumulativeLogsumexp"),
     TFC_SHAPES(tfcInferScalars, "tf.L2Loss", "tf.ToBool"),
     TFC_SHAPES(inferTopK, "tf.TopKV2"),
+    TFC_SHAPES(inferApproxTopK, "tf.ApproxTopK"),
     TFC_SHAPES(inferNthElement, "tf.NthElement"),
     TFC_SHAPES(inferHistogram, "tf.HistogramFixedWidth"),
     TFC_SHAPES(inferInTopK, "tf.InTopKV2"),

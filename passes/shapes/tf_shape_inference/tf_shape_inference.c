@@ -43,7 +43,8 @@ const TfcPassDef tfcShapeInferencePass = {
         "and `While` in both forms, graphs and islands, `tf_device` regions, `tf.BatchFunction`, "
         "and the subtypes of resources and tensor lists. A function with several callers gets what "
         "they agree on; run `tf-guarantee-all-funcs-one-use` first to specialize it.\n\n"
-        "Declared types are trusted, and an op without a shape function keeps its own. The pass "
+        "Declared types are trusted, and an op without a shape function keeps its own. The handle "
+        "of a dataset is a scalar. The pass "
         "does not look into `tf.XlaCallModule`, host computations or the functions of datasets.",
     .differences = TFC_NAMES(
         "Shapes flow through `tf.BatchFunction`: the batch dimension becomes dynamic, and captured "
