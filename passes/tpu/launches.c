@@ -13,6 +13,17 @@ TfcValues tfcDistinctValues(TfcRun *run, TfcValues values) {
   return distinct;
 }
 
+// A result may be declared with another shape than its value has. That value may be defined after
+// the wrapper, so each cast stands at its user.
+static void castForUsers(TfcRun *run, MlirValue result, MlirValue value) {
+  if (tfcTypeOf(value).ptr == tfcTypeOf(result).ptr) return;
+  TFC_FOR_EACH (use, tfcUses(run, result)) {
+    if (tfcAcceptsOtherShape(use)) continue;
+    TfcBuilder builder = tfcBefore(run, tfcUser(use));
+    tfcSetUse(run, use, tfcCastTo(&builder, value, tfcTypeOf(result)));
+  }
+}
+
 TfcMap tfcReturnInstead(TfcRun *run, MlirOperation wrapper, TfcAttrs attrs, TfcValues values) {
   TfcBuilder builder = tfcBefore(run, wrapper);
   MlirOperation terminator = tfcTerminator(wrapper, 0);
@@ -32,6 +43,8 @@ TfcMap tfcReturnInstead(TfcRun *run, MlirOperation wrapper, TfcAttrs attrs, TfcV
   }
   tfcSetOperands(run, terminator, values);
   tfcTakeRegion(run, rebuilt, 0, wrapper, 0);
+  for (intptr_t i = 0; i < replacements.count; ++i)
+    castForUsers(run, tfcResult(wrapper, i), replacements.data[i]);
   tfcReplaceOp(run, wrapper, replacements);
   return results;
 }

@@ -288,3 +288,19 @@ module attributes {tf.devices = ["/job:w/replica:0/task:0/device:TPU_SYSTEM:0", 
     return
   }
 }
+
+// -----
+
+module attributes {tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w/replica:0/task:0/device:TPU_SYSTEM:0", "/job:w/replica:0/task:0/device:TPU:0"]} {
+// CHECK-LABEL: func @result_of_a_vaguer_type
+func.func @result_of_a_vaguer_type(%x: tensor<i32>) -> tensor<*xi32> {
+  // CHECK-NEXT: %[[HEAD:.*]] = "tf_device.launch"
+  // CHECK: %[[CAST:.*]] = "tf.Cast"(%[[HEAD]]) {{.*}} -> tensor<*xi32>
+  // CHECK-NEXT: return %[[CAST]]
+  %0 = "tf_device.cluster"() ({
+    %1 = "tf.Neg"(%x) {_xla_outside_compilation = "host"} : (tensor<i32>) -> tensor<i32>
+    tf_device.return %1 : tensor<i32>
+  }) {device_assignment = [], num_cores_per_replica = 1, topology = ""} : () -> tensor<*xi32>
+  return %0 : tensor<*xi32>
+}
+}

@@ -78,3 +78,19 @@ module attributes {tf.devices = ["/job:w/replica:0/task:0/device:TPU_SYSTEM:0"]}
     return
   }
 }
+
+// -----
+
+module attributes {tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w/replica:0/task:0/device:TPU_SYSTEM:0", "/job:w/replica:0/task:0/device:TPU:0"]} {
+// CHECK-LABEL: func @result_of_a_vaguer_type
+func.func @result_of_a_vaguer_type(%x: tensor<8xi32>, %size: tensor<i32>) -> tensor<?xi32> {
+  // CHECK: %[[COPY:.*]] = "tf_device.launch"() <{device = "TPU_REPLICATED_CORE_0"}>
+  // CHECK: %[[CAST:.*]] = "tf.Cast"(%[[COPY]]) {{.*}} -> tensor<?xi32>
+  // CHECK-NEXT: return %[[CAST]]
+  %0 = "tf_device.launch"() ({
+    %1 = "tf.TPUCopyWithDynamicShape"(%x, %size) {operandSegmentSizes = array<i32: 1, 1>} : (tensor<8xi32>, tensor<i32>) -> tensor<8xi32>
+    tf_device.return %1 : tensor<8xi32>
+  }) {device = "TPU_REPLICATED_HOST_0"} : () -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}
+}
