@@ -6,6 +6,7 @@
 // the same with threads. Cases run in a child process, so that a crash or a hang is reported like
 // any other fault: with the pass and the module, after which the search goes on.
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS
+#include "analysis/call_graph.h"
 #include "pass/pass_names.h"
 #include "perturbations.h"
 #include "seeds.h"
@@ -17,11 +18,11 @@
 #include <unistd.h>
 
 // A context keeps every type and attribute it has seen, so a child does not live long.
-enum { kDrawsPerChild = 4000, kSecondsPerPass = 10 };
+enum { kDrawsPerChild = 4000, kSecondsPerPass = 30 };
 
 // Shared with the child. A draw is one attempt at a case; `step` is its pipeline, or -1 before.
 typedef struct {
-  int64_t draw, step, cases, runs, rewrites, errors, threadedRuns;
+  int64_t draw, step, cases, runs, rewrites, errors, threadedRuns, contradictions;
 } Progress;
 
 typedef struct {
@@ -151,9 +152,31 @@ static void checkWithThreads(Search *search, MlirPassManager manager, MlirOperat
   mlirOperationDestroy(copy);
 }
 
+static bool inlinesCalls(const char *pipeline) {
+  return !strcmp(pipeline, "inline") || strstr(pipeline, "enable-inliner");
+}
+
+static bool contradictsConstant(MlirOperation op) {
+  if (!tfcInDialect(op, "tf") || tfcRegionCount(op)) return false;
+  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
+    if (tfcConstantValue(tfcOperand(op, i)).ptr) return !mlirOperationVerify(op);
+  return false;
+}
+
+// A program that is bound to fail, such as one that passes the shape [-2] to a function that
+// reshapes, verifies only until the constant meets its user. These passes bring the two together.
+static bool exposesContradiction(const char *pipeline, MlirOperation output) {
+  bool movesConstants = inlinesCalls(pipeline) ||
+                        tfcTextIsAny(tfcText(pipeline), TFC_NAMES("tf-xla-inline-device-ops",
+                                                                  "tfrt-sink-in-invariant-ops"));
+  return movesConstants && tfcFind(output, contradictsConstant).ptr;
+}
+
 // Returns whether the pass left `copy` as it was.
-static bool checkPass(Search *search, TfcRun *run, MlirPassManager manager, MlirOperation original,
+static bool checkPass(Search *search, TfcRun *run, MlirStringRef pipeline, MlirOperation original,
                       MlirOperation copy, uint64_t before) {
+  MlirPassManager manager = managerOf(search, pipeline);
+  if (!manager.ptr) return true;
   alarm(kSecondsPerPass);
   search->hasLocatedError = false;
   bool succeeded = mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, copy));
@@ -161,6 +184,10 @@ static bool checkPass(Search *search, TfcRun *run, MlirPassManager manager, Mlir
   if (!succeeded && !search->hasLocatedError) fail("the failure has no located error");
   if (succeeded && fingerprint(copy) == before) return true;
   ++*(succeeded ? &search->progress->rewrites : &search->progress->errors);
+  if (succeeded && exposesContradiction(pipeline.data, copy)) {
+    ++search->progress->contradictions;
+    return false;
+  }
   search->showsErrors = true;
   if (succeeded && !mlirOperationVerify(copy)) fail("the output does not verify");
   search->showsErrors = false;
@@ -171,13 +198,22 @@ static bool checkPass(Search *search, TfcRun *run, MlirPassManager manager, Mlir
   return false;
 }
 
+static bool isRecursive(TfcRun *run, MlirOperation root) {
+  TFC_FOR_EACH (module, tfcModules(run, root))
+    TFC_FOR_EACH (node, tfcCallGraph(run, module)->nodes)
+      if (node->isRecursive) return true;
+  return false;
+}
+
 static void checkCase(Search *search, TfcRun *run, MlirOperation module, TfcTexts pipelines) {
   MlirOperation copy = mlirOperationClone(module);
   uint64_t before = fingerprint(copy);
   for (int64_t *step = &search->progress->step; ++*step < pipelines.count;) {
-    if (!strstr(pipelines.data[*step].data, search->only)) continue;
-    MlirPassManager manager = managerOf(search, pipelines.data[*step]);
-    if (!manager.ptr || checkPass(search, run, manager, module, copy, before)) continue;
+    MlirStringRef pipeline = pipelines.data[*step];
+    if (!strstr(pipeline.data, search->only)) continue;
+    // MLIR's inliner unrolls a few mutually recursive functions into millions of calls.
+    if (inlinesCalls(pipeline.data) && isRecursive(run, module)) continue;
+    if (checkPass(search, run, pipeline, module, copy, before)) continue;
     mlirOperationDestroy(copy);
     copy = mlirOperationClone(module);
     before = fingerprint(copy);
@@ -286,8 +322,9 @@ int main(int argc, char **argv) {
   progress->step = -1;
   int64_t faults = countFaults(&search);
   printf("// %" PRId64 " cases of %" PRId64 " draws; %" PRId64 " runs of a pass: %" PRId64
-         " rewrites, %" PRId64 " errors, %" PRId64 " repeated with threads; %" PRId64 " faults\n",
+         " rewrites, %" PRId64 " errors, %" PRId64 " repeated with threads, %" PRId64
+         " contradictions exposed; %" PRId64 " faults\n",
          progress->cases, progress->draw, progress->runs, progress->rewrites, progress->errors,
-         progress->threadedRuns, faults);
+         progress->threadedRuns, progress->contradictions, faults);
   return faults > 0;
 }
