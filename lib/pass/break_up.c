@@ -178,13 +178,20 @@ static void addAwaitedControls(TfcRun *run, MlirOperation user, TfcValues contro
   tfcSetOperands(run, user, operands);
 }
 
+bool tfcHoldsControlResult(TfcRun *run, MlirOperation island) {
+  TFC_FOR_EACH_OP (op, tfcBody(island, 0))
+    TFC_FOR_EACH (result, tfcResults(run, op))
+      if (tfcIsControl(result)) return true;
+  return false;
+}
+
 intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOperation graph) {
   BreakUp breakUp = {run, effects, tfcBody(graph, 0)};
   if (tfcHasV1ControlFlow(graph)) breakUp.deadness = tfcDeadness(run, graph);
   intptr_t changed = 0;
   // From last to first, so that the users of an island already stand in their final islands.
   TFC_FOR_EACH_REVERSED (op, tfcBodyOps(run, breakUp.graphBody)) {
-    if (!tfcIsIsland(op) || tfcWrappedOp(op).ptr) continue;
+    if (!tfcIsIsland(op) || tfcWrappedOp(op).ptr || tfcHoldsControlResult(run, op)) continue;
     ++changed;
     if (tfcIsEmptyBody(op)) tfcFillIsland(run, op);
     if (!tfcWrappedOp(op).ptr) splitIsland(&breakUp, op);

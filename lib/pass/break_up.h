@@ -8,3 +8,6 @@ intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOpera
 // Makes the fetch wait for each island that wraps a stateful If, Case or While. Once TensorFlow has
 // lowered such an op, using its results does not imply that its effects run.
 void tfcFetchStatefulControlFlow(TfcRun *run, MlirOperation graph);
+
+// Whether an op in the island gives a control. No island can yield one, so this one stays whole.
+bool tfcHoldsControlResult(TfcRun *run, MlirOperation island);

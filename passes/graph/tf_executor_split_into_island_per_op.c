@@ -1,5 +1,6 @@
 // Splits the one island of a graph into an island for each op, without any control edges.
 #include "dialect/islands.h"
+#include "pass/break_up.h"
 #include "pass/pass.h"
 
 static void splitIsland(TfcRun *run, MlirOperation island) {
@@ -19,6 +20,8 @@ static bool splitIntoIslandPerOp(TfcRun *run, MlirOperation function) {
   if (!tfcIsIsland(island) || tfcNextOp(island).ptr != fetch.ptr)
     return tfcError(graph,
                     "expected graph op to contain only a single island_op and a single fetch_op");
+  if (tfcHoldsControlResult(run, island))
+    return tfcOpError(island, "holds an op that gives a control, which no island can yield");
 
   TfcValues fetched = tfcOperands(run, fetch);
   tfcSetOperands(run, fetch, TFC_SLICE(fetched, 0, tfcResultCount(graph)));

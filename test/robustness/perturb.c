@@ -166,9 +166,11 @@ static bool contradictsConstant(MlirOperation op) {
 // A program that is bound to fail, such as one that passes the shape [-2] to a function that
 // reshapes, verifies only until the constant meets its user. These passes bring the two together.
 static bool exposesContradiction(const char *pipeline, MlirOperation output) {
-  bool movesConstants = inlinesCalls(pipeline) ||
-                        tfcTextIsAny(tfcText(pipeline), TFC_NAMES("tf-xla-inline-device-ops",
-                                                                  "tfrt-sink-in-invariant-ops"));
+  bool movesConstants =
+      inlinesCalls(pipeline) ||
+      tfcTextIsAny(tfcText(pipeline),
+                   TFC_NAMES("canonicalize", "tf-standard-pipeline", "tf-xla-inline-device-ops",
+                             "tfrt-sink-in-invariant-ops"));
   return movesConstants && tfcFind(output, contradictsConstant).ptr;
 }
 

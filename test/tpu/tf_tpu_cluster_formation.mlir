@@ -273,3 +273,15 @@ func.func @marker_of_another_shape(%x: tensor<2xf32>) -> tensor<3xf32> {
   %0 = "tf.TPUReplicatedInput"(%x) : (tensor<2xf32>) -> tensor<3xf32>
   return %0 : tensor<3xf32>
 }
+
+// -----
+
+func.func @replicas_disagree_on_a_shard(%x: tensor<f32>) -> tensor<3xf32> {
+  "tf.TPUReplicateMetadata"() {num_cores_per_replica = 2, num_replicas = 2, _replication_info = "a"} : () -> ()
+  %0 = "tf.Neg"(%x) {_replication_info = "a", _xla_compile_device_type = "TPU"} : (tensor<f32>) -> tensor<f32>
+  %1:2 = "tf.TPUReplicatedOutput"(%0) : (tensor<f32>) -> (tensor<f32>, tensor<f32>)
+  %2:2 = "tf.TPUPartitionedOutputV2"(%1#0) {partition_dims = []} : (tensor<f32>) -> (tensor<f32>, tensor<f32>)
+  // expected-error @+1 {{result #0 contradicts the type that other replicas give it}}
+  %3:2 = "tf.TPUPartitionedOutputV2"(%1#1) {partition_dims = []} : (tensor<f32>) -> (tensor<3xf32>, tensor<f32>)
+  return %3#0 : tensor<3xf32>
+}

@@ -97,6 +97,18 @@ static bool removeMarkers(TfcRun *run, MlirOperation root) {
   return true;
 }
 
+static bool removeLeftover(TfcRun *run, TfcTpuLeftover leftover) {
+  for (intptr_t i = 0; i < leftover.replacements.count; ++i) {
+    MlirType given = tfcTypeOf(leftover.replacements.data[i]);
+    if (given.ptr && !tfcCastCompatible(run, given, tfcResultType(leftover.op, i)))
+      return tfcOpError(leftover.op, "result #%td contradicts the type that other replicas give it",
+                        i);
+  }
+  if (leftover.replacements.count || !tfcAnyResultUsed(leftover.op))
+    tfcReplaceOpCasting(run, leftover.op, leftover.replacements);
+  return true;
+}
+
 static bool formClusters(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (marker, tfcCollectIf(run, root, isReplicationMarker))
     if (!checkMarkerTypes(run, marker)) return false;
@@ -105,8 +117,7 @@ static bool formClusters(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (module, tfcModules(run, root))
     if (!formClustersIn(run, module, &leftovers)) return false;
   TFC_FOR_EACH (leftover, leftovers.list)
-    if (leftover.replacements.count || !tfcAnyResultUsed(leftover.op))
-      tfcReplaceOpCasting(run, leftover.op, leftover.replacements);
+    if (!removeLeftover(run, leftover)) return false;
   return removeMarkers(run, root);
 }
 
