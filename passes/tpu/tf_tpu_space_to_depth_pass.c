@@ -131,6 +131,7 @@ static bool planGradients(Plan *plan) {
     if (!tfcConstantInts(plan->run, tfcOperand(user, 1), &sizes))
       sizes = tfcShape(plan->run, tfcResultType(user, 0));
     if (!tfcIntsEqual(sizes, plan->filter) ||
+        tfcHasElements(tfcResultType(user, 0), kTfcReference) ||
         !tfcShapesCompatible(tfcResultType(user, 0), tfcOperandType(plan->convolution, 1)))
       return false;
     TFC_PUSH(plan->run->arena, plan->gradients, user);
