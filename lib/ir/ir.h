@@ -14,6 +14,7 @@
 #include "ir/outline.h"
 #include "ir/rewrite.h"
 #include "ir/symbol.h"
+#include "ir/trial.h"
 #include "ir/type.h"
 #include "ir/walk.h"
 #include "support/bounds.h"

@@ -3,6 +3,7 @@
 #include "ir/attr.h"
 #include "ir/constant.h"
 #include "ir/op.h"
+#include "ir/trial.h"
 #include "ir/walk.h"
 
 void tfcNotifyChanged(TfcRun *run, MlirOperation op) {
@@ -86,7 +87,7 @@ void tfcReplaceOpCasting(TfcRun *run, MlirOperation op, TfcValues values) {
     MlirValue result = tfcResult(op, i), cast = {0};
     if (!values.data[i].ptr || tfcTypeOf(values.data[i]).ptr == tfcTypeOf(result).ptr) continue;
     TFC_FOR_EACH (use, tfcUses(run, result)) {
-      if (tfcAcceptsOtherShape(use)) continue;
+      if (tfcAcceptsType(run, use, tfcTypeOf(values.data[i]))) continue;
       if (!cast.ptr) cast = tfcCastTo(&builder, values.data[i], tfcTypeOf(result));
       tfcSetUse(run, use, cast);
     }

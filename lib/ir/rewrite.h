@@ -22,7 +22,7 @@ void tfcReplaceOp(TfcRun *run, MlirOperation op, TfcValues values);
 // The same for values whose types are only compatible with the results'. Users that insist on the
 // old type get a tf.Cast.
 void tfcReplaceOpCasting(TfcRun *run, MlirOperation op, TfcValues values);
-// Whether the user still verifies when the operand's type becomes more or less precise.
+// Whether the user is of a kind that lets an operand's type become more or less precise.
 bool tfcAcceptsOtherShape(MlirOpOperand use);
 
 void tfcMove(TfcBuilder *destination, MlirOperation op);

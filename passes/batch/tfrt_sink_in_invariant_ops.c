@@ -85,10 +85,11 @@ static void sinkInto(Sinking *sinking, MlirOperation function, MlirValue paramet
                      MlirOperation source) {
   TfcRun *run = sinking->run;
   MlirOperation graph = tfcSoleGraph(function), holder = graph.ptr ? graph : function;
-  bool sameType = tfcResultType(source, 0).ptr == tfcTypeOf(parameter).ptr, isNeeded = false;
+  bool isNeeded = false;
   TfcUses uses = {0};
   TFC_FOR_EACH_USE (use, parameter) {
-    if (!tfcIsWithin(tfcUser(use), holder) || !(sameType || tfcAcceptsOtherShape(use))) continue;
+    if (!tfcIsWithin(tfcUser(use), holder) || !tfcAcceptsType(run, use, tfcResultType(source, 0)))
+      continue;
     TFC_PUSH(run->arena, uses, use);
     isNeeded |= !isForwarding(use);
   }

@@ -20,7 +20,7 @@ static bool canStandFor(TfcRun *run, MlirValue value, MlirValue result) {
       tfcRefine(run, type, tfcTypeOf(result)).ptr != type.ptr)
     return false;
   TFC_FOR_EACH_USE (use, result)
-    if (!tfcAcceptsOtherShape(use)) return false;
+    if (!tfcAcceptsType(run, use, type)) return false;
   return true;
 }
 

@@ -18,7 +18,7 @@ TfcValues tfcDistinctValues(TfcRun *run, TfcValues values) {
 static void castForUsers(TfcRun *run, MlirValue result, MlirValue value) {
   if (tfcTypeOf(value).ptr == tfcTypeOf(result).ptr) return;
   TFC_FOR_EACH (use, tfcUses(run, result)) {
-    if (tfcAcceptsOtherShape(use)) continue;
+    if (tfcAcceptsType(run, use, tfcTypeOf(value))) continue;
     TfcBuilder builder = tfcBefore(run, tfcUser(use));
     tfcSetUse(run, use, tfcCastTo(&builder, value, tfcTypeOf(result)));
   }

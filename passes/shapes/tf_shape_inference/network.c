@@ -179,11 +179,13 @@ static void linkFunctions(Builder *builder, bool isForeign) {
   if (!references.count) return;
   TfcCallees callees = tfcCallees(builder->run, op);
   if (areAllCallees(builder->run, references, callees) && linkCallees(builder, callees)) return;
+  // Its types have to equal those of a function that it is not linked to.
+  if (tfcIsOp(op, "func.call")) pinAll(builder->site->cells);
   TFC_FOR_EACH (reference, references) {
     TfcSignature *target = signatureOf(builder, tfcResolve(builder->run, op, reference));
     if (!target) continue;
     target->isNamedOtherwise = true;
-    target->isNamedByForeignOp |= isForeign;
+    target->isNamedByForeignOp |= isForeign || tfcIsOp(op, "func.call");
   }
 }
 

@@ -2,9 +2,6 @@
 // in a branch that is not taken, may reject what is true of its operands. Those keep their types.
 #include "network.h"
 
-#include <mlir-c/Diagnostics.h>
-#include <pthread.h>
-
 // Giving up one type rarely troubles another op. After this many tries everything is given up.
 enum { kMaxTries = 8 };
 
@@ -59,35 +56,14 @@ static bool isAffected(const TfcSite *site) {
   return false;
 }
 
-static bool verifies(TfcRun *run, MlirOperation op) {
-  const TfcOpDef *def = tfcOpDef(op);
-  if (!def || !(def->traits & kTfcOpModelled)) return true;
-  const TfcOpHooks *hooks = &def->hooks;
-  return (!hooks->verify || hooks->verify(run, op)) &&
-         (!hooks->verifyRegions || hooks->verifyRegions(run, op)) &&
-         (!hooks->verifySymbols || hooks->verifySymbols(run, op));
-}
-
-// Other threads may be running passes in this context, and their messages have to get through.
-static MlirLogicalResult dropOwnDiagnostic(MlirDiagnostic diagnostic, void *thread) {
-  (void)diagnostic;
-  return pthread_equal(*(pthread_t *)thread, pthread_self()) ? mlirLogicalResultSuccess()
-                                                             : mlirLogicalResultFailure();
-}
-
 // Returns whether there was nothing to pin.
 static bool pinRejected(TfcNetwork *network) {
-  TfcRun *run = network->run;
-  pthread_t thread = pthread_self();
-  MlirDiagnosticHandlerID handler =
-      mlirContextAttachDiagnosticHandler(run->context, dropOwnDiagnostic, (void *)&thread, NULL);
   bool allVerify = true;
   TFC_FOR_EACH (site, network->sites) {
-    if (!isAffected(site) || verifies(run, site->op)) continue;
+    if (!isAffected(site) || tfcVerifiesQuietly(network->run, site->op)) continue;
     pinCells(site);
     allVerify = false;
   }
-  mlirContextDetachDiagnosticHandler(run->context, handler);
   return allVerify;
 }
 
