@@ -1,15 +1,9 @@
 #include "dialect/tidy.h"
 
-#include "dialect/effects.h"
 #include "dialect/executor.h"
 
-// The op table decides where it can, so the answer is the same in a context without our dialects.
 static bool isDead(MlirOperation op) {
-  if (tfcAnyResultUsed(op) || tfcInDialect(op, "tf_executor")) return false;
-  const TfcOpDef *def = tfcOpDef(op);
-  if (!def || !(def->traits & kTfcOpModelled) || tfcRegionCount(op)) return tfcShimIsDead(op);
-  return (def->traits & kTfcOpPure || def->hooks.effect) && !(def->traits & kTfcOpTerminator) &&
-         !(tfcMemoryAccess(def, op) & kTfcWrites);
+  return !tfcAnyResultUsed(op) && !tfcInDialect(op, "tf_executor") && tfcShimIsDead(op);
 }
 
 // The value that an op of one constant and one other operand merely passes on, or null.

@@ -14,6 +14,8 @@ enum {
 // What is known of one einsum before anything is built.
 typedef struct {
   MlirOperation op;
+  TfcArena
+      *scratch; // Ends with this einsum: its lists take more room than the ops that it becomes.
   TfcEinsumEquation equation;
   TfcInts shapes[2];
   int64_t *sizes;        // By label.
@@ -50,7 +52,7 @@ static bool findShapes(TfcRun *run, Analysis *analysis) {
 static const char *findProblem(TfcRun *run, Analysis *analysis) {
   TfcEinsumEquation *equation = &analysis->equation;
   const char *problem =
-      tfcParseEinsum(run->arena, tfcStringAttr(analysis->op, "equation"), equation);
+      tfcParseEinsum(analysis->scratch, tfcStringAttr(analysis->op, "equation"), equation);
   if (problem) return problem;
   if (equation->inputCount != tfcOperandCount(analysis->op))
     return "it does not have one term for each operand";
@@ -59,7 +61,7 @@ static const char *findProblem(TfcRun *run, Analysis *analysis) {
     return NULL;
   }
   const intptr_t ranks[] = {analysis->shapes[0].count, analysis->shapes[1].count};
-  problem = tfcExpandEinsum(run->arena, equation, ranks);
+  problem = tfcExpandEinsum(analysis->scratch, equation, ranks);
   if (!problem) problem = tfcEinsumSizes(equation, analysis->shapes, analysis->sizes);
   return problem ? problem : checkResultShape(analysis);
 }
@@ -118,7 +120,8 @@ static TfcTerm multiply(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts 
 static void lower(TfcRun *run, const Analysis *analysis, TfcEinsumOptions options) {
   MlirOperation op = analysis->op;
   MlirType type = tfcResultType(op, 0);
-  TfcEinsum einsum = {tfcInPlaceOf(run, op), run->arena, tfcElementType(type), analysis->sizes,
+  TfcEinsum einsum = {tfcInPlaceOf(run, op), analysis->scratch, tfcElementType(type),
+                      analysis->sizes,
                       options.onlyTfConstants ? tfcSharedConst : tfcSharedArithConst};
   TfcInts output = analysis->equation.output;
   TfcTerm term = reduceOperand(&einsum, analysis, 0);
@@ -150,11 +153,13 @@ bool tfcLowerEinsums(TfcRun *run, MlirOperation root, TfcEinsumOptions options) 
   int64_t sizes[kTfcEinsumLabelCount];
   bool succeeded = true;
   TFC_FOR_EACH (op, tfcCollect(run, root, "tf.Einsum")) {
-    Analysis analysis = {op, .sizes = sizes};
+    TfcArena scratch = {0};
+    Analysis analysis = {op, &scratch, .sizes = sizes};
     bool lowers = analyze(run, &analysis, options.complete);
     if (lowers) lower(run, &analysis, options);
     if (options.complete && analysis.malformed) succeeded = false;
     ++run->counts[lowers ? kTfcEinsumsLowered : kTfcEinsumsLeft];
+    tfcArenaFree(&scratch);
   }
   return succeeded;
 }
