@@ -130,7 +130,7 @@ static void findOrigins(TfcAliases *aliases, const TfcCallNode *node) {
   bool isCalled = false;
   TFC_FOR_EACH (edge, node->incoming) isCalled |= edge.from != NULL;
   TFC_FOR_EACH (op, tfcCollectIf(aliases->run, node->function, makesHandle))
-    TFC_FOR_EACH (result, tfcResults(aliases->run, op)) {
+    TFC_FOR_EACH_RESULT (result, op) {
       if (!tfcIsResource(result)) continue;
       MlirValue source = sourceOf(aliases, op, tfcValueIndex(result));
       if (source.ptr)
@@ -163,10 +163,12 @@ static TfcIdentities uniteAll(TfcAliases *aliases, TfcValues handles) {
 static TfcIdentities loopIdentities(TfcAliases *aliases, MlirOperation loop, MlirBlock body,
                                     intptr_t index) {
   TfcIdentities set = {0};
-  TfcMap visited = {0};
-  for (; index >= 0 && visited.entries.count <= kTfcMaxTrackedResources;
+  intptr_t visited[kTfcMaxTrackedResources + 1], count = 0;
+  for (; index >= 0 && count < TFC_COUNT_OF(visited);
        index = passedArgument(aliases, body, index)) {
-    if (!tfcSetAdd(aliases->run->arena, &visited, tfcNumberKey(index))) return set;
+    for (intptr_t i = 0; i < count; ++i)
+      if (visited[i] == index) return set;
+    visited[count++] = index;
     set = unite(aliases, set, tfcIdentitiesOf(aliases, tfcOperand(loop, index)));
   }
   return unknown;
@@ -207,7 +209,7 @@ static TfcIdentities argumentIdentities(TfcAliases *aliases, MlirOperation op, i
 // A parameter inherits the identities by which it could meet another handle in the callee: those
 // passed twice, and those that a callee may also obtain by name.
 static void passToCallee(TfcAliases *aliases, MlirOperation op, TfcCallee callee) {
-  TfcArena *arena = aliases->run->arena;
+  TfcArena scratch = {0};
   MlirBlock body = bodyOf(aliases, op, callee);
   MlirBlock loopBody = tfcIsOp(op, "tf.While")
                            ? bodyOf(aliases, op, TFC_LAST(tfcCallees(aliases->run, op)))
@@ -220,8 +222,8 @@ static void passToCallee(TfcAliases *aliases, MlirOperation op, TfcCallee callee
     if (tfcIsResource(operand))
       set = loopBody.ptr ? loopIdentities(aliases, op, loopBody, i)
                          : tfcIdentitiesOf(aliases, operand);
-    TFC_PUSH(arena, passed, set);
-    TFC_FOR_EACH (id, set.ids) ++tfcMapAt(arena, &timesPassed, tfcNumberKey(id))->number;
+    TFC_PUSH_OWNED(&scratch, passed, set);
+    TFC_FOR_EACH (id, set.ids) ++tfcMapAt(&scratch, &timesPassed, tfcNumberKey(id))->number;
   }
   for (intptr_t i = 0; i < passed.count; ++i) {
     TfcIdentities inherited = {.isUnknown = passed.data[i].isUnknown};
@@ -229,13 +231,14 @@ static void passToCallee(TfcAliases *aliases, MlirOperation op, TfcCallee callee
       Identity identity = aliases->identities.data[id];
       if (tfcMapFind(&timesPassed, tfcNumberKey(id))->number > 1 ||
           (identity.isGlobal && identity.isObtainedByCallee))
-        TFC_PUSH(arena, inherited.ids, id);
+        TFC_PUSH(aliases->run->arena, inherited.ids, id);
     }
     if (!inherited.isUnknown && !inherited.ids.count) continue;
     const TfcIdentities *earlier = tfcMapGet(&aliases->received, tfcArgument(body, i).ptr);
     assign(aliases, &aliases->received, tfcArgument(body, i),
            earlier ? unite(aliases, *earlier, inherited) : inherited);
   }
+  tfcArenaFree(&scratch);
 }
 
 static void identifyRegions(TfcAliases *aliases, MlirOperation op);
@@ -270,8 +273,9 @@ static void identify(TfcAliases *aliases, const TfcCallNode *node) {
     if (!tfcIsResource(parameter)) continue;
     MlirAttribute uniqueId =
         tfcParameterAttr(node->function, tfcValueIndex(parameter), "tf._resource_arg_unique_id");
+    TfcMapEntry own = {0};
     TfcMapEntry *shared =
-        tfcMapAt(aliases->run->arena, &byUniqueId, uniqueId.ptr ? uniqueId.ptr : parameter.ptr);
+        uniqueId.ptr ? tfcMapAt(aliases->run->arena, &byUniqueId, uniqueId.ptr) : &own;
     if (!shared->number) shared->number = newIdentity(aliases, false) + 1;
     TfcIdentities set = only(aliases, shared->number - 1);
     const TfcIdentities *received = tfcMapGet(&aliases->received, parameter.ptr);

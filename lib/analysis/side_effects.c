@@ -11,7 +11,8 @@ typedef struct {
 struct TfcSideEffects {
   TfcAccessModel model;
   const TfcMap *labels;
-  TfcMap neighbours; // Of the ops that have effects.
+  bool isOrdered;
+  TfcMap neighbours; // Of the ops that have effects. Null unless `isOrdered`.
 };
 
 typedef struct {
@@ -29,10 +30,11 @@ typedef struct {
 static void addOp(const Walk *walk, Ordered *block, MlirOperation op, const TfcAccesses *accesses) {
   TfcSideEffects *effects = walk->effects;
   TfcArena *arena = effects->model.run->arena;
-  bool isOrdered = tfcAccessesAnything(accesses);
   if (!tfcHasAnyEffect(accesses)) return;
-  Neighbours *own = TFC_NEW(arena, Neighbours, 1);
+  Neighbours *own = effects->isOrdered ? TFC_NEW(arena, Neighbours, 1) : NULL;
   tfcMapSet(arena, &effects->neighbours, op.ptr, own);
+  if (!own) return;
+  bool isOrdered = tfcAccessesAnything(accesses);
   own->mayBeSink = isOrdered || accesses->allocates;
   if (!isOrdered) return;
 
@@ -44,7 +46,7 @@ static void addOp(const Walk *walk, Ordered *block, MlirOperation op, const TfcA
     TFC_PUSH(arena, earlier->successors, op);
     TFC_PUSH(arena, own->predecessors, block->ops.data[number]);
   }
-  TFC_PUSH(walk->scratch, block->ops, op);
+  TFC_PUSH_OWNED(walk->scratch, block->ops, op);
 }
 
 // Returns the union of the accesses in the regions of `owner`.
@@ -86,13 +88,14 @@ static void summarizeCycle(TfcSideEffects *effects, TfcCallNodes members) {
                    &shared.outside);
 }
 
-TfcSideEffects *tfcSideEffectsWithBranches(TfcRun *run, MlirOperation module,
-                                           const TfcMap *labels) {
+static TfcSideEffects *analyze(TfcRun *run, MlirOperation module, const TfcMap *labels,
+                               bool isOrdered) {
   TfcCallGraph *graph = tfcCallGraph(run, module);
   TfcSideEffects *effects = TFC_NEW(run->arena, TfcSideEffects, 1);
   effects->model = (TfcAccessModel){run, graph, tfcAliases(run, graph, kTfcAliasesThroughRegions),
                                     TFC_NEW(run->arena, TfcFunctionAccesses, graph->nodes.count)};
   effects->labels = labels;
+  effects->isOrdered = isOrdered;
   TfcCallNodes nodes = graph->calleesFirst;
   for (intptr_t begin = 0, end = 0; begin < nodes.count; begin = end) {
     while (end < nodes.count && nodes.data[end]->component == nodes.data[begin]->component) ++end;
@@ -104,7 +107,16 @@ TfcSideEffects *tfcSideEffectsWithBranches(TfcRun *run, MlirOperation module,
 }
 
 TfcSideEffects *tfcSideEffects(TfcRun *run, MlirOperation module) {
-  return tfcSideEffectsWithBranches(run, module, NULL);
+  return analyze(run, module, NULL, true);
+}
+
+TfcSideEffects *tfcUnorderedSideEffects(TfcRun *run, MlirOperation module) {
+  return analyze(run, module, NULL, false);
+}
+
+TfcSideEffects *tfcSideEffectsWithBranches(TfcRun *run, MlirOperation module,
+                                           const TfcMap *labels) {
+  return analyze(run, module, labels, true);
 }
 
 static TfcOps borrowed(TfcOps ops) { return (TfcOps){ops.data, ops.count}; }

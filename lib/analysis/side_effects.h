@@ -12,6 +12,8 @@ typedef struct {
 typedef TFC_VECTOR(TfcParallelLabel) TfcParallelLabels;
 
 TfcSideEffects *tfcSideEffects(TfcRun *run, MlirOperation module);
+// Cheaper, for those who ask only which ops and functions have effects: no op has neighbours.
+TfcSideEffects *tfcUnorderedSideEffects(TfcRun *run, MlirOperation module);
 // `labels` maps ops to a TfcParallelLabels *, outermost group first. The branches of one group are
 // not ordered against each other. This one knows only the ops directly in executor graphs.
 TfcSideEffects *tfcSideEffectsWithBranches(TfcRun *run, MlirOperation module, const TfcMap *labels);

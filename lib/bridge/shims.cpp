@@ -58,6 +58,10 @@ void tfcShimSetInherentAttrs(MlirOperation op, MlirAttribute dictionary) {
   (void)target->setPropertiesFromAttribute(unwrap(dictionary), [&] { return target->emitError(); });
 }
 
+void tfcShimSetDiscardableAttrs(MlirOperation op, MlirAttribute dictionary) {
+  unwrap(op)->setDiscardableAttrs(cast<DictionaryAttr>(unwrap(dictionary)));
+}
+
 static NamedAttrList combine(MLIRContext *context, ArrayRef<TfcAttr> attrs) {
   NamedAttrList list;
   for (const TfcAttr &attr : attrs) {

@@ -26,6 +26,7 @@ MlirType tfcShimWithElement(MlirType tensor, MlirType element);
 MlirAttribute tfcShimInherentAttrs(MlirOperation op);
 MlirAttribute tfcShimDiscardableAttrs(MlirOperation op);
 void tfcShimSetInherentAttrs(MlirOperation op, MlirAttribute dictionary);
+void tfcShimSetDiscardableAttrs(MlirOperation op, MlirAttribute dictionary);
 
 // An attribute with its name: `name`, or `id` where that is not null.
 typedef struct {

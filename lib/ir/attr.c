@@ -193,3 +193,22 @@ void tfcSetAttr(TfcRun *run, MlirOperation op, const char *name, MlirAttribute v
   }
   tfcNotifyChanged(run, op);
 }
+
+void tfcEditAttrs(TfcRun *run, TfcOps ops, TfcAttrEdit *edit, const void *data) {
+  TfcArena scratch = {0};
+  TfcMap edited = {0}; // From a name and discardable attributes to the latest op that had them.
+  TFC_FOR_EACH (op, ops) {
+    MlirAttribute inherent = tfcShimInherentAttrs(op);
+    TfcMapEntry *entry = tfcMapAtPair(&scratch, &edited, mlirOperationGetName(op).ptr,
+                                      tfcShimDiscardableAttrs(op).ptr);
+    MlirOperation model = {entry->value};
+    if (model.ptr && tfcShimInherentAttrs(model).ptr == inherent.ptr) {
+      tfcShimSetDiscardableAttrs(op, tfcShimDiscardableAttrs(model));
+      tfcNotifyChanged(run, op);
+      continue;
+    }
+    edit(run, op, data);
+    if (tfcShimInherentAttrs(op).ptr == inherent.ptr) entry->value = op.ptr;
+  }
+  tfcArenaFree(&scratch);
+}

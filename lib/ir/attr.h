@@ -62,3 +62,9 @@ void tfcSetAttr(TfcRun *run, MlirOperation op, const char *name, MlirAttribute v
 static inline void tfcRemoveAttr(TfcRun *run, MlirOperation op, const char *name) {
   tfcSetAttr(run, op, name, TFC_NO_ATTR);
 }
+
+// Changes the attributes of an op, going by nothing but them and its name.
+typedef void TfcAttrEdit(TfcRun *run, MlirOperation op, const void *data);
+// Edits each op. Those that start out alike share one call, since every change interns a
+// dictionary.
+void tfcEditAttrs(TfcRun *run, TfcOps ops, TfcAttrEdit *edit, const void *data);

@@ -86,6 +86,13 @@ static inline MlirOperation tfcTerminator(MlirOperation op, intptr_t region) {
   for (MlirRegion region = mlirOperationGetFirstRegion(op); region.ptr;                            \
        region = mlirRegionGetNextInOperation(region))
 
+// Unlike loops over tfcOperands and tfcResults, these take no memory, and `op` must stay as it is.
+#define TFC_FOR_EACH_OPERAND(value, op) TFC_FOR_EACH_BY(tfcOperand, value, op)
+#define TFC_FOR_EACH_RESULT(value, op) TFC_FOR_EACH_BY(tfcResult, value, op)
+#define TFC_FOR_EACH_BY(get, value, op)                                                            \
+  for (intptr_t value##Index = 0; value##Index >= 0; value##Index = -1)                            \
+    for (MlirValue value; (value = get(op, value##Index)).ptr; ++value##Index)
+
 // The body must leave the uses as they are; loop over tfcUses to change them.
 #define TFC_FOR_EACH_USE(use, value)                                                               \
   for (MlirOpOperand use = mlirValueGetFirstUse(value); use.ptr; use = mlirOpOperandGetNextUse(use))

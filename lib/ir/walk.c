@@ -19,10 +19,7 @@ static MlirWalkResult visit(MlirOperation op, void *data) {
     search->first = op;
     return MlirWalkResultInterrupt;
   }
-  MlirOperation *old = search->found.data;
-  TFC_PUSH(search->arena, search->found, op);
-  if (old != search->found.data)
-    tfcRelease(search->arena, old, (size_t)(search->found.count - 1) * sizeof *old);
+  TFC_PUSH_OWNED(search->arena, search->found, op);
   return MlirWalkResultAdvance;
 }
 
@@ -50,7 +47,7 @@ MlirOperation tfcFind(MlirOperation root, bool (*wanted)(MlirOperation op)) {
 
 TfcOps tfcBlockOps(TfcRun *run, MlirBlock block) {
   TfcOps ops = {0};
-  TFC_FOR_EACH_OP (op, block) TFC_PUSH(run->arena, ops, op);
+  TFC_FOR_EACH_OP (op, block) TFC_PUSH_OWNED(run->arena, ops, op);
   return ops;
 }
 

@@ -52,7 +52,7 @@ static Members findSourcesAndSinks(const BreakUp *breakUp, MlirOperation island)
       if (!isStatefulControlFlow(producer->op)) producer->isSink = false;
     }
     tfcSetAdd(run->arena, &members.positions, op.ptr);
-    TFC_PUSH(run->arena, members.list, member);
+    TFC_PUSH_OWNED(run->arena, members.list, member);
   }
   return members;
 }
@@ -178,9 +178,9 @@ static void addAwaitedControls(TfcRun *run, MlirOperation user, TfcValues contro
   tfcSetOperands(run, user, operands);
 }
 
-bool tfcHoldsControlResult(TfcRun *run, MlirOperation island) {
+bool tfcHoldsControlResult(MlirOperation island) {
   TFC_FOR_EACH_OP (op, tfcBody(island, 0))
-    TFC_FOR_EACH (result, tfcResults(run, op))
+    TFC_FOR_EACH_RESULT (result, op)
       if (tfcIsControl(result)) return true;
   return false;
 }
@@ -191,7 +191,7 @@ intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOpera
   intptr_t changed = 0;
   // From last to first, so that the users of an island already stand in their final islands.
   TFC_FOR_EACH_REVERSED (op, tfcBodyOps(run, breakUp.graphBody)) {
-    if (!tfcIsIsland(op) || tfcWrappedOp(op).ptr || tfcHoldsControlResult(run, op)) continue;
+    if (!tfcIsIsland(op) || tfcWrappedOp(op).ptr || tfcHoldsControlResult(op)) continue;
     ++changed;
     if (tfcIsEmptyBody(op)) tfcFillIsland(run, op);
     if (!tfcWrappedOp(op).ptr) splitIsland(&breakUp, op);

@@ -10,4 +10,4 @@ intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOpera
 void tfcFetchStatefulControlFlow(TfcRun *run, MlirOperation graph);
 
 // Whether an op in the island gives a control. No island can yield one, so this one stays whole.
-bool tfcHoldsControlResult(TfcRun *run, MlirOperation island);
+bool tfcHoldsControlResult(MlirOperation island);

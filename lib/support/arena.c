@@ -17,7 +17,7 @@ enum { kGap = 0 };
 #endif
 
 enum {
-  kAlignment = alignof(max_align_t),
+  kAlignment = alignof(int64_t),
   kFirstChunk = 1000,
   kLargestChunk = 1 << 20,
   kLargeBlock = 1 << 16

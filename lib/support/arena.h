@@ -9,7 +9,8 @@ typedef struct TfcArena {
   size_t available, total;
 } TfcArena;
 
-// Zeroed memory for `count` items. Never null: like MLIR, it aborts when memory runs out.
+// Zeroed memory for `count` items, aligned as an int64_t is. Never null: like MLIR, it aborts when
+// memory runs out.
 __attribute__((returns_nonnull)) void *tfcAllocate(TfcArena *arena, size_t count, size_t size);
 #define TFC_NEW(arena, Type, count) ((Type *)tfcAllocate(arena, (size_t)(count), sizeof(Type)))
 

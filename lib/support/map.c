@@ -5,26 +5,32 @@ enum { kLongestScan = 8 };
 
 // Ops that follow each other mostly lie near each other in memory. Pointers into one page get slots
 // near each other too, which spares a walk over a large module most of its cache misses.
-static size_t firstSlot(uint64_t key, uint64_t secondKey) {
-  const uint64_t golden = 0x9E3779B97F4A7C15;
+static uint32_t hashOf(const void *first, const void *second) {
+  const uint64_t golden = 0x9E3779B97F4A7C15, key = (uintptr_t)first;
   uint64_t near = key > UINT32_MAX ? key & 0xFF0 : 0;
-  return (((key - near) ^ (secondKey * golden >> 7)) * golden >> 32) + (near >> 4);
+  return (((key - near) ^ ((uintptr_t)second * golden >> 7)) * golden >> 32) + (near >> 4);
 }
 
+static uint32_t indexMask(const TfcMap *map) { return (uint32_t)map->slotCount - 1; }
+
+static TfcMapEntry *entryIn(const TfcMap *map, uint32_t slot) {
+  return slot ? &map->entries.data[(slot & indexMask(map)) - 1] : NULL;
+}
+
+// The slot of the keys, or the free one where they belong.
 static uint32_t *findSlot(const TfcMap *map, const void *key, const void *secondKey) {
-  for (size_t i = firstSlot((uintptr_t)key, (uintptr_t)secondKey), step = 1;; i += step++) {
-    uint32_t *slot = &map->slots[i & (map->slotCount - 1)];
+  uint32_t hash = hashOf(key, secondKey), mask = indexMask(map);
+  for (uint32_t i = hash, step = 1;; i += step++) {
+    uint32_t *slot = &map->slots[i & mask];
     if (!*slot) return slot;
-    const TfcMapEntry *entry = &map->entries.data[*slot - 1];
+    if ((*slot ^ hash) > mask) continue;
+    const TfcMapEntry *entry = entryIn(map, *slot);
     if (entry->key == key && entry->secondKey == secondKey) return slot;
   }
 }
 
 TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *secondKey) {
-  if (map->slots) {
-    uint32_t slot = *findSlot(map, key, secondKey);
-    return slot ? &map->entries.data[slot - 1] : NULL;
-  }
+  if (map->slots) return entryIn(map, *findSlot(map, key, secondKey));
   for (intptr_t i = 0; i < map->entries.count; ++i) {
     TfcMapEntry *entry = &map->entries.data[i];
     if (entry->key == key && entry->secondKey == secondKey) return entry;
@@ -32,25 +38,26 @@ TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *seco
   return NULL;
 }
 
-static void indexEntry(TfcMap *map, intptr_t index) {
+static uint32_t slotFor(const TfcMap *map, intptr_t index) {
   const TfcMapEntry *entry = &map->entries.data[index];
-  *findSlot(map, entry->key, entry->secondKey) = (uint32_t)index + 1;
+  return (hashOf(entry->key, entry->secondKey) & ~indexMask(map)) | (uint32_t)(index + 1);
+}
+
+static void growSlots(TfcArena *arena, TfcMap *map) {
+  tfcRelease(arena, map->slots, map->slotCount * sizeof *map->slots);
+  map->slotCount = map->slotCount ? 2 * map->slotCount : 4 * (size_t)kLongestScan;
+  map->slots = TFC_NEW(arena, uint32_t, map->slotCount);
+  for (intptr_t i = 0; i < map->entries.count; ++i)
+    *findSlot(map, map->entries.data[i].key, map->entries.data[i].secondKey) = slotFor(map, i);
 }
 
 TfcMapEntry *tfcMapAtPair(TfcArena *arena, TfcMap *map, const void *key, const void *secondKey) {
-  TfcMapEntry *found = tfcMapFindPair(map, key, secondKey);
+  uint32_t *slot = map->slots ? findSlot(map, key, secondKey) : NULL;
+  TfcMapEntry *found = slot ? entryIn(map, *slot) : tfcMapFindPair(map, key, secondKey);
   if (found) return found;
-  TfcMapEntry *old = map->entries.data;
-  TFC_PUSH(arena, map->entries, (TfcMapEntry){.key = key, .secondKey = secondKey});
+  TFC_PUSH_OWNED(arena, map->entries, (TfcMapEntry){.key = key, .secondKey = secondKey});
   intptr_t count = map->entries.count;
-  if (old != map->entries.data) tfcRelease(arena, old, (size_t)(count - 1) * sizeof *old);
-  if ((size_t)count * 2 <= map->slotCount) {
-    indexEntry(map, count - 1);
-  } else if (count > kLongestScan) {
-    tfcRelease(arena, map->slots, map->slotCount * sizeof *map->slots);
-    map->slotCount = map->slotCount ? 2 * map->slotCount : 4 * (size_t)kLongestScan;
-    map->slots = TFC_NEW(arena, uint32_t, map->slotCount);
-    for (intptr_t i = 0; i < count; ++i) indexEntry(map, i);
-  }
+  if (slot && (size_t)count * 2 <= map->slotCount) *slot = slotFor(map, count - 1);
+  else if (count > kLongestScan) growSlots(arena, map);
   return &TFC_LAST(map->entries);
 }

@@ -15,7 +15,9 @@ typedef struct {
 
 typedef struct {
   TFC_VECTOR(TfcMapEntry) entries;
-  uint32_t *slots; // One more than an index into `entries`; 0 is free.
+  // The low bits are one more than an index into `entries`, and 0 is free. The bits that this
+  // leaves hold those of the hash, which spares most looks at a wrong entry.
+  uint32_t *slots;
   size_t slotCount;
 } TfcMap;
 

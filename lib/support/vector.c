@@ -5,7 +5,8 @@
 
 void *tfcGrow(TfcArena *arena, const void *items, intptr_t count, intptr_t *capacity,
               size_t itemSize) {
-  *capacity = count < 2 ? 4 : 2 * count;
+  // Most lists of large items never get a second one.
+  *capacity = count > 1 ? 2 * count : count ? 4 : itemSize > sizeof(void *) ? 1 : 2;
   void *grown = tfcAllocateRaw(arena, (size_t)*capacity, itemSize);
   if (count) memcpy(grown, items, (size_t)count * itemSize);
   return grown;

@@ -34,6 +34,15 @@ typedef TFC_VECTOR(int64_t) TfcInts;
     (list).data[(list).count++] = pushed;                                                          \
   } while (0)
 
+// The same for a list of which no copy exists: the memory that it outgrows goes back to `arena`.
+#define TFC_PUSH_OWNED(arena, list, ...)                                                           \
+  do {                                                                                             \
+    void *outgrown = (list).count == (list).capacity ? (void *)(list).data : NULL;                 \
+    TFC_PUSH(arena, list, __VA_ARGS__);                                                            \
+    if (outgrown)                                                                                  \
+      tfcRelease(arena, outgrown, (size_t)((list).count - 1) * sizeof(__typeof__(*(list).data)));  \
+  } while (0)
+
 #define TFC_PUSH_ALL(arena, list, items)                                                           \
   TFC_FOR_EACH (pushedItem, items) TFC_PUSH(arena, list, pushedItem)
 

@@ -29,12 +29,17 @@ TfcStageFunction tfcOutlineStages(const TfcPartition *partition, unsigned stages
   return (TfcStageFunction){function, inputs, outputs};
 }
 
+static void setGroup(TfcRun *run, MlirOperation op, const void *group) {
+  MlirAttribute name = {group};
+  if (tfcIsTpuOp(op)) tfcSetAttr(run, op, TFC_GROUP_ATTR, name);
+  if (tfcHasAttr(op, TFC_STATUS_GROUP_ATTR)) tfcSetAttr(run, op, TFC_STATUS_GROUP_ATTR, name);
+}
+
 void tfcSetReplicationGroup(TfcRun *run, MlirOperation function, MlirStringRef group) {
-  MlirAttribute name = tfcMakeText(run, group);
-  TFC_FOR_EACH (op, tfcCollect(run, function, NULL)) {
-    if (tfcIsTpuOp(op)) tfcSetAttr(run, op, TFC_GROUP_ATTR, name);
-    if (tfcHasAttr(op, TFC_STATUS_GROUP_ATTR)) tfcSetAttr(run, op, TFC_STATUS_GROUP_ATTR, name);
-  }
+  TfcArena scratch = {0};
+  tfcEditAttrs(run, tfcCollect(&(TfcRun){&scratch}, function, NULL), setGroup,
+               tfcMakeText(run, group).ptr);
+  tfcArenaFree(&scratch);
 }
 
 void tfcCallStages(TfcBuilder *builder, const TfcStageFunction *stages, TfcMap *values) {

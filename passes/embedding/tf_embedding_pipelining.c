@@ -97,7 +97,7 @@ static bool pipelineLoop(TfcRun *run, MlirOperation module) {
   if (!body->forward.count || body->wantsSequencing) return true;
   if (!tfcFindLoopBody(body)) return false;
 
-  const TfcSideEffects *effects = tfcSideEffects(run, tfcParent(body->function));
+  const TfcSideEffects *effects = tfcUnorderedSideEffects(run, tfcParent(body->function));
   MlirOperation loop = TFC_NO_OP;
   if (!tfcFindLoop(run, tfcCallGraphOf(effects), body, &loop) || !checkLoop(run, body, loop))
     return false;

@@ -32,7 +32,7 @@ static bool sequenceStages(TfcRun *run, MlirOperation module) {
   if (run->unchanged) return true;
   if (!tfcFindLoopBody(&partition.body)) return false;
 
-  const TfcSideEffects *effects = tfcSideEffects(run, tfcParent(partition.body.function));
+  const TfcSideEffects *effects = tfcUnorderedSideEffects(run, tfcParent(partition.body.function));
   // Other users are reported, but the body keeps its meaning for them too.
   tfcFindLoop(run, tfcCallGraphOf(effects), &partition.body, &(MlirOperation){0});
   if (!tfcPartition(&partition, effects, "varible")) return false;

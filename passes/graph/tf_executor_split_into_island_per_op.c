@@ -20,7 +20,7 @@ static bool splitIntoIslandPerOp(TfcRun *run, MlirOperation function) {
   if (!tfcIsIsland(island) || tfcNextOp(island).ptr != fetch.ptr)
     return tfcError(graph,
                     "expected graph op to contain only a single island_op and a single fetch_op");
-  if (tfcHoldsControlResult(run, island))
+  if (tfcHoldsControlResult(island))
     return tfcOpError(island, "holds an op that gives a control, which no island can yield");
 
   TfcValues fetched = tfcOperands(run, fetch);

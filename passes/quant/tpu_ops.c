@@ -77,7 +77,7 @@ static void markStatefulCalls(TfcRun *run, TfcOps calls) {
   TFC_FOR_EACH (call, calls) {
     MlirOperation callee = tfcCallee(run, call, "f"), module = tfcModuleOf(callee);
     TfcMapEntry *effects = tfcMapAt(run->arena, &effectsByModule, module.ptr);
-    if (!effects->value) effects->value = tfcSideEffects(run, module);
+    if (!effects->value) effects->value = tfcUnorderedSideEffects(run, module);
     if (!tfcIsPureFunction(effects->value, callee)) TFC_PUSH(run->arena, stateful, call);
   }
   TFC_FOR_EACH (call, stateful) {

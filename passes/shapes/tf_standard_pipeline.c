@@ -30,7 +30,7 @@ static bool isPlainPureOp(TfcRun *run, MlirOperation op) {
 // MLIR cannot tell that these are dead. The ops that only they use go too, as they may use others.
 static void eraseUnusedPureCalls(TfcRun *run, MlirOperation module) {
   if (!tfcFind(module, isUnusedCall).ptr) return;
-  const TfcSideEffects *effects = tfcSideEffects(run, module);
+  const TfcSideEffects *effects = tfcUnorderedSideEffects(run, module);
   TFC_FOR_EACH_REVERSED (op, tfcCollect(run, module, NULL)) {
     if (tfcAnyResultUsed(op) || tfcModuleOf(op).ptr != module.ptr) continue;
     bool isCall = isCallOrBranch(op);

@@ -24,7 +24,7 @@ static bool *findStatefulCallees(TfcRun *run, TfcOps launches) {
   for (intptr_t i = 0; i < launches.count; ++i) {
     MlirOperation callee = tfcCallee(run, launches.data[i], "func"), module = tfcParent(callee);
     TfcMapEntry *effects = tfcMapAt(run->arena, &effectsByModule, module.ptr);
-    if (!effects->value) effects->value = tfcSideEffects(run, module);
+    if (!effects->value) effects->value = tfcUnorderedSideEffects(run, module);
     isStateful[i] = !tfcIsPureFunction(effects->value, callee);
   }
   return isStateful;

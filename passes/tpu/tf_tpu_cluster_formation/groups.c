@@ -91,7 +91,7 @@ static bool fillGroups(TfcRun *run, TfcTpuBlock *found) {
   TFC_FOR_EACH (marked, all) {
     if (!tfcTextIs(tfcAsString(marked.deviceType), "TPU")) continue;
     TfcTpuGroup *group = tfcMapGet(&groups, marked.group.ptr);
-    if (group) TFC_PUSH(run->arena, group->ops, marked.op);
+    if (group) TFC_PUSH_OWNED(run->arena, group->ops, marked.op);
     else if (tfcSetAdd(run->arena, &missing, marked.group.ptr))
       tfcWarning(parent, "TPUReplicateMetadata for associated '%s' attribute '%.*s' is missing",
                  kGroupAttr, TFC_FMT(tfcAsString(marked.group)));

@@ -18,7 +18,8 @@ static bool keepsDevice(MlirOperation op, MlirAttribute device) {
          tfcTextIs(name.type, "TPU_REPLICATED_CORE");
 }
 
-static void stripMarks(TfcRun *run, MlirOperation op) {
+static void stripMarks(TfcRun *run, MlirOperation op, const void *unused) {
+  (void)unused;
   tfcRemoveAttr(run, op, "_replication_info");
   tfcRemoveAttr(run, op, "_xla_compile_device_type");
   MlirAttribute device = tfcAttr(op, "device");
@@ -31,7 +32,7 @@ static bool formCluster(TfcRun *run, TfcTpuSchedule *schedule, const TfcTpuGroup
   TfcBuilder builder = tfcAfter(run, TFC_LAST(group->ops));
   MlirOperation cluster = tfcWrapOps(&builder, "tf_device.cluster", group->attrs, group->ops,
                                      tfcGroupOutputs(run, group->ops));
-  TFC_FOR_EACH (op, tfcCollect(run, cluster, NULL)) stripMarks(run, op);
+  tfcEditAttrs(run, tfcCollect(run, cluster, NULL), stripMarks, NULL);
   MlirOperation holder = tfcReplicateCluster(run, cluster, group, leftovers);
   if (!holder.ptr) return false;
   tfcMergeGroup(schedule, group->ops, holder);
