@@ -89,13 +89,15 @@ MlirOperation tfcWrapOps(TfcBuilder *builder, const char *name, TfcAttrs attrs, 
   return wrapper;
 }
 
-MlirOperation tfcCopyIntoFunction(TfcRun *run, MlirStringRef name, MlirLocation location,
-                                  TfcOps ops, TfcValues inputs, TfcValues outputs) {
+MlirOperation tfcOutlineOps(TfcRun *run, MlirStringRef name, MlirLocation location, TfcOps copied,
+                            TfcOps moved, TfcValues inputs, TfcValues outputs) {
   MlirOperation function =
       tfcCreateFunction(run, name, location, tfcTypesOf(run, inputs), tfcTypesOf(run, outputs));
   TfcMap mapping = mapToParameters(run, inputs, function);
   TfcBuilder body = tfcAtEnd(run, tfcBody(function, 0), location);
-  TFC_FOR_EACH (op, ops) tfcClone(&body, op, &mapping);
+  TFC_FOR_EACH (op, copied) tfcClone(&body, op, &mapping);
+  TFC_FOR_EACH (op, moved) tfcMove(&body, op);
+  if (moved.count) tfcRemapInside(run, function, &mapping);
   TfcValues returned = {0};
   TFC_FOR_EACH (output, outputs) TFC_PUSH(run->arena, returned, tfcMapped(&mapping, output));
   TFC_BUILD(&body, "func.return", returned);

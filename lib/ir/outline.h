@@ -21,9 +21,10 @@ TfcValues tfcGroupOutputs(TfcRun *run, TfcOps ops);
 MlirOperation tfcWrapOps(TfcBuilder *builder, const char *name, TfcAttrs attrs, TfcOps ops,
                          TfcValues outputs);
 
-// A detached private function that takes `inputs`, runs copies of the ops, and returns `outputs`.
-MlirOperation tfcCopyIntoFunction(TfcRun *run, MlirStringRef name, MlirLocation location,
-                                  TfcOps ops, TfcValues inputs, TfcValues outputs);
+// A detached private function that takes `inputs`, runs copies of `copied` and then `moved`
+// themselves, and returns `outputs`. The caller redirects the other uses of what has moved.
+MlirOperation tfcOutlineOps(TfcRun *run, MlirStringRef name, MlirLocation location, TfcOps copied,
+                            TfcOps moved, TfcValues inputs, TfcValues outputs);
 
 // Gives the region its own copy of each value that it captures from an op which is `wanted`, at its
 // start, later ones before earlier ones. Returns the originals' ops, which stay.

@@ -15,7 +15,7 @@ TfcOps tfcStageOps(const TfcPartition *partition, TfcStage stage) {
   TfcOps ops = {0};
   TFC_FOR_EACH_OP (op, partition->block)
     if (tfcStageOf(partition, op) == stage && op.ptr != partition->body.status.ptr)
-      TFC_PUSH(partition->run->arena, ops, op);
+      TFC_PUSH_OWNED(partition->run->arena, ops, op);
   return ops;
 }
 
@@ -23,7 +23,7 @@ TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages) {
   TfcOps ops = {0};
   TFC_FOR_EACH (entry, partition->stages.entries)
     if (stages & tfcStageBit(entry.number))
-      TFC_PUSH(partition->run->arena, ops, (MlirOperation){(void *)entry.key});
+      TFC_PUSH_OWNED(partition->run->arena, ops, (MlirOperation){(void *)entry.key});
   return ops;
 }
 

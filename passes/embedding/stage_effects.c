@@ -63,19 +63,21 @@ static void addHandle(const TfcStageEffects *stages, Accesses *accesses, MlirVal
                       bool writes) {
   TfcRun *run = stages->run;
   const TfcAliases *aliases = tfcAliasesOf(stages->effects);
+  TfcArena scratch = {0};
   TfcMap seen = {0};
-  tfcSetAdd(run->arena, &seen, handle.ptr);
+  tfcSetAdd(&scratch, &seen, handle.ptr);
   for (intptr_t i = 0; i < seen.entries.count; ++i) {
     MlirValue value = {seen.entries.data[i].key};
     MlirOperation source = tfcDefiningOp(tfcOrigin(aliases, value));
     if (TFC_IS_ANY_OP(source, "tf.TPUReplicatedInput", "tf.TPUPartitionedInputV2")) {
-      TFC_FOR_EACH (part, tfcOperands(run, source)) tfcSetAdd(run->arena, &seen, part.ptr);
+      TFC_FOR_EACH_OPERAND (part, source) tfcSetAdd(&scratch, &seen, part.ptr);
       continue;
     }
     TfcIdentities identities = tfcIdentitiesOf(aliases, value);
     if (identities.isUnknown) TFC_PUSH(run->arena, *accesses, (Access){kUnknownResource, writes});
     TFC_FOR_EACH (id, identities.ids) TFC_PUSH(run->arena, *accesses, (Access){id, writes});
   }
+  tfcArenaFree(&scratch);
 }
 
 static void addHidden(const TfcStageEffects *stages, Accesses *accesses, MlirOperation function) {
@@ -98,7 +100,7 @@ static Accesses accessesOf(const TfcStageEffects *stages, MlirOperation root) {
     TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
       addHidden(stages, &accesses, tfcResolve(run, op, symbol));
     intptr_t handles = 0;
-    TFC_FOR_EACH (operand, tfcOperands(run, op))
+    TFC_FOR_EACH_OPERAND (operand, op)
       if (tfcIsResource(operand))
         addHandle(stages, &accesses, operand, tfcHandleAccess(op, handles++) != kTfcReads);
   }

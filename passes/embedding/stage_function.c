@@ -15,18 +15,30 @@ TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
   return tfcGroupInputs(partition->run, ops);
 }
 
-TfcStageFunction tfcOutlineStages(const TfcPartition *partition, unsigned stages, const char *name,
-                                  MlirLocation location) {
+static TfcStageFunction outline(const TfcPartition *partition, unsigned stages, const char *name,
+                                MlirLocation location, bool moves) {
   TfcRun *run = partition->run;
-  TfcOps members = tfcStageMembers(partition, stages), ops = {0};
-  if (members.count && stages != tfcStageBit(kTfcHostStage)) ops = tfcTpuPreamble(partition);
+  TfcOps members = tfcStageMembers(partition, stages), copied = {0}, moved = {0};
+  if (members.count && stages != tfcStageBit(kTfcHostStage)) copied = tfcTpuPreamble(partition);
+  TfcOps *ops = moves ? &moved : &copied;
   for (TfcStage stage = 0; stage < kTfcStageCount; ++stage)
-    if (stages & tfcStageBit(stage)) TFC_PUSH_ALL(run->arena, ops, tfcStageOps(partition, stage));
+    if (stages & tfcStageBit(stage)) TFC_PUSH_ALL(run->arena, *ops, tfcStageOps(partition, stage));
 
   TfcValues inputs = tfcStageInputs(partition, stages), outputs = tfcGroupOutputs(run, members);
-  MlirOperation function = tfcCopyIntoFunction(run, tfcText(name), location, ops, inputs, outputs);
+  MlirOperation function =
+      tfcOutlineOps(run, tfcText(name), location, copied, moved, inputs, outputs);
   tfcInsertSymbol(run, tfcParent(partition->body.function), TFC_NO_OP, function);
   return (TfcStageFunction){function, inputs, outputs};
+}
+
+TfcStageFunction tfcOutlineStages(const TfcPartition *partition, unsigned stages, const char *name,
+                                  MlirLocation location) {
+  return outline(partition, stages, name, location, false);
+}
+
+TfcStageFunction tfcMoveStageOut(const TfcPartition *partition, TfcStage stage, const char *name,
+                                 MlirLocation location) {
+  return outline(partition, tfcStageBit(stage), name, location, true);
 }
 
 static void setGroup(TfcRun *run, MlirOperation op, const void *group) {

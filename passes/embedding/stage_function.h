@@ -15,6 +15,9 @@ TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages);
 // Appends to the module a private function with copies of the stages, renamed if `name` is taken.
 TfcStageFunction tfcOutlineStages(const TfcPartition *partition, unsigned stages, const char *name,
                                   MlirLocation location);
+// The same with the ops themselves. The stages have to go in their order.
+TfcStageFunction tfcMoveStageOut(const TfcPartition *partition, TfcStage stage, const char *name,
+                                 MlirLocation location);
 // Puts the TPU ops of a function, their metadata and their status into this replication group.
 void tfcSetReplicationGroup(TfcRun *run, MlirOperation function, MlirStringRef group);
 // Calls it on what `values` has for its inputs, and adds its outputs there.

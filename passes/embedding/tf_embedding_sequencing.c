@@ -7,7 +7,6 @@ static const char *const kFunctionNames[kTfcStageCount] = {"_func_non_tpu", "_fu
 
 static void replaceByCalls(const TfcPartition *partition) {
   TfcRun *run = partition->run;
-  TfcOps originals = tfcBodyOps(run, partition->block);
   MlirOperation terminator = tfcLastOp(partition->block);
   MlirStringRef group = tfcStringAttr(partition->body.metadata, TFC_GROUP_ATTR);
   TfcBuilder builder = tfcBefore(run, terminator);
@@ -15,14 +14,14 @@ static void replaceByCalls(const TfcPartition *partition) {
   TfcMap values = {0};
   for (TfcStage stage = 0; stage < kTfcStageCount; ++stage) {
     TfcStageFunction outlined =
-        tfcOutlineStages(partition, tfcStageBit(stage), kFunctionNames[stage], builder.location);
+        tfcMoveStageOut(partition, stage, kFunctionNames[stage], builder.location);
     tfcSetReplicationGroup(run, outlined.function,
                            tfcTextConcat(run->arena, group, tfcSymbolName(outlined.function)));
     tfcCallStages(&builder, &outlined, &values);
   }
   for (intptr_t i = 0; i < tfcOperandCount(terminator); ++i)
     tfcSetOperand(run, terminator, i, tfcMapped(&values, tfcOperand(terminator, i)));
-  TFC_FOR_EACH_REVERSED (op, originals) tfcErase(run, op);
+  TFC_FOR_EACH_REVERSED (op, tfcTpuPreamble(partition)) tfcErase(run, op);
 }
 
 static bool sequenceStages(TfcRun *run, MlirOperation module) {

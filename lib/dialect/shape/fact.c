@@ -60,6 +60,12 @@ static void widenItems(TfcRun *run, TfcFact *fact, const TfcFact *other) {
   fact->itemsKind = other->itemsKind;
 }
 
+bool tfcIsSameFact(const TfcFact *a, const TfcFact *b) {
+  return a->element.ptr == b->element.ptr && a->itemsKind == b->itemsKind &&
+         isSameList(a->shape, b->shape) && isSameList(a->values, b->values) &&
+         isSameList(a->items, b->items);
+}
+
 bool tfcWidenFact(TfcRun *run, TfcFact *fact, const TfcFact *other) {
   TfcFact old = *fact;
   fact->shape = tfcJoinShapes(run, old.shape, other->shape);
@@ -70,9 +76,7 @@ bool tfcWidenFact(TfcRun *run, TfcFact *fact, const TfcFact *other) {
                      ? keepAgreed(run, old.values, other->values, TFC_UNKNOWN)
                      : (TfcInts){0};
   widenItems(run, fact, other);
-  return !isSameList(old.shape, fact->shape) || old.element.ptr != fact->element.ptr ||
-         !isSameList(old.values, fact->values) || old.itemsKind != fact->itemsKind ||
-         !isSameList(old.items, fact->items);
+  return !tfcIsSameFact(&old, fact);
 }
 
 // A value that does not fit its type has wrapped around, so all of them are dropped.

@@ -35,6 +35,7 @@ TfcShape tfcJoinShapes(TfcRun *run, TfcShape a, TfcShape b);
 // The shape of a tensor that has both. False if none can.
 bool tfcMeetShapes(TfcRun *run, TfcShape a, TfcShape b, TfcShape *both);
 
+bool tfcIsSameFact(const TfcFact *a, const TfcFact *b);
 // Makes `fact` cover `other` too. Returns whether that changed it.
 bool tfcWidenFact(TfcRun *run, TfcFact *fact, const TfcFact *other);
 // Adds what the declared type says. If they conflict, it leaves only that, and returns false.

@@ -21,7 +21,7 @@ TfcShapeFunction *tfcShapeFunctionOf(MlirOperation op) {
 void tfcInfer(TfcInference *inference, TfcShapeFunction *function, TfcFacts declared) {
   TfcFacts *results = &inference->results;
   results->count = 0;
-  TFC_PUSH_ALL(inference->run->arena, *results, declared);
+  TFC_FOR_EACH (fact, declared) TFC_PUSH_OWNED(inference->run->arena, *results, fact);
   function(inference);
   for (intptr_t i = 0; i < declared.count && !inference->isRuledOut; ++i)
     inference->isRuledOut = !tfcNarrowFact(inference->run, &results->data[i], &declared.data[i]);

@@ -7,6 +7,7 @@
 typedef struct {
   TfcRun *run;
   TfcNetwork network;
+  TfcArena scratch; // For the maps.
   TfcMap cellOfValue, factOfType, signatureOfFunction;
   TfcSite *site; // The op at hand.
 } Builder;
@@ -17,19 +18,19 @@ static TfcCell *newCell(Builder *builder, MlirValue value, MlirType type) {
   if (!declared) {
     declared = TFC_NEW(arena, TfcFact, 1);
     *declared = tfcFactOfType(builder->run, type);
-    tfcMapSet(arena, &builder->factOfType, type.ptr, declared);
+    tfcMapSet(&builder->scratch, &builder->factOfType, type.ptr, declared);
   }
   TfcCell *cell = TFC_NEW(arena, TfcCell, 1);
   *cell = (TfcCell){value, type, type, declared};
   // What a reference names can be given another shape at any time.
   cell->isOpen = !tfcIsTensor(type) || tfcHasElements(declared->element, kTfcReference);
   cell->isPinned = cell->isOpen;
-  TFC_PUSH(arena, builder->network.cells, cell);
+  TFC_PUSH_OWNED(arena, builder->network.cells, cell);
   return cell;
 }
 
 static TfcCell *cellOf(Builder *builder, MlirValue value) {
-  TfcMapEntry *entry = tfcMapAt(builder->run->arena, &builder->cellOfValue, value.ptr);
+  TfcMapEntry *entry = tfcMapAt(&builder->scratch, &builder->cellOfValue, value.ptr);
   if (!entry->value) entry->value = newCell(builder, value, tfcTypeOf(value));
   return entry->value;
 }
@@ -77,7 +78,7 @@ static TfcSignature *signatureOf(Builder *builder, MlirOperation function) {
       TFC_PUSH(run->arena, signature->parameters, newCell(builder, TFC_NO_VALUE, type));
   if (tfcIsDeclaration(function) || tfcIsPublic(function) || tfcIsEntryFunction(function))
     openAll(signature->parameters);
-  tfcMapSet(run->arena, &builder->signatureOfFunction, function.ptr, signature);
+  tfcMapSet(&builder->scratch, &builder->signatureOfFunction, function.ptr, signature);
   TFC_PUSH(run->arena, builder->network.signatures, signature);
   return signature;
 }
@@ -258,7 +259,7 @@ static TfcSite *addSite(Builder *builder, MlirOperation op) {
   for (intptr_t i = 0; i < operands + results; ++i)
     site->cells.data[i] =
         cellOf(builder, i < operands ? tfcOperand(op, i) : tfcResult(op, i - operands));
-  TFC_PUSH(builder->run->arena, builder->network.sites, site);
+  TFC_PUSH_OWNED(builder->run->arena, builder->network.sites, site);
   return site;
 }
 
@@ -290,5 +291,6 @@ TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module) {
     if (signature->isNamedOtherwise) openAll(signature->parameters);
     if (signature->isNamedByForeignOp) pinAll(signature->results);
   }
+  tfcArenaFree(&builder.scratch);
   return builder.network;
 }

@@ -20,16 +20,16 @@ struct TfcCell {
   const TfcFact *declared;
   TFC_VECTOR(TfcFlow) flows;
   TfcSites readers; // The shape functions that take it, once for each operand.
-  bool isFed;       // Something flows into it.
-  bool isOpen;      // It may also hold values that we cannot see.
-
-  TfcFact fact; // Covers every value that reaches it, once `isReached`.
-  bool isReached, isQueued, isGivenUp;
+  // Covers every value that reaches it; null until one does. Cells share facts, which never change.
+  const TfcFact *fact;
   int64_t widenings;
-
   // Cells that the verifier wants of one type form a tree. Its root speaks for all.
   TfcCell *tiedTo;
+
+  bool isFed;    // Something flows into it.
+  bool isOpen;   // It may also hold values that we cannot see.
   bool isPinned; // It must keep its type.
+  bool isQueued, isGivenUp;
 };
 
 // An op.
@@ -60,6 +60,8 @@ TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module);
 // The root of the cell's tree.
 TfcCell *tfcTiedRoot(TfcCell *cell);
 
+// Makes the cell's fact cover `fact` too. Returns whether that changed it.
+bool tfcWidenCell(TfcRun *run, TfcCell *cell, const TfcFact *fact);
 // A cell whose fact would widen more than `maxWidenings` times falls back to its declared type.
 void tfcSolveNetwork(TfcNetwork *network, int64_t maxWidenings);
 

@@ -13,14 +13,14 @@ static void gatherAtRoots(TfcNetwork *network) {
   TFC_FOR_EACH (cell, network->cells) {
     TfcCell *root = tfcTiedRoot(cell);
     root->isPinned |= cell->isPinned;
-    if (root != cell) tfcWidenFact(network->run, &root->fact, &cell->fact);
+    if (root != cell) tfcWidenCell(network->run, root, cell->fact);
   }
   TFC_FOR_EACH (site, network->sites)
     if (site->isRuledOut) pinCells(site);
 }
 
 static MlirType typeFor(const TfcCell *root) {
-  const TfcFact *fact = &root->fact, *declared = root->declared;
+  const TfcFact *fact = root->fact, *declared = root->declared;
   bool isNew = fact->element.ptr != declared->element.ptr ||
                fact->shape.count != declared->shape.count ||
                (fact->shape.count > 0 && !tfcIntsEqual(fact->shape, declared->shape));
@@ -28,8 +28,8 @@ static MlirType typeFor(const TfcCell *root) {
 }
 
 static TfcTypes typesOf(TfcRun *run, TfcCells cells) {
-  TfcTypes types = {0};
-  TFC_FOR_EACH (cell, cells) TFC_PUSH(run->arena, types, cell->type);
+  TfcTypes types = TFC_SIZED(run->arena, TfcTypes, cells.count);
+  for (intptr_t i = 0; i < cells.count; ++i) types.data[i] = cells.data[i]->type;
   return types;
 }
 

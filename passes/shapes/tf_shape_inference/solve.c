@@ -18,29 +18,42 @@ static void enqueueSite(Solver *solver, TfcSite *site) {
   if (site->isQueued || site->unreachedOperands || site->evaluations > kMaxEvaluations) return;
   site->isQueued = true;
   TfcSites *queue = site->operandCount > kManyOperands ? &solver->wide : &solver->narrow;
-  TFC_PUSH(solver->run->arena, *queue, site);
+  TFC_PUSH_OWNED(solver->run->arena, *queue, site);
+}
+
+static const TfcFact *stored(TfcRun *run, TfcFact fact) {
+  TfcFact *copy = TFC_NEW(run->arena, TfcFact, 1);
+  *copy = fact;
+  return copy;
+}
+
+bool tfcWidenCell(TfcRun *run, TfcCell *cell, const TfcFact *fact) {
+  TfcFact wider = *cell->fact;
+  if (fact == cell->fact || !tfcWidenFact(run, &wider, fact)) return false;
+  cell->fact = stored(run, wider);
+  return true;
 }
 
 // The values go first, and the shape then gets as many tries again.
-static void giveUpSome(TfcCell *cell) {
+static void giveUpSome(TfcRun *run, TfcCell *cell) {
+  TfcFact rest = *cell->fact;
   cell->widenings = 0;
-  cell->isGivenUp = !cell->fact.values.count;
-  cell->fact.values = (TfcInts){0};
-  if (cell->isGivenUp) cell->fact = *cell->declared;
+  cell->isGivenUp = !rest.values.count;
+  rest.values = (TfcInts){0};
+  cell->fact = cell->isGivenUp ? cell->declared : stored(run, rest);
 }
 
-// `fact` includes the cell's declared type.
-static void receive(Solver *solver, TfcCell *cell, const TfcFact *fact) {
-  if (!cell->isReached) {
-    cell->isReached = true;
-    cell->fact = *fact;
+// `fact` includes the cell's declared type. The cell shares `likely` if that is the same.
+static void receive(Solver *solver, TfcCell *cell, const TfcFact *fact, const TfcFact *likely) {
+  if (!cell->fact) {
+    cell->fact = tfcIsSameFact(fact, likely) ? likely : stored(solver->run, *fact);
     TFC_FOR_EACH (reader, cell->readers) --reader->unreachedOperands;
-  } else if (cell->isGivenUp || !tfcWidenFact(solver->run, &cell->fact, fact)) {
+  } else if (cell->isGivenUp || !tfcWidenCell(solver->run, cell, fact)) {
     return;
   } else if (++cell->widenings > solver->maxWidenings) {
-    giveUpSome(cell);
+    giveUpSome(solver->run, cell);
   }
-  if (!cell->isQueued) TFC_PUSH(solver->run->arena, solver->changed, cell);
+  if (!cell->isQueued) TFC_PUSH_OWNED(solver->run->arena, solver->changed, cell);
   cell->isQueued = true;
 }
 
@@ -54,9 +67,9 @@ static TfcFact rebatched(TfcRun *run, const TfcFact *fact) {
 static void spread(Solver *solver, TfcCell *cell) {
   cell->isQueued = false;
   TFC_FOR_EACH (flow, cell->flows) {
-    TfcFact fact = flow.isBatched ? rebatched(solver->run, &cell->fact) : cell->fact;
+    TfcFact fact = flow.isBatched ? rebatched(solver->run, cell->fact) : *cell->fact;
     tfcNarrowFact(solver->run, &fact, flow.to->declared);
-    receive(solver, flow.to, &fact);
+    receive(solver, flow.to, &fact, cell->fact);
   }
   TFC_FOR_EACH (reader, cell->readers) enqueueSite(solver, reader);
 }
@@ -69,9 +82,9 @@ static void evaluate(Solver *solver, TfcSite *site) {
   site->isQueued = false;
   solver->operands.count = solver->declared.count = 0;
   for (intptr_t i = 0; i < site->operandCount; ++i)
-    TFC_PUSH(arena, solver->operands, site->cells.data[i]->fact);
+    TFC_PUSH_OWNED(arena, solver->operands, *site->cells.data[i]->fact);
   for (intptr_t i = 0; i < site->resultCount; ++i)
-    TFC_PUSH(arena, solver->declared, *results[i]->declared);
+    TFC_PUSH_OWNED(arena, solver->declared, *results[i]->declared);
 
   TfcInference inference = {solver->run, site->op, solver->operands, solver->results,
                             .mayWait = !site->isDoneWaiting};
@@ -82,7 +95,8 @@ static void evaluate(Solver *solver, TfcSite *site) {
   site->isRuledOut = inference.isRuledOut;
   site->isWaiting = inference.isWaiting;
   for (intptr_t i = 0; i < site->resultCount && !inference.isWaiting; ++i)
-    receive(solver, results[i], &inference.results.data[i]);
+    receive(solver, results[i], &inference.results.data[i],
+            site->operandCount ? site->cells.data[0]->fact : results[i]->declared);
 }
 
 static void settle(Solver *solver) {
@@ -97,7 +111,7 @@ static void settle(Solver *solver) {
 void tfcSolveNetwork(TfcNetwork *network, int64_t maxWidenings) {
   Solver solver = {network->run, maxWidenings};
   TFC_FOR_EACH (cell, network->cells)
-    if (cell->isOpen || !cell->isFed) receive(&solver, cell, cell->declared);
+    if (cell->isOpen || !cell->isFed) receive(&solver, cell, cell->declared, cell->declared);
   TFC_FOR_EACH (site, network->sites)
     if (site->infer) enqueueSite(&solver, site);
   settle(&solver);
@@ -110,7 +124,7 @@ void tfcSolveNetwork(TfcNetwork *network, int64_t maxWidenings) {
   }
   // What is left never gets a value, as in a recursion without end.
   TFC_FOR_EACH (cell, network->cells) {
-    if (!cell->isReached) receive(&solver, cell, cell->declared);
+    if (!cell->fact) receive(&solver, cell, cell->declared, cell->declared);
     settle(&solver);
   }
 }
