@@ -86,14 +86,18 @@ MlirOperation tfcShimCreateOp(MlirStringRef name, MlirLocation location, intptr_
   OperationName opName(unwrap(name), context);
   // MLIR would intern a dictionary of all attributes, and another for each inherent one.
   NamedAttrList inherent, rest;
-  bool splits = attrCount && tfcIsRowId(wrap(opName.getTypeID()));
+  bool isRow = attrCount && tfcIsRowId(wrap(opName.getTypeID()));
+  bool splits = isRow || opName.getStringRef() == "func.func";
   for (NamedAttribute attr : combine(context, ArrayRef(attrs, attrCount)))
     (splits && llvm::is_contained(opName.getAttributeNames(), attr.getName()) ? inherent : rest)
         .push_back(attr);
   Operation *op = Operation::create(
       unwrap(location), opName, unwrapList(resultCount, results, types),
       unwrapList(operandCount, operands, values), std::move(rest), nullptr, {}, regionCount);
-  if (!inherent.empty()) tfcShimSetInherentAttrs(wrap(op), wrap(inherent.getDictionary(context)));
+  if (!isRow)
+    for (NamedAttribute attr : inherent) op->setInherentAttr(attr.getName(), attr.getValue());
+  else if (!inherent.empty())
+    tfcShimSetInherentAttrs(wrap(op), wrap(inherent.getDictionary(context)));
   return wrap(op);
 }
 
@@ -129,12 +133,24 @@ MlirOperation tfcShimLookup(TfcSymbolTables *tables, MlirOperation owner, MlirAt
   return wrap(unwrap(tables)->lookupSymbolIn(unwrap(owner), cast<SymbolRefAttr>(unwrap(symbol))));
 }
 
+// A quick look, `depth` levels into lists, that spares most attributes a replacer.
+static bool isPlainData(Attribute attr, int depth) {
+  if (auto array = dyn_cast<ArrayAttr>(attr))
+    return depth &&
+           llvm::all_of(array, [&](Attribute item) { return isPlainData(item, depth - 1); });
+  if (auto dictionary = dyn_cast<DictionaryAttr>(attr))
+    return depth && llvm::all_of(dictionary, [&](NamedAttribute item) {
+             return isPlainData(item.getValue(), depth - 1);
+           });
+  return isa<StringAttr, IntegerAttr, FloatAttr, TypeAttr, UnitAttr, DenseArrayAttr,
+             DenseElementsAttr>(attr);
+}
+
 MlirAttribute tfcShimMapSymbols(MlirAttribute attr,
                                 MlirAttribute (*visit)(MlirAttribute symbol, void *data),
                                 void *data) {
-  if (isa<StringAttr, IntegerAttr, FloatAttr, TypeAttr, DenseElementsAttr>(unwrap(attr)))
-    return attr;
   if (isa<SymbolRefAttr>(unwrap(attr))) return visit(attr, data);
+  if (isPlainData(unwrap(attr), 2)) return attr;
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](SymbolRefAttr symbol) {
     return std::make_pair(unwrap(visit(wrap(symbol), data)), WalkResult::skip());

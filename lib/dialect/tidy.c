@@ -8,20 +8,21 @@ static bool isDead(MlirOperation op) {
 
 // The value that an op of one constant and one other operand merely passes on, or null.
 static MlirValue passedOn(MlirOperation op) {
-  if (tfcOperandCount(op) != 2 || tfcResultCount(op) != 1) return TFC_NO_VALUE;
+  const TfcOpDef *def = tfcOpDef(op);
+  if (!def || !def->hooks.fold || tfcOperandCount(op) != 2 || tfcResultCount(op) != 1)
+    return TFC_NO_VALUE;
   const MlirAttribute constants[] = {tfcConstantValue(tfcOperand(op, 0)),
                                      tfcConstantValue(tfcOperand(op, 1))};
   if (!constants[0].ptr == !constants[1].ptr) return TFC_NO_VALUE;
-  const TfcOpDef *def = tfcOpDef(op);
   TfcFolded folded = {0};
-  bool folds = def && def->hooks.fold && tfcFoldOp(def, op, constants, &folded);
-  return folds ? folded.value : TFC_NO_VALUE;
+  return tfcFoldOp(def, op, constants, &folded) ? folded.value : TFC_NO_VALUE;
 }
 
 // Backwards, so that the users of an op have gone by its turn.
 static bool tidyBlock(TfcRun *run, MlirBlock block) {
   bool tidied = false;
-  TFC_FOR_EACH_REVERSED (op, tfcBlockOps(run, block)) {
+  for (MlirOperation op = tfcLastOp(block), previous; op.ptr; op = previous) {
+    previous = tfcPreviousOp(op);
     MlirValue input = passedOn(op);
     if (input.ptr) tfcReplaceUses(run, tfcResult(op, 0), input);
     if (input.ptr || isDead(op)) {

@@ -94,7 +94,13 @@ static void gatherFrom(MlirAttribute dictionary, Gathering *gathering) {
 
 TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op) {
   Gathering gathering = {run->arena};
-  gatherFrom(tfcShimInherentAttrs(op), &gathering);
+  if (tfcIsFunction(op)) {
+    // A dictionary of its inherent attributes would have to be made, and only these can refer.
+    TFC_FOR_EACH (attr, TFC_ATTR_VALUES(tfcAttr(op, "arg_attrs"), tfcAttr(op, "res_attrs")))
+      if (attr.ptr) tfcShimMapSymbols(attr, gather, &gathering);
+  } else {
+    gatherFrom(tfcShimInherentAttrs(op), &gathering);
+  }
   gatherFrom(tfcShimDiscardableAttrs(op), &gathering);
   return gathering.found;
 }

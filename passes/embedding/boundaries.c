@@ -82,4 +82,5 @@ void tfcSeparateStages(TfcPartition *partition) {
     TfcBuilder builder = tfcAfter(run, op);
     TFC_FOR_EACH (value, tfcResults(run, op)) routeThroughHost(partition, &builder, value);
   }
+  tfcListStages(partition);
 }

@@ -11,12 +11,13 @@ void tfcSetStage(TfcPartition *partition, MlirOperation op, TfcStage stage) {
   tfcMapAt(partition->run->arena, &partition->stages, op.ptr)->number = stage;
 }
 
-TfcOps tfcStageOps(const TfcPartition *partition, TfcStage stage) {
-  TfcOps ops = {0};
-  TFC_FOR_EACH_OP (op, partition->block)
-    if (tfcStageOf(partition, op) == stage && op.ptr != partition->body.status.ptr)
-      TFC_PUSH_OWNED(partition->run->arena, ops, op);
-  return ops;
+void tfcListStages(TfcPartition *partition) {
+  for (TfcStage stage = 0; stage < kTfcStageCount; ++stage) partition->ops[stage].count = 0;
+  TFC_FOR_EACH_OP (op, partition->block) {
+    TfcStage stage = tfcStageOf(partition, op);
+    if (stage != kTfcStageCount && op.ptr != partition->body.status.ptr)
+      TFC_PUSH_OWNED(partition->run->arena, partition->ops[stage], op);
+  }
 }
 
 TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages) {
@@ -54,9 +55,9 @@ static void formForward(TfcPartition *partition) {
   TFC_FOR_EACH (op, partition->body.forward) claim(partition, op, kTfcForwardStage);
   grow(partition, 0, kTfcForwardStage);
   // Only in the stage that computes a value can its replicas be told apart.
-  TFC_FOR_EACH (op, tfcBlockOps(partition->run, partition->block)) {
-    MlirOperation source = tfcDefiningOp(tfcOperand(op, 0));
-    if (tfcIsOp(op, "tf.TPUReplicatedOutput") && tfcStageOf(partition, source) == kTfcForwardStage)
+  TFC_FOR_EACH_OP (op, partition->block) {
+    if (!tfcIsOp(op, "tf.TPUReplicatedOutput")) continue;
+    if (tfcStageOf(partition, tfcDefiningOp(tfcOperand(op, 0))) == kTfcForwardStage)
       claim(partition, op, kTfcForwardStage);
   }
 }
@@ -71,7 +72,7 @@ static void formBackward(TfcPartition *partition) {
   intptr_t begin = partition->stages.entries.count;
   TFC_FOR_EACH (op, partition->body.backward) claim(partition, op, kTfcBackwardStage);
   grow(partition, begin, kTfcBackwardStage);
-  TFC_FOR_EACH_REVERSED (op, tfcBlockOps(partition->run, partition->block))
+  for (MlirOperation op = tfcLastOp(partition->block); op.ptr; op = tfcPreviousOp(op))
     if (tfcIsTpuEntry(op) && feedsOnlyBackward(partition, tfcResult(op, 0)))
       claim(partition, op, kTfcBackwardStage);
 }
@@ -155,7 +156,7 @@ static bool checkAnnotation(const TfcPartition *partition, MlirOperation annotat
 // The host stage of a step must not wait for the TPU stages of the step before.
 static bool checkHostState(const TfcPartition *partition) {
   MlirOperation terminator = tfcLastOp(partition->block);
-  TFC_FOR_EACH (input, tfcGroupInputs(partition->run, tfcStageOps(partition, kTfcHostStage))) {
+  TFC_FOR_EACH (input, tfcGroupInputs(partition->run, partition->ops[kTfcHostStage])) {
     MlirValue next = tfcOperand(terminator, tfcValueIndex(input));
     if (next.ptr && next.ptr != input.ptr &&
         tfcStageOf(partition, tfcDefiningOp(next)) != kTfcHostStage)
@@ -166,7 +167,7 @@ static bool checkHostState(const TfcPartition *partition) {
 
 static bool checkCallable(const TfcPartition *partition, TfcStage stage) {
   TfcRun *run = partition->run;
-  TfcOps ops = tfcStageOps(partition, stage);
+  TfcOps ops = partition->ops[stage];
   TfcValues crossing = tfcGroupInputs(run, ops);
   TFC_PUSH_ALL(run->arena, crossing, tfcGroupOutputs(run, ops));
   if (crossing.count * partition->body.replicas > kTfcMaxClonedOps)
@@ -188,7 +189,8 @@ bool tfcPartition(TfcPartition *partition, const TfcSideEffects *effects, const 
     if (tfcIsResource(argument) && !checkResourceArgument(partition, argument, variable))
       return false;
   if (!keepEffectsInOrder(partition)) return false;
-  TFC_FOR_EACH (op, tfcStageOps(partition, kTfcForwardStage))
+  tfcListStages(partition);
+  TFC_FOR_EACH (op, partition->ops[kTfcForwardStage])
     if (tfcIsShapeAnnotation(op) && !checkAnnotation(partition, op)) return false;
   for (TfcStage stage = 0; stage < kTfcStageCount; ++stage)
     if (!checkCallable(partition, stage)) return false;

@@ -22,6 +22,7 @@ typedef struct {
   // From op to stage, in the order in which they joined. The metadata and the return are in no
   // stage. A compilation status that is used is core's, though every TPU stage has its own copy.
   TfcMap stages;
+  TfcOps ops[kTfcStageCount]; // In program order, without the compilation status.
   TfcOps coreInputs; // What brings in forward's values. These give core its first parameters.
   TfcStageEffects *effects;
 } TfcPartition;
@@ -34,8 +35,8 @@ void tfcSeparateStages(TfcPartition *partition);
 // kTfcStageCount for an op in no stage, or for null.
 TfcStage tfcStageOf(const TfcPartition *partition, MlirOperation op);
 void tfcSetStage(TfcPartition *partition, MlirOperation op, TfcStage stage);
-// The ops of one stage, in program order.
-TfcOps tfcStageOps(const TfcPartition *partition, TfcStage stage);
+// Brings `ops` up to date.
+void tfcListStages(TfcPartition *partition);
 // The ops of a set of stages, in the order in which they joined.
 TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages);
 

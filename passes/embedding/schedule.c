@@ -140,7 +140,7 @@ static void inlineStage(const Pipeline *pipeline, TfcBuilder *builder, TfcStage 
     MlirValue value = fitted(builder, TFC_VALUES(tfcMapped(step, input)), TFC_TYPES(type)).data[0];
     tfcMapSet(pipeline->run->arena, step, input.ptr, tfcCastTo(builder, value, type).ptr);
   }
-  TFC_FOR_EACH (op, tfcStageOps(pipeline->partition, stage)) tfcClone(builder, op, step);
+  TFC_FOR_EACH (op, pipeline->partition->ops[stage]) tfcClone(builder, op, step);
 }
 
 static void sharePreamble(TfcRun *run, const TfcMap *preamble, TfcMap *step) {

@@ -22,7 +22,7 @@ static TfcStageFunction outline(const TfcPartition *partition, unsigned stages, 
   if (members.count && stages != tfcStageBit(kTfcHostStage)) copied = tfcTpuPreamble(partition);
   TfcOps *ops = moves ? &moved : &copied;
   for (TfcStage stage = 0; stage < kTfcStageCount; ++stage)
-    if (stages & tfcStageBit(stage)) TFC_PUSH_ALL(run->arena, *ops, tfcStageOps(partition, stage));
+    if (stages & tfcStageBit(stage)) TFC_PUSH_ALL(run->arena, *ops, partition->ops[stage]);
 
   TfcValues inputs = tfcStageInputs(partition, stages), outputs = tfcGroupOutputs(run, members);
   MlirOperation function =

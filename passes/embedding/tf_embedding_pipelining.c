@@ -78,7 +78,7 @@ static bool conditionCanRunEarly(const TfcPartition *partition, MlirOperation co
 static const char *findHazard(const TfcPartition *partition, MlirOperation loop) {
   if (!conditionCanRunEarly(partition, tfcCallee(partition->run, loop, "cond")))
     return "its condition depends on the dense or the backward stage";
-  TFC_FOR_EACH (op, tfcStageOps(partition, kTfcBackwardStage))
+  TFC_FOR_EACH (op, partition->ops[kTfcBackwardStage])
     if (tfcConflictsOf(partition->effects, op).throughResources & tfcStageBit(kTfcHostStage))
       return "the host stage and the backward stage use one resource";
   TFC_FOR_EACH (
