@@ -96,7 +96,8 @@ def measure(
     if peer:
         row.peer = median_cost(partial(peer.cost, path, pipeline), args.repeats)
     if row.size == args.table_size:
-        row.pass_share = pass_share(args.tool, path, pipeline)
+        row.pass_share = statistics.median(
+            pass_share(args.tool, path, pipeline) for _ in range(args.repeats))
     print(row, file=sys.stderr)
     return row
 
