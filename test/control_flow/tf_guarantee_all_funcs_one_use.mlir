@@ -75,3 +75,19 @@ module {
     return
   }
 }
+
+// -----
+
+// A name in the attributes of a parameter or a result is a use too, however deep it lies.
+// CHECK-LABEL: func @hinted
+// CHECK-SAME: {tf.hint = [{f = @first}]}
+// CHECK-SAME: {tf.hint = @second}
+// CHECK-NEXT: call @first_0
+// CHECK-NEXT: call @second_{{[0-9]}}
+func.func @hinted(%x: tensor<f32> {tf.hint = [{f = @first}]}) -> (tensor<f32> {tf.hint = @second}) {
+  func.call @first() : () -> ()
+  func.call @second() : () -> ()
+  return %x : tensor<f32>
+}
+func.func private @first() { return }
+func.func private @second() { return }
