@@ -9,8 +9,6 @@ import resource
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from report import Cost, Row, plot, tables
@@ -18,6 +16,7 @@ from workloads import WORKLOADS
 
 HERE = Path(__file__).resolve().parent
 WEIGHTS_PER_OP = 100
+LONG_RUN_SECONDS = 5  # Such a run is not repeated.
 MODELS = {
     "transformer.mlir": "func.func(tf-executor-to-functional-conversion),tf-shape-inference,"
     "func.func(tf-einsum)",
@@ -75,14 +74,7 @@ def pass_share(tool: str, path: Path, pipeline: str) -> float:
     return passes / floor if floor else 0
 
 
-def median_cost(measure: Callable[[], Cost | str], repeats: int) -> Cost | str:
-    """Repeats only what is quick: long runs vary little, and would take too long."""
-    costs: list[Cost] = []
-    while len(costs) < repeats and (not costs or costs[0].seconds < 5):
-        cost = measure()
-        if isinstance(cost, str):
-            return cost
-        costs.append(cost)
+def median_cost(costs: list[Cost]) -> Cost:
     return Cost(
         statistics.median(cost.seconds for cost in costs), max(cost.peak_bytes for cost in costs))
 
@@ -90,11 +82,17 @@ def median_cost(measure: Callable[[], Cost | str], repeats: int) -> Cost | str:
 def measure(
     args: argparse.Namespace, peer: Peer | None, row: Row, path: Path, pipeline: str
 ) -> Row:
-    own = median_cost(lambda: own_cost(args.tool, path, pipeline), args.repeats)
-    assert isinstance(own, Cost)
-    row.own = own
-    if peer:
-        row.peer = median_cost(partial(peer.cost, path, pipeline), args.repeats)
+    own: list[Cost] = []
+    theirs: list[Cost] = []
+    # They take turns, so that a slow spell of the machine hits both.
+    while len(own) < args.repeats and not (own and own[0].seconds > LONG_RUN_SECONDS):
+        own.append(own_cost(args.tool, path, pipeline))
+        if peer and not isinstance(row.peer, str):
+            row.peer = peer.cost(path, pipeline)
+            if isinstance(row.peer, Cost):
+                theirs.append(row.peer)
+                row.peer = median_cost(theirs)
+    row.own = median_cost(own)
     if row.size == args.table_size:
         row.pass_share = statistics.median(
             pass_share(args.tool, path, pipeline) for _ in range(args.repeats))
@@ -118,9 +116,9 @@ def measure_growth(args: argparse.Namespace, peer: Peer | None, name: str) -> li
         asks = peer and isinstance(last, Cost) and last.seconds * size / (
             rows[-1].size if rows else size) < peer.limit
         skipped = last if isinstance(last, str) or not peer else f"over {peer.limit} s"
-        row = Row(name, size, Cost(0, 0), skipped if peer else None)
+        row = Row(name, size, Cost(0, 0), None if asks or not peer else skipped)
         path = generated(args.output, name, size)
-        rows.append(measure(args, peer if asks else None, row, path, WORKLOADS[name].pipeline))
+        rows.append(measure(args, peer, row, path, WORKLOADS[name].pipeline))
     return rows
 
 
@@ -135,7 +133,7 @@ def main() -> None:
         "--sizes", type=lambda text: [int(size) for size in text.split(",")],
         default=[1_000, 10_000, 100_000, 1_000_000], help="numbers of ops")
     parser.add_argument("--table-size", type=int, default=100_000, help="the size to tabulate")
-    parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
+    parser.add_argument("--repeats", type=int, default=5, help="runs to take the median of")
     parser.add_argument("--output", type=Path, default=Path("build/bench"), help="for all files")
     args = parser.parse_args()
     if unknown := set(args.workloads) - set(WORKLOADS):

@@ -50,7 +50,7 @@ bool tfcMeetShapes(TfcRun *run, TfcShape a, TfcShape b, TfcShape *both) {
 }
 
 static bool isSameList(TfcInts a, TfcInts b) {
-  return a.count == b.count && (a.count <= 0 || a.data == b.data);
+  return a.count == b.count && (a.count <= 0 || a.data == b.data || tfcIntsEqual(a, b));
 }
 
 static void widenItems(TfcRun *run, TfcFact *fact, const TfcFact *other) {

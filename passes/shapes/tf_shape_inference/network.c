@@ -253,7 +253,7 @@ static void addShapeFunction(Builder *builder, TfcSite *site) {
 
 static TfcSite *addSite(Builder *builder, MlirOperation op) {
   TfcSite *site = TFC_NEW(builder->run->arena, TfcSite, 1);
-  intptr_t operands = tfcOperandCount(op), results = tfcResultCount(op);
+  int32_t operands = (int32_t)tfcOperandCount(op), results = (int32_t)tfcResultCount(op);
   *site = (TfcSite){op, TFC_SIZED(builder->run->arena, TfcCells, operands + results), operands,
                     results};
   for (intptr_t i = 0; i < operands + results; ++i)

@@ -37,9 +37,10 @@ struct TfcSite {
   MlirOperation op;
   // Its operands, its results, and then whatever else its verifier may look at.
   TfcCells cells;
-  intptr_t operandCount, resultCount;
+  int32_t operandCount, resultCount;
   TfcShapeFunction *infer;
-  intptr_t unreachedOperands, evaluations;
+  int32_t unreachedOperands;
+  uint8_t evaluations;
   bool isQueued, isRuledOut, isWaiting, isDoneWaiting;
 };
 

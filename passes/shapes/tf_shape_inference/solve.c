@@ -80,9 +80,11 @@ static void evaluate(Solver *solver, TfcSite *site) {
   TfcArena *arena = solver->run->arena;
   TfcCell **results = site->cells.data + site->operandCount;
   site->isQueued = false;
+  if (site->operandCount > solver->operands.capacity)
+    solver->operands = TFC_SIZED(arena, TfcFacts, site->operandCount);
   solver->operands.count = solver->declared.count = 0;
   for (intptr_t i = 0; i < site->operandCount; ++i)
-    TFC_PUSH_OWNED(arena, solver->operands, *site->cells.data[i]->fact);
+    TFC_PUSH(arena, solver->operands, *site->cells.data[i]->fact);
   for (intptr_t i = 0; i < site->resultCount; ++i)
     TFC_PUSH_OWNED(arena, solver->declared, *results[i]->declared);
 
