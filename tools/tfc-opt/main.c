@@ -6,19 +6,6 @@
 #include "tfpasses/tfpasses.h"
 
 #include <stdio.h>
-#ifdef TFPASSES_HAS_MIMALLOC
-#include <mimalloc.h>
-#endif
-
-static bool prepareForText(MlirStringRef fileName, MlirStringRef text) {
-#ifdef TFPASSES_HAS_MIMALLOC
-  // Huge pages speed up the walks over a large module. A small one would only pay for clearing
-  // them.
-  enum { kLargeText = 4 << 20 };
-  if (text.length > kLargeText) mi_option_enable(mi_option_large_os_pages);
-#endif
-  return tfcCheckText(fileName, text);
-}
 
 static void printPiece(MlirStringRef piece, void *started) {
   (void)fprintf(stderr, "%s%.*s", *(bool *)started ? "" : "tfc-opt: error: ", TFC_FMT(piece));
@@ -48,7 +35,7 @@ int main(int argc, char **argv) {
   TfcStatistics statistics = {0};
   int status =
       tfcOptMain(argc, argv, registry,
-                 &(TfcDriverHooks){TFPASSES_VERSION, prepareForText, tfcAddCounts, &statistics});
+                 &(TfcDriverHooks){TFPASSES_VERSION, tfcCheckText, tfcAddCounts, &statistics});
   tfcFinishStatistics(&statistics);
   mlirDialectRegistryDestroy(registry);
   return status;
