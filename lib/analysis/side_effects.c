@@ -12,7 +12,7 @@ struct TfcSideEffects {
   TfcAccessModel model;
   const TfcMap *labels;
   bool isOrdered;
-  TfcMap neighbours; // Of the ops that have effects. Null unless `isOrdered`.
+  TfcMap neighbours; // Of the ops that have effects. Its values are null unless `isOrdered`.
 };
 
 typedef struct {
@@ -151,6 +151,13 @@ bool tfcIsPureFunction(const TfcSideEffects *effects, MlirOperation function) {
   TFC_FOR_EACH (access, summary->parameters)
     if (access) return false;
   return !tfcHasAnyEffect(&summary->outside);
+}
+
+bool tfcIsPureInItsModule(TfcRun *run, TfcMap *byModule, MlirOperation function) {
+  MlirOperation module = tfcModuleOf(function);
+  TfcMapEntry *effects = tfcMapAt(run->arena, byModule, module.ptr);
+  if (!effects->value) effects->value = tfcUnorderedSideEffects(run, module);
+  return tfcIsPureFunction(effects->value, function);
 }
 
 const TfcCallGraph *tfcCallGraphOf(const TfcSideEffects *effects) { return effects->model.graph; }

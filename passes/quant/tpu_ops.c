@@ -74,12 +74,9 @@ static MlirOperation makePlainCall(TfcRun *run, MlirOperation op) {
 static void markStatefulCalls(TfcRun *run, TfcOps calls) {
   TfcMap effectsByModule = {0};
   TfcOps stateful = {0};
-  TFC_FOR_EACH (call, calls) {
-    MlirOperation callee = tfcCallee(run, call, "f"), module = tfcModuleOf(callee);
-    TfcMapEntry *effects = tfcMapAt(run->arena, &effectsByModule, module.ptr);
-    if (!effects->value) effects->value = tfcUnorderedSideEffects(run, module);
-    if (!tfcIsPureFunction(effects->value, callee)) TFC_PUSH(run->arena, stateful, call);
-  }
+  TFC_FOR_EACH (call, calls)
+    if (!tfcIsPureInItsModule(run, &effectsByModule, tfcCallee(run, call, "f")))
+      TFC_PUSH(run->arena, stateful, call);
   TFC_FOR_EACH (call, stateful) {
     TfcBuilder builder = tfcBefore(run, call);
     MlirOperation replacement =

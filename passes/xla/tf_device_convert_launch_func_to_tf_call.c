@@ -22,10 +22,8 @@ static bool *findStatefulCallees(TfcRun *run, TfcOps launches) {
   bool *isStateful = TFC_NEW(run->arena, bool, launches.count);
   TfcMap effectsByModule = {0};
   for (intptr_t i = 0; i < launches.count; ++i) {
-    MlirOperation callee = tfcCallee(run, launches.data[i], "func"), module = tfcParent(callee);
-    TfcMapEntry *effects = tfcMapAt(run->arena, &effectsByModule, module.ptr);
-    if (!effects->value) effects->value = tfcUnorderedSideEffects(run, module);
-    isStateful[i] = !tfcIsPureFunction(effects->value, callee);
+    MlirOperation callee = tfcCallee(run, launches.data[i], "func");
+    isStateful[i] = !tfcIsPureInItsModule(run, &effectsByModule, callee);
   }
   return isStateful;
 }
