@@ -108,15 +108,18 @@ def generated(folder: Path, name: str, size: int) -> Path:
     return path
 
 
+def reason_to_skip(smaller: Row, size: int, limit: int) -> str | None:
+    """Why TensorFlow need not try `size`, going by its run on a smaller input."""
+    if not isinstance(smaller.peer, Cost):
+        return smaller.peer
+    return f"over {limit} s" if smaller.peer.seconds * size / smaller.size >= limit else None
+
+
 def measure_growth(args: argparse.Namespace, peer: Peer | None, name: str) -> list[Row]:
     rows: list[Row] = []
     for size in args.sizes:
-        # Ten times the input would only run into the limit.
-        last = rows[-1].peer if rows else Cost(0, 0)
-        asks = peer and isinstance(last, Cost) and last.seconds * size / (
-            rows[-1].size if rows else size) < peer.limit
-        skipped = last if isinstance(last, str) or not peer else f"over {peer.limit} s"
-        row = Row(name, size, Cost(0, 0), None if asks or not peer else skipped)
+        skipped = reason_to_skip(rows[-1], size, args.limit) if rows else None
+        row = Row(name, size, Cost(0, 0), skipped)
         path = generated(args.output, name, size)
         rows.append(measure(args, peer, row, path, WORKLOADS[name].pipeline))
     return rows
