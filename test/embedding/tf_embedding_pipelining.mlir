@@ -406,3 +406,35 @@ func.func private @body(%x: !t) -> !t {
   %y = "tf.While"(%x) {body = @body, cond = @cond, is_stateless = false} : (!t) -> !t
   return %y : !t
 }
+
+// -----
+
+!t = tensor<i32>
+// expected-error @+1 {{@body has no tf.TPUReplicateMetadata}}
+func.func private @body(%x: !t) {
+  %rows = "tf.Neg"(%x) {_embedding_pipelining = "forward", _replication_info = "g"} : (!t) -> !t
+  return
+}
+
+// -----
+
+// The host stage has no op.
+// CHECK-LABEL: module @without_host
+// CHECK: "tf.While"({{.*}}body = @new_while_body
+!t = tensor<i32>
+module @without_host {
+  func.func @main(%x: !t) -> !t {
+    %y = "tf.While"(%x) {body = @body, cond = @cond, is_stateless = false} : (!t) -> !t
+    return %y : !t
+  }
+  func.func private @cond(%x: !t) -> !t {
+    return %x : !t
+  }
+  func.func private @body(%x: !t) -> !t {
+    "tf.TPUReplicateMetadata"() {_replication_info = "g", num_replicas = 1} : () -> ()
+    %rows = "tf.Neg"(%x) {_embedding_pipelining = "forward", _replication_info = "g"} : (!t) -> !t
+    %loss = "tf.Abs"(%rows) {_replication_info = "g"} : (!t) -> !t
+    "tf.StandIn"(%loss, %x) {_embedding_pipelining = "backward", _replication_info = "g"} : (!t, !t) -> ()
+    return %x : !t
+  }
+}
