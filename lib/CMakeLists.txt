@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c ${PROJECT_SOURCE_DIR}/passes/*.c)
-list(FILTER sources EXCLUDE REGEX "/bridge/(driver|plugin)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/bridge/(driver|plugin|uniquer)\\.cpp$")
 add_library(tfpasses_objects OBJECT ${sources})
 tfpasses_compile(tfpasses_objects)
 

@@ -1,6 +1,7 @@
 set(bridge ${PROJECT_SOURCE_DIR}/lib/bridge)
 
-tfpasses_add_program(tfc-opt tfc-opt/main.c tfc-opt/input.c tfc-opt/statistics.c ${bridge}/driver.cpp)
+tfpasses_add_program(tfc-opt tfc-opt/main.c tfc-opt/input.c tfc-opt/statistics.c
+  ${bridge}/driver.cpp ${bridge}/uniquer.cpp)
 target_compile_definitions(tfc-opt PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
 # MLIR allocates many small objects, and mimalloc keeps them close together. The library leaves
 # the choice of allocator to its host. Huge pages stay off: they take a tenth more memory, and
