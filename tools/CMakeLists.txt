@@ -11,6 +11,12 @@ if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
   target_link_libraries(tfc-opt PRIVATE ${TFPASSES_MIMALLOC})
 endif()
 
+# Relocating MLIR's tables and loading the C++ runtime would take a third of a short run.
+if(NOT TFPASSES_SANITIZE)
+  set_target_properties(tfc-opt PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_link_options(tfc-opt PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+endif()
+
 if(TFPASSES_BUILD_TESTS)
   tfpasses_add_program(tfc-reference reference/main.c)
 endif()

@@ -113,6 +113,8 @@ bool isPlainRun() {
 // diagnostics, verifying the verified result again for the printer, and freeing it.
 LogicalResult runPlain(raw_ostream &output, Buffer input, DialectRegistry &registry,
                        const MlirOptMainConfig &config) {
+  constexpr size_t bytesWorthThreads = 256 << 10;
+  bool isLarge = input->getBufferSize() >= bytesWorthThreads || isBytecode(*input);
   auto sources = std::make_shared<llvm::SourceMgr>();
   sources->AddNewSourceBuffer(std::move(input), SMLoc());
   auto *context = new MLIRContext(registry, MLIRContext::Threading::DISABLED);
@@ -133,8 +135,8 @@ LogicalResult runPlain(raw_ostream &output, Buffer input, DialectRegistry &regis
   const_cast<llvm::MemoryBuffer *>(sources->getMemoryBuffer(1))->dontNeedIfMmap();
   parsing.stop();
 
-  // Threads make every lookup of a type or attribute take a lock, which one function cannot repay.
-  context->enableMultithreading(!llvm::hasNItemsOrLess(module->getRegion(0).front(), 1));
+  // Neither a small module nor a single function repays the threads.
+  context->enableMultithreading(isLarge && !llvm::hasNItemsOrLess(module->getRegion(0).front(), 1));
   PassManager passes(module->getName(), PassManager::Nesting::Implicit);
   passes.enableTiming(timing);
   if (failed(config.setupPassPipeline(passes)) || failed(passes.run(module))) return failure();
