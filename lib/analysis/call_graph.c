@@ -4,12 +4,21 @@ TfcCallNode *tfcCallNode(const TfcCallGraph *graph, MlirOperation function) {
   return tfcMapGet(&graph->byFunction, function.ptr);
 }
 
-static void addEdgesOf(TfcRun *run, TfcCallGraph *graph, TfcCallNode *from, MlirOperation user) {
+typedef struct {
+  TfcRun *run;
+  TfcCallGraph *graph;
+  TfcCallNode *from;
+} Caller;
+
+static void addEdgesOf(MlirOperation user, void *data) {
+  const Caller *caller = data;
+  TfcRun *run = caller->run;
   TFC_FOR_EACH (symbol, tfcSymbolRefs(run, user)) {
-    TfcCallEdge edge = {user, symbol, from, tfcCallNode(graph, tfcResolve(run, user, symbol))};
+    TfcCallEdge edge = {user, symbol, caller->from,
+                        tfcCallNode(caller->graph, tfcResolve(run, user, symbol))};
     if (!edge.to) continue;
     TFC_PUSH(run->arena, edge.to->incoming, edge);
-    if (from) TFC_PUSH(run->arena, from->outgoing, edge);
+    if (edge.from) TFC_PUSH(run->arena, edge.from->outgoing, edge);
   }
 }
 
@@ -76,7 +85,9 @@ static void findComponents(TfcRun *run, TfcCallGraph *graph) {
 
 TfcCallGraph *tfcCallGraph(TfcRun *run, MlirOperation module) {
   TfcCallGraph *graph = TFC_NEW(run->arena, TfcCallGraph, 1);
-  TFC_FOR_EACH (function, tfcFunctions(run, module)) {
+  TfcOps functions = tfcFunctions(run, module);
+  graph->byFunction = tfcMapWithRoom(run->arena, functions.count);
+  TFC_FOR_EACH (function, functions) {
     TfcCallNode *node = TFC_NEW(run->arena, TfcCallNode, 1);
     *node = (TfcCallNode){function, graph->nodes.count};
     TFC_PUSH(run->arena, graph->nodes, node);
@@ -84,9 +95,9 @@ TfcCallGraph *tfcCallGraph(TfcRun *run, MlirOperation module) {
   }
   TFC_FOR_EACH_OP (top, tfcBody(module, 0)) {
     if (tfcShimIsSymbolTable(top)) continue;
-    TfcCallNode *from = tfcCallNode(graph, top);
-    addEdgesOf(run, graph, from, top);
-    TFC_FOR_EACH (user, tfcCollectPreOrder(run, top, NULL)) addEdgesOf(run, graph, from, user);
+    Caller caller = {run, graph, tfcCallNode(graph, top)};
+    addEdgesOf(top, &caller);
+    tfcVisit(top, addEdgesOf, &caller);
   }
   findComponents(run, graph);
   return graph;

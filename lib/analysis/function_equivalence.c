@@ -19,6 +19,8 @@ struct TfcEquivalence {
   TfcRun *run;
   const TfcCallGraph *graph;
   Outline *outlines; // By call graph index.
+  TfcInts tokens;    // Of the function that is being flattened.
+  TfcMap bodies;     // From a hash of tokens to the first Outline that had it.
 };
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
 } Flattening;
 
 static void addNumber(Flattening *flat, int64_t number) {
-  TFC_PUSH(flat->equivalence->run->arena, flat->outline->tokens, number);
+  TFC_PUSH_OWNED(flat->equivalence->run->arena, flat->equivalence->tokens, number);
 }
 
 static void addInterned(Flattening *flat, const void *pointer) {
@@ -39,8 +41,8 @@ static void addInterned(Flattening *flat, const void *pointer) {
 }
 
 static void addLocal(Flattening *flat, const void *valueOrBlock) {
-  tfcSetAdd(flat->scratch, &flat->numbers, valueOrBlock);
-  addNumber(flat, tfcMapIndex(&flat->numbers, valueOrBlock));
+  const TfcMapEntry *entry = tfcMapAt(flat->scratch, &flat->numbers, valueOrBlock);
+  addNumber(flat, entry - flat->numbers.entries.data);
 }
 
 static void addDefinition(Flattening *flat, MlirValue value) {
@@ -57,7 +59,7 @@ static MlirAttribute addReference(MlirAttribute reference, void *data) {
   addInterned(flat, node ? NULL : reference.ptr);
   if (node) TFC_PUSH(run->arena, flat->outline->callees, &flat->equivalence->outlines[node->index]);
   return mlirFlatSymbolRefAttrGet(run->context,
-                                  tfcFormat(flat->scratch, "%td", flat->outline->tokens.count));
+                                  tfcFormat(flat->scratch, "%td", flat->equivalence->tokens.count));
 }
 
 // Item by item, since a reference that one attribute repeats is visited only once.
@@ -131,15 +133,30 @@ static uint64_t mix(uint64_t hash, uint64_t item) {
   return hash ^ hash >> 32;
 }
 
+// Copies of one function share their tokens.
+static void keepTokens(TfcEquivalence *equivalence, Outline *outline) {
+  TfcArena *arena = equivalence->run->arena;
+  TFC_FOR_EACH (token, equivalence->tokens) outline->tokenHash = mix(outline->tokenHash, token);
+  TfcMapEntry *first =
+      tfcMapAt(arena, &equivalence->bodies, tfcNumberKey((intptr_t)outline->tokenHash));
+  const Outline *twin = first->value;
+  outline->tokens = twin && tfcIntsEqual(twin->tokens, equivalence->tokens)
+                        ? twin->tokens
+                        : tfcIntsCopy(arena, equivalence->tokens);
+  if (!twin) first->value = outline;
+  equivalence->tokens.count = 0;
+}
+
 static void flatten(TfcEquivalence *equivalence, const TfcCallNode *node) {
   TfcArena scratch = {0};
   Outline *outline = &equivalence->outlines[node->index];
   Flattening flat = {equivalence, &scratch, outline, node->function};
+  flat.numbers = tfcMapWithRoom(&scratch, 32);
   TFC_FOR_EACH (edge, node->outgoing) tfcSetAdd(&scratch, &flat.users, edge.user.ptr);
   addInterned(&flat, tfcIsDeclaration(node->function) ? node->function.ptr : NULL);
   addHeader(&flat, node->function);
   addRegions(&flat, node->function);
-  TFC_FOR_EACH (token, outline->tokens) outline->tokenHash = mix(outline->tokenHash, token);
+  keepTokens(equivalence, outline);
   tfcArenaFree(&scratch);
 }
 

@@ -72,9 +72,9 @@ static MlirValue sourceOf(const TfcAliases *aliases, MlirOperation op, intptr_t 
   return tfcYieldedValue(tfcResult(op, index));
 }
 
-static bool makesHandle(MlirOperation op) {
-  for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i)
-    if (tfcIsResource(tfcResult(op, i))) return true;
+static bool anyIsHandle(MlirValue (*get)(MlirOperation, intptr_t), MlirOperation op) {
+  TFC_FOR_EACH_BY (get, value, op)
+    if (tfcIsResource(value)) return true;
   return false;
 }
 
@@ -125,22 +125,51 @@ static void assign(TfcAliases *aliases, TfcMap *map, MlirValue handle, TfcIdenti
   tfcMapSet(aliases->run->arena, map, handle.ptr, stored);
 }
 
-// The first walk, callees first: where handles come from, as far as that needs no caller.
-static void findOrigins(TfcAliases *aliases, const TfcCallNode *node) {
-  bool isCalled = false;
-  TFC_FOR_EACH (edge, node->incoming) isCalled |= edge.from != NULL;
-  TFC_FOR_EACH (op, tfcCollectIf(aliases->run, node->function, makesHandle))
-    TFC_FOR_EACH_RESULT (result, op) {
-      if (!tfcIsResource(result)) continue;
-      MlirValue source = sourceOf(aliases, op, tfcValueIndex(result));
-      if (source.ptr)
-        tfcMapSet(aliases->run->arena, &aliases->origins, result.ptr,
-                  tfcOrigin(aliases, source).ptr);
-      int64_t id = source.ptr ? -1 : obtainedIdentity(aliases, op, tfcValueIndex(result));
-      if (id < 0) continue;
-      aliases->identities.data[id].isObtainedByCallee |= isCalled;
-      assign(aliases, &aliases->sets, result, only(aliases, id));
-    }
+// A place where handles are made or passed on: the arguments of an op's regions, or else its
+// results and callees.
+typedef struct {
+  MlirOperation op;
+  bool isEntry;
+} Step;
+
+typedef TFC_VECTOR(Step) Steps;
+
+static bool hasHandleArgument(MlirOperation op) {
+  for (intptr_t region = 0, count = tfcRegionCount(op); region < count; ++region)
+    for (intptr_t i = 0; i < tfcArgumentCount(tfcBody(op, region)); ++i)
+      if (tfcIsResource(tfcArgument(tfcBody(op, region), i))) return true;
+  return false;
+}
+
+static void findOriginsOf(TfcAliases *aliases, MlirOperation op, bool isInCallee) {
+  TFC_FOR_EACH_RESULT (result, op) {
+    if (!tfcIsResource(result)) continue;
+    MlirValue source = sourceOf(aliases, op, tfcValueIndex(result));
+    if (source.ptr)
+      tfcMapSet(aliases->run->arena, &aliases->origins, result.ptr, tfcOrigin(aliases, source).ptr);
+    int64_t id = source.ptr ? -1 : obtainedIdentity(aliases, op, tfcValueIndex(result));
+    if (id < 0) continue;
+    aliases->identities.data[id].isObtainedByCallee |= isInCallee;
+    assign(aliases, &aliases->sets, result, only(aliases, id));
+  }
+}
+
+// The first round, callees first: where handles come from, as far as that needs no caller. It lists
+// the few steps that the second round has to look at.
+static void findOrigins(TfcAliases *aliases, MlirOperation owner, bool isInCallee, Steps *steps) {
+  TfcArena *arena = aliases->run->arena;
+  TFC_FOR_EACH_REGION (region, owner)
+    TFC_FOR_EACH_BLOCK (block, region)
+      TFC_FOR_EACH_OP (op, block) {
+        if (tfcRegionCount(op)) {
+          if (hasHandleArgument(op)) TFC_PUSH_OWNED(arena, *steps, (Step){op, true});
+          findOrigins(aliases, op, isInCallee, steps);
+        }
+        bool makesHandle = anyIsHandle(tfcResult, op);
+        if (makesHandle) findOriginsOf(aliases, op, isInCallee);
+        if (makesHandle || (tfcMayHaveCallees(op) && anyIsHandle(tfcOperand, op)))
+          TFC_PUSH_OWNED(arena, *steps, (Step){op});
+      }
 }
 
 static TfcIdentities unite(TfcAliases *aliases, TfcIdentities a, TfcIdentities b) {
@@ -241,16 +270,16 @@ static void passToCallee(TfcAliases *aliases, MlirOperation op, TfcCallee callee
   tfcArenaFree(&scratch);
 }
 
-static void identifyRegions(TfcAliases *aliases, MlirOperation op);
-
-static void identifyOp(TfcAliases *aliases, MlirOperation op) {
+static void identifyArguments(TfcAliases *aliases, MlirOperation op) {
   for (intptr_t region = 0; region < tfcRegionCount(op); ++region)
     for (intptr_t i = 0; i < tfcArgumentCount(tfcBody(op, region)); ++i) {
       MlirValue argument = tfcArgument(tfcBody(op, region), i);
       if (tfcIsResource(argument))
         assign(aliases, &aliases->sets, argument, argumentIdentities(aliases, op, i));
     }
-  identifyRegions(aliases, op);
+}
+
+static void identifyResults(TfcAliases *aliases, MlirOperation op) {
   for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i) {
     MlirValue result = tfcResult(op, i);
     if (tfcIsResource(result) && !tfcMapHas(&aliases->sets, result.ptr))
@@ -260,14 +289,8 @@ static void identifyOp(TfcAliases *aliases, MlirOperation op) {
     TFC_FOR_EACH (callee, tfcCallees(aliases->run, op)) passToCallee(aliases, op, callee);
 }
 
-static void identifyRegions(TfcAliases *aliases, MlirOperation op) {
-  TFC_FOR_EACH_REGION (region, op)
-    TFC_FOR_EACH_BLOCK (block, region)
-      TFC_FOR_EACH_OP (nested, block) identifyOp(aliases, nested);
-}
-
-// The second walk, callers first.
-static void identify(TfcAliases *aliases, const TfcCallNode *node) {
+// The second round, callers first.
+static void identify(TfcAliases *aliases, const TfcCallNode *node, Steps steps) {
   TfcMap byUniqueId = {0};
   TFC_FOR_EACH (parameter, tfcArguments(aliases->run, tfcBody(node->function, 0))) {
     if (!tfcIsResource(parameter)) continue;
@@ -284,13 +307,18 @@ static void identify(TfcAliases *aliases, const TfcCallNode *node) {
     if (node->isRecursive && aliases->mode == kTfcAliasesThroughRegions) set = unknown;
     assign(aliases, &aliases->sets, parameter, set);
   }
-  identifyRegions(aliases, node->function);
+  TFC_FOR_EACH (step, steps) (step.isEntry ? identifyArguments : identifyResults)(aliases, step.op);
 }
 
 TfcAliases *tfcAliases(TfcRun *run, const TfcCallGraph *graph, TfcAliasMode mode) {
   TfcAliases *aliases = TFC_NEW(run->arena, TfcAliases, 1);
   *aliases = (TfcAliases){run, mode};
-  TFC_FOR_EACH (node, graph->calleesFirst) findOrigins(aliases, node);
-  TFC_FOR_EACH_REVERSED (node, graph->calleesFirst) identify(aliases, node);
+  Steps *steps = TFC_NEW(run->arena, Steps, graph->nodes.count);
+  TFC_FOR_EACH (node, graph->calleesFirst) {
+    bool isCalled = false;
+    TFC_FOR_EACH (edge, node->incoming) isCalled |= edge.from != NULL;
+    findOrigins(aliases, node->function, isCalled, &steps[node->index]);
+  }
+  TFC_FOR_EACH_REVERSED (node, graph->calleesFirst) identify(aliases, node, steps[node->index]);
   return aliases;
 }

@@ -11,6 +11,7 @@
 
 using namespace mlir;
 
+MlirStringRef tfcShimOpName(MlirOperation op) { return wrap(unwrap(op)->getName().getStringRef()); }
 MlirOperation tfcShimPreviousOp(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
 
 MlirOperation tfcShimLastOp(MlirBlock block) {
@@ -62,6 +63,11 @@ void tfcShimSetDiscardableAttrs(MlirOperation op, MlirAttribute dictionary) {
   unwrap(op)->setDiscardableAttrs(cast<DictionaryAttr>(unwrap(dictionary)));
 }
 
+// A handle is the pointer that it wraps.
+template <typename Handle> static auto unwrapAll(const Handle *handles, size_t count) {
+  return ArrayRef(reinterpret_cast<const decltype(unwrap(*handles)) *>(handles), count);
+}
+
 static NamedAttrList combine(MLIRContext *context, ArrayRef<TfcAttr> attrs) {
   NamedAttrList list;
   for (const TfcAttr &attr : attrs) {
@@ -81,8 +87,6 @@ MlirOperation tfcShimCreateOp(MlirStringRef name, MlirLocation location, intptr_
                               const MlirType *results, intptr_t attrCount, const TfcAttr *attrs,
                               intptr_t regionCount) {
   MLIRContext *context = unwrap(location).getContext();
-  SmallVector<Value> values;
-  SmallVector<Type> types;
   OperationName opName(unwrap(name), context);
   // MLIR would intern a dictionary of all attributes, and another for each inherent one.
   NamedAttrList inherent, rest;
@@ -91,14 +95,21 @@ MlirOperation tfcShimCreateOp(MlirStringRef name, MlirLocation location, intptr_
   for (NamedAttribute attr : combine(context, ArrayRef(attrs, attrCount)))
     (splits && llvm::is_contained(opName.getAttributeNames(), attr.getName()) ? inherent : rest)
         .push_back(attr);
-  Operation *op = Operation::create(
-      unwrap(location), opName, unwrapList(resultCount, results, types),
-      unwrapList(operandCount, operands, values), std::move(rest), nullptr, {}, regionCount);
+  Operation *op = Operation::create(unwrap(location), opName, unwrapAll(results, resultCount),
+                                    unwrapAll(operands, operandCount), std::move(rest), nullptr, {},
+                                    regionCount);
   if (!isRow)
     for (NamedAttribute attr : inherent) op->setInherentAttr(attr.getName(), attr.getValue());
   else if (!inherent.empty())
     tfcShimSetInherentAttrs(wrap(op), wrap(inherent.getDictionary(context)));
   return wrap(op);
+}
+
+MlirOperation tfcShimCloneWithOperands(MlirOperation handle, const MlirValue *operands) {
+  Operation *op = unwrap(handle);
+  return wrap(Operation::create(
+      op->getLoc(), op->getName(), op->getResultTypes(), unwrapAll(operands, op->getNumOperands()),
+      op->getRawDictionaryAttrs(), op->getPropertiesStorage(), op->getSuccessors(), 0));
 }
 
 void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, MlirLocation noteAt,
@@ -146,11 +157,13 @@ static bool isPlainData(Attribute attr, int depth) {
              DenseElementsAttr>(attr);
 }
 
+bool tfcShimIsPlainData(MlirAttribute attr) { return isPlainData(unwrap(attr), 2); }
+
 MlirAttribute tfcShimMapSymbols(MlirAttribute attr,
                                 MlirAttribute (*visit)(MlirAttribute symbol, void *data),
                                 void *data) {
   if (isa<SymbolRefAttr>(unwrap(attr))) return visit(attr, data);
-  if (isPlainData(unwrap(attr), 2)) return attr;
+  if (tfcShimIsPlainData(attr)) return attr;
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](SymbolRefAttr symbol) {
     return std::make_pair(unwrap(visit(wrap(symbol), data)), WalkResult::skip());

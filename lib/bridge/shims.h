@@ -7,6 +7,7 @@
 extern "C" {
 #endif
 
+MlirStringRef tfcShimOpName(MlirOperation op);
 MlirOperation tfcShimPreviousOp(MlirOperation op);
 MlirOperation tfcShimLastOp(MlirBlock block);
 bool tfcShimIsSymbolTable(MlirOperation op);
@@ -43,6 +44,8 @@ MlirOperation tfcShimCreateOp(MlirStringRef name, MlirLocation location, intptr_
                               const MlirValue *operands, intptr_t resultCount,
                               const MlirType *results, intptr_t attrCount, const TfcAttr *attrs,
                               intptr_t regionCount);
+// A detached copy of an op without regions, with as many other operands.
+MlirOperation tfcShimCloneWithOperands(MlirOperation op, const MlirValue *operands);
 
 typedef enum { kTfcError, kTfcOpError, kTfcWarning, kTfcRemark } TfcSeverity;
 // `noteAt` may be null.
@@ -56,6 +59,8 @@ void tfcShimSymbolTablesDestroy(void *tables);
 MlirSymbolTable tfcShimSymbolTable(TfcSymbolTables *tables, MlirOperation owner);
 MlirOperation tfcShimLookup(TfcSymbolTables *tables, MlirOperation owner, MlirAttribute symbol);
 
+// A quick look: if true, `attr` holds no symbol reference.
+bool tfcShimIsPlainData(MlirAttribute attr);
 // Visits the symbol references in `attr`, at any depth, and returns `attr` with each replaced by
 // what `visit` returns for it.
 MlirAttribute tfcShimMapSymbols(MlirAttribute attr,

@@ -139,8 +139,10 @@ class TableOp : public OperationName::Impl {
   StringAttr inherentName(StringRef spelled) const {
     if (spelled == "operand_segment_sizes") spelled = "operandSegmentSizes";
     else if (spelled == "result_segment_sizes") spelled = "resultSegmentSizes";
-    const StringAttr *found = llvm::find(attributeNames, spelled);
-    return found == attributeNames.end() ? nullptr : *found;
+    for (intptr_t i = 0; i < def.attrs.count; ++i)
+      if (spelled.starts_with(*def.attrs.data[i].name) && spelled == def.attrs.data[i].name)
+        return attributeNames[i];
+    return nullptr;
   }
 
 public:

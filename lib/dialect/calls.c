@@ -37,9 +37,14 @@ static intptr_t firstFlow(MlirStringRef name) {
   return TFC_COUNT_OF(flows);
 }
 
+bool tfcMayHaveCallees(MlirOperation op) {
+  const TfcOpDef *def = tfcOpDef(op);
+  return def ? def->traits & kTfcOpNamesFunctions : tfcIsOp(op, "func.call");
+}
+
 TfcCallees tfcCallees(TfcRun *run, MlirOperation op) {
   TfcCallees callees = {0};
-  if (!tfcHasTrait(op, kTfcOpNamesFunctions) && !tfcIsOp(op, "func.call")) return callees;
+  if (!tfcMayHaveCallees(op)) return callees;
   for (intptr_t i = firstFlow(tfcOpName(op)); i < TFC_COUNT_OF(flows) && tfcIsOp(op, flows[i].op);
        ++i) {
     MlirAttribute attr = tfcAttr(op, flows[i].attr);

@@ -23,6 +23,8 @@ typedef TFC_VECTOR(TfcCallee) TfcCallees;
 // Empty for every other op, even if it names a function. Not all of these verify that the function
 // exists or that it has as many parameters and results as the op.
 TfcCallees tfcCallees(TfcRun *run, MlirOperation op);
+// A quick look: if false, it has none.
+bool tfcMayHaveCallees(MlirOperation op);
 
 // func.call or an op with kTfcOpCall.
 bool tfcIsCall(MlirOperation op);

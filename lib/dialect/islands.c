@@ -1,8 +1,10 @@
 #include "dialect/islands.h"
 
 MlirOperation tfcBuildIsland(TfcBuilder *builder, TfcValues controls, TfcTypes outputs) {
+  TfcRun *run = builder->run;
+  if (!run->control.ptr) run->control = tfcDialectType(run, kTfcControl);
   TfcTypes results = TFC_SLICE(outputs, 0, outputs.count);
-  TFC_PUSH(builder->run->arena, results, tfcDialectType(builder->run, kTfcControl));
+  TFC_PUSH(run->arena, results, run->control);
   MlirOperation island = TFC_BUILD(builder, "tf_executor.island", controls, results, .regions = 1);
   tfcAddBlock(island, 0, (TfcTypes){0});
   return island;

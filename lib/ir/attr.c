@@ -1,6 +1,7 @@
 #include "ir/attr.h"
 
 #include "ir/diagnostic.h"
+#include "ir/op.h"
 #include "ir/rewrite.h"
 #include "ir/type.h"
 
@@ -198,6 +199,7 @@ void tfcEditAttrs(TfcRun *run, TfcOps ops, TfcAttrEdit *edit, const void *data) 
   TfcArena scratch = {0};
   TfcMap edited = {0}; // From a name and discardable attributes to the latest op that had them.
   TFC_FOR_EACH (op, ops) {
+    tfcPrefetchNeighbours(op, 1);
     MlirAttribute inherent = tfcShimInherentAttrs(op);
     TfcMapEntry *entry = tfcMapAtPair(&scratch, &edited, mlirOperationGetName(op).ptr,
                                       tfcShimDiscardableAttrs(op).ptr);

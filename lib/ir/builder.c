@@ -58,19 +58,31 @@ MlirValue tfcMapped(const TfcMap *mapping, MlirValue value) {
   return found ? (MlirValue){found} : value;
 }
 
-static void remapOperands(MlirOperation op, const TfcMap *mapping) {
+static void remapOperands(MlirOperation op, void *mapping) {
   for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
     mlirOperationSetOperand(op, i, tfcMapped(mapping, tfcOperand(op, i)));
 }
 
-MlirOperation tfcClone(TfcBuilder *builder, MlirOperation op, TfcMap *mapping) {
-  MlirOperation copy = mlirOperationClone(op);
-  if (mapping) {
-    remapOperands(copy, mapping);
-    TFC_FOR_EACH (nested, tfcCollect(builder->run, copy, NULL)) remapOperands(nested, mapping);
-    for (intptr_t i = 0; i < tfcResultCount(op); ++i)
-      tfcMapSet(builder->run->arena, mapping, tfcResult(op, i).ptr, tfcResult(copy, i).ptr);
+static MlirOperation mappedCopy(MlirOperation op, TfcMap *mapping) {
+  MlirValue operands[8] = {0};
+  intptr_t count = tfcOperandCount(op);
+  if (count <= TFC_COUNT_OF(operands) && !tfcRegionCount(op)) {
+    // Most ops can be made with their new operands at once.
+    for (intptr_t i = 0; i < count; ++i) operands[i] = tfcMapped(mapping, tfcOperand(op, i));
+    return tfcShimCloneWithOperands(op, operands);
   }
+  MlirOperation copy = mlirOperationClone(op);
+  remapOperands(copy, mapping);
+  tfcVisit(copy, remapOperands, mapping);
+  return copy;
+}
+
+MlirOperation tfcClone(TfcBuilder *builder, MlirOperation op, TfcMap *mapping) {
+  if (!mapping) return tfcInsert(builder, mlirOperationClone(op));
+  tfcPrefetchNeighbours(op, 1);
+  MlirOperation copy = mappedCopy(op, mapping);
+  for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i)
+    tfcMapSet(builder->run->arena, mapping, tfcResult(op, i).ptr, tfcResult(copy, i).ptr);
   return tfcInsert(builder, copy);
 }
 

@@ -1,17 +1,5 @@
 #include "ir/op.h"
 
-MlirStringRef tfcOpName(MlirOperation op) {
-  return op.ptr ? mlirIdentifierStr(mlirOperationGetName(op)) : tfcText("");
-}
-
-bool tfcInDialect(MlirOperation op, const char *dialect) {
-  MlirStringRef name = tfcOpName(op);
-  return tfcTextConsume(&name, dialect) && tfcTextStartsWith(name, ".");
-}
-
-intptr_t tfcOperandCount(MlirOperation op) { return op.ptr ? mlirOperationGetNumOperands(op) : 0; }
-intptr_t tfcResultCount(MlirOperation op) { return op.ptr ? mlirOperationGetNumResults(op) : 0; }
-intptr_t tfcRegionCount(MlirOperation op) { return op.ptr ? mlirOperationGetNumRegions(op) : 0; }
 intptr_t tfcArgumentCount(MlirBlock block) {
   return block.ptr ? mlirBlockGetNumArguments(block) : 0;
 }
@@ -31,25 +19,27 @@ MlirValue tfcArgument(MlirBlock block, intptr_t index) {
                                                        : TFC_NO_VALUE;
 }
 
-MlirType tfcTypeOf(MlirValue value) { return value.ptr ? mlirValueGetType(value) : TFC_NO_TYPE; }
+static TfcValues unfilled(TfcRun *run, intptr_t count) {
+  return (TfcValues){tfcAllocateRaw(run->arena, (size_t)count, sizeof(MlirValue)), count, count};
+}
 
 TfcValues tfcOperands(TfcRun *run, MlirOperation op) {
   intptr_t count = tfcOperandCount(op);
-  TfcValues values = TFC_SIZED(run->arena, TfcValues, count);
+  TfcValues values = unfilled(run, count);
   for (intptr_t i = 0; i < count; ++i) values.data[i] = mlirOperationGetOperand(op, i);
   return values;
 }
 
 TfcValues tfcResults(TfcRun *run, MlirOperation op) {
   intptr_t count = tfcResultCount(op);
-  TfcValues values = TFC_SIZED(run->arena, TfcValues, count);
+  TfcValues values = unfilled(run, count);
   for (intptr_t i = 0; i < count; ++i) values.data[i] = mlirOperationGetResult(op, i);
   return values;
 }
 
 TfcValues tfcArguments(TfcRun *run, MlirBlock block) {
   intptr_t count = tfcArgumentCount(block);
-  TfcValues values = TFC_SIZED(run->arena, TfcValues, count);
+  TfcValues values = unfilled(run, count);
   for (intptr_t i = 0; i < count; ++i) values.data[i] = mlirBlockGetArgument(block, i);
   return values;
 }
@@ -150,5 +140,15 @@ MlirOperation tfcFirstOp(MlirBlock block) {
 }
 
 MlirOperation tfcLastOp(MlirBlock block) { return block.ptr ? tfcShimLastOp(block) : TFC_NO_OP; }
-MlirOperation tfcNextOp(MlirOperation op) { return op.ptr ? mlirOperationGetNextInBlock(op) : op; }
-MlirOperation tfcPreviousOp(MlirOperation op) { return op.ptr ? tfcShimPreviousOp(op) : op; }
+
+MlirOperation tfcNextOp(MlirOperation op) {
+  if (!op.ptr) return op;
+  tfcPrefetchNeighbours(op, 1);
+  return mlirOperationGetNextInBlock(op);
+}
+
+MlirOperation tfcPreviousOp(MlirOperation op) {
+  if (!op.ptr) return op;
+  tfcPrefetchNeighbours(op, -1);
+  return tfcShimPreviousOp(op);
+}

@@ -3,22 +3,35 @@
 #include "ir/run.h"
 
 // Ops are known by name, so passes also work on a host's own dialects and on unregistered ops.
-MlirStringRef tfcOpName(MlirOperation op);
+static inline MlirStringRef tfcOpName(MlirOperation op) {
+  return op.ptr ? tfcShimOpName(op) : tfcText("");
+}
 static inline bool tfcIsOp(MlirOperation op, const char *name) {
   return tfcTextIs(tfcOpName(op), name);
 }
 #define TFC_IS_ANY_OP(op, ...) tfcTextIsAny(tfcOpName(op), TFC_NAMES(__VA_ARGS__))
-bool tfcInDialect(MlirOperation op, const char *dialect);
+static inline bool tfcInDialect(MlirOperation op, const char *dialect) {
+  MlirStringRef name = tfcOpName(op);
+  return tfcTextConsume(&name, dialect) && tfcTextStartsWith(name, ".");
+}
 static inline MlirLocation tfcLocation(MlirOperation op) { return mlirOperationGetLocation(op); }
 
-intptr_t tfcOperandCount(MlirOperation op);
-intptr_t tfcResultCount(MlirOperation op);
-intptr_t tfcRegionCount(MlirOperation op);
+static inline intptr_t tfcOperandCount(MlirOperation op) {
+  return op.ptr ? mlirOperationGetNumOperands(op) : 0;
+}
+static inline intptr_t tfcResultCount(MlirOperation op) {
+  return op.ptr ? mlirOperationGetNumResults(op) : 0;
+}
+static inline intptr_t tfcRegionCount(MlirOperation op) {
+  return op.ptr ? mlirOperationGetNumRegions(op) : 0;
+}
 intptr_t tfcArgumentCount(MlirBlock block);
 MlirValue tfcOperand(MlirOperation op, intptr_t index);
 MlirValue tfcResult(MlirOperation op, intptr_t index);
 MlirValue tfcArgument(MlirBlock block, intptr_t index);
-MlirType tfcTypeOf(MlirValue value);
+static inline MlirType tfcTypeOf(MlirValue value) {
+  return value.ptr ? mlirValueGetType(value) : TFC_NO_TYPE;
+}
 static inline MlirType tfcOperandType(MlirOperation op, intptr_t index) {
   return tfcTypeOf(tfcOperand(op, index));
 }
@@ -65,6 +78,13 @@ MlirBlock tfcBody(MlirOperation op, intptr_t region);
 bool tfcHasOneBlock(MlirOperation op, intptr_t region);
 MlirOperation tfcFirstOp(MlirBlock block);
 MlirOperation tfcLastOp(MlirBlock block);
+// Ops that were made one after the other mostly lie one after the other in memory, and a walk over
+// a large module would otherwise wait for each. `direction` is 1 or -1.
+static inline void tfcPrefetchNeighbours(MlirOperation op, intptr_t direction) {
+  enum { kDistance = 1024, kCacheLine = 64 };
+  for (intptr_t line = -1; line <= 1; ++line)
+    __builtin_prefetch(tfcNumberKey((intptr_t)op.ptr + direction * kDistance + line * kCacheLine));
+}
 MlirOperation tfcNextOp(MlirOperation op);
 MlirOperation tfcPreviousOp(MlirOperation op);
 // The last op of the first block of a region.
@@ -87,8 +107,8 @@ static inline MlirOperation tfcTerminator(MlirOperation op, intptr_t region) {
        region = mlirRegionGetNextInOperation(region))
 
 // Unlike loops over tfcOperands and tfcResults, these take no memory, and `op` must stay as it is.
-#define TFC_FOR_EACH_OPERAND(value, op) TFC_FOR_EACH_BY(tfcOperand, value, op)
-#define TFC_FOR_EACH_RESULT(value, op) TFC_FOR_EACH_BY(tfcResult, value, op)
+#define TFC_FOR_EACH_OPERAND(value, op) TFC_FOR_EACH_BY (tfcOperand, value, op)
+#define TFC_FOR_EACH_RESULT(value, op) TFC_FOR_EACH_BY (tfcResult, value, op)
 #define TFC_FOR_EACH_BY(get, value, op)                                                            \
   for (intptr_t value##Index = 0; value##Index >= 0; value##Index = -1)                            \
     for (MlirValue value; (value = get(op, value##Index)).ptr; ++value##Index)

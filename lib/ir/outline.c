@@ -6,8 +6,9 @@
 #include "ir/rewrite.h"
 #include "ir/walk.h"
 
-static TfcMap mapToParameters(TfcRun *run, TfcValues values, MlirOperation function) {
-  TfcMap mapping = {0};
+static TfcMap mapToParameters(TfcRun *run, TfcValues values, MlirOperation function,
+                              intptr_t extraRoom) {
+  TfcMap mapping = tfcMapWithRoom(run->arena, values.count + extraRoom);
   for (intptr_t i = 0; i < values.count; ++i)
     tfcMapSet(run->arena, &mapping, values.data[i].ptr, tfcArgument(tfcBody(function, 0), i).ptr);
   return mapping;
@@ -30,13 +31,13 @@ MlirOperation tfcOutlineRegion(TfcRun *run, MlirOperation op, intptr_t region, M
   TFC_BUILD(&body, "func.return", returned);
   tfcErase(run, terminator);
 
-  TfcMap mapping = mapToParameters(run, inputs, function);
+  TfcMap mapping = mapToParameters(run, inputs, function, 0);
   tfcRemapInside(run, function, &mapping);
   return function;
 }
 
 static TfcMap setOf(TfcArena *arena, TfcOps ops) {
-  TfcMap set = {0};
+  TfcMap set = tfcMapWithRoom(arena, ops.count);
   TFC_FOR_EACH (op, ops) tfcSetAdd(arena, &set, op.ptr);
   return set;
 }
@@ -93,7 +94,7 @@ MlirOperation tfcOutlineOps(TfcRun *run, MlirStringRef name, MlirLocation locati
                             TfcOps moved, TfcValues inputs, TfcValues outputs) {
   MlirOperation function =
       tfcCreateFunction(run, name, location, tfcTypesOf(run, inputs), tfcTypesOf(run, outputs));
-  TfcMap mapping = mapToParameters(run, inputs, function);
+  TfcMap mapping = mapToParameters(run, inputs, function, copied.count);
   TfcBuilder body = tfcAtEnd(run, tfcBody(function, 0), location);
   TFC_FOR_EACH (op, copied) tfcClone(&body, op, &mapping);
   TFC_FOR_EACH (op, moved) tfcMove(&body, op);

@@ -32,13 +32,22 @@ void tfcReplaceUses(TfcRun *run, MlirValue old, MlirValue replacement) {
   else mlirValueReplaceAllUsesOfWith(old, replacement);
 }
 
+typedef struct {
+  TfcRun *run;
+  const TfcMap *mapping;
+} Remapping;
+
+static void remapOperands(MlirOperation op, void *data) {
+  const Remapping *remapping = data;
+  for (intptr_t i = 0, count = tfcOperandCount(op); i < count; ++i) {
+    MlirValue old = mlirOperationGetOperand(op, i),
+              replacement = tfcMapped(remapping->mapping, old);
+    if (replacement.ptr != old.ptr) tfcSetOperand(remapping->run, op, i, replacement);
+  }
+}
+
 void tfcRemapInside(TfcRun *run, MlirOperation root, const TfcMap *mapping) {
-  if (!mapping->entries.count) return;
-  TFC_FOR_EACH (op, tfcCollect(run, root, NULL))
-    for (intptr_t i = 0; i < tfcOperandCount(op); ++i) {
-      MlirValue old = tfcOperand(op, i), replacement = tfcMapped(mapping, old);
-      if (replacement.ptr != old.ptr) tfcSetOperand(run, op, i, replacement);
-    }
+  if (mapping->entries.count) tfcVisit(root, remapOperands, &(Remapping){run, mapping});
 }
 
 // Shared constants are remembered by block, which holds only while constants and blocks stay put.

@@ -18,6 +18,7 @@ typedef struct TfcRun {
   MlirRewriterBase rewriter; // Only under MLIR's greedy driver, which must hear of every change.
   TfcSymbolTables *symbols;
   TfcMap constants;
+  MlirType control; // Once an island has needed it.
   void *pass;
 } TfcRun;
 

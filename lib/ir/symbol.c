@@ -87,7 +87,8 @@ static MlirAttribute gather(MlirAttribute reference, void *data) {
 }
 
 static void gatherFrom(MlirAttribute dictionary, Gathering *gathering) {
-  if (!dictionary.ptr || !mlirAttributeIsADictionary(dictionary)) return;
+  if (!dictionary.ptr || tfcShimIsPlainData(dictionary) || !mlirAttributeIsADictionary(dictionary))
+    return;
   for (intptr_t i = 0, count = mlirDictionaryAttrGetNumElements(dictionary); i < count; ++i)
     tfcShimMapSymbols(mlirDictionaryAttrGetElement(dictionary, i).attribute, gather, gathering);
 }

@@ -10,8 +10,9 @@ typedef struct {
   TfcOps found;
 } Search;
 
-static MlirWalkResult visit(MlirOperation op, void *data) {
+static MlirWalkResult consider(MlirOperation op, void *data) {
   Search *search = data;
+  tfcPrefetchNeighbours(op, 1);
   if (op.ptr == search->root.ptr || (search->wanted && !search->wanted(op)) ||
       (search->name.data && !tfcTextEqual(tfcOpName(op), search->name)))
     return MlirWalkResultAdvance;
@@ -25,7 +26,7 @@ static MlirWalkResult visit(MlirOperation op, void *data) {
 
 static Search walk(Search search, const char *name, MlirWalkOrder order) {
   if (name) search.name = tfcText(name);
-  if (tfcRegionCount(search.root)) mlirOperationWalk(search.root, visit, &search, order);
+  if (tfcRegionCount(search.root)) mlirOperationWalk(search.root, consider, &search, order);
   return search;
 }
 
@@ -43,6 +44,15 @@ TfcOps tfcCollectPreOrder(TfcRun *run, MlirOperation root, const char *name) {
 
 MlirOperation tfcFind(MlirOperation root, bool (*wanted)(MlirOperation op)) {
   return walk((Search){.root = root, .wanted = wanted}, NULL, MlirWalkPreOrder).first;
+}
+
+void tfcVisit(MlirOperation root, void (*visit)(MlirOperation op, void *data), void *data) {
+  TFC_FOR_EACH_REGION (region, root)
+    TFC_FOR_EACH_BLOCK (block, region)
+      TFC_FOR_EACH_OP (op, block) {
+        visit(op, data);
+        tfcVisit(op, visit, data);
+      }
 }
 
 TfcOps tfcBlockOps(TfcRun *run, MlirBlock block) {
@@ -76,6 +86,7 @@ TfcValues tfcCaptures(TfcRun *run, MlirOperation op) {
 }
 
 TfcValues tfcInputs(TfcRun *run, MlirOperation op) {
+  tfcPrefetchNeighbours(op, 1);
   TfcValues inputs = tfcOperands(run, op);
   TFC_PUSH_ALL(run->arena, inputs, tfcCaptures(run, op));
   return inputs;

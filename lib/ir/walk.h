@@ -11,6 +11,10 @@ TfcOps tfcCollectPreOrder(TfcRun *run, MlirOperation root, const char *name);
 // Stops at the first match in that order.
 MlirOperation tfcFind(MlirOperation root, bool (*wanted)(MlirOperation op));
 
+// Calls `visit` for each op in the order of tfcCollectPreOrder, without a snapshot: it may change
+// operands and attributes, but not add, move or erase an op.
+void tfcVisit(MlirOperation root, void (*visit)(MlirOperation op, void *data), void *data);
+
 TfcOps tfcBlockOps(TfcRun *run, MlirBlock block);
 // Without the terminator.
 TfcOps tfcBodyOps(TfcRun *run, MlirBlock block);

@@ -4,7 +4,6 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Under AddressSanitizer only the bytes handed out are addressable, with a gap after each block.
 #ifdef TFC_POISON_ARENA
@@ -16,12 +15,7 @@ enum { kGap = 16 };
 enum { kGap = 0 };
 #endif
 
-enum {
-  kAlignment = alignof(int64_t),
-  kFirstChunk = 1000,
-  kLargestChunk = 1 << 20,
-  kLargeBlock = 1 << 16
-};
+enum { kFirstChunk = 1000, kLargestChunk = 1 << 20, kLargeBlock = 1 << 16 };
 
 struct TfcArenaChunk {
   struct TfcArenaChunk *previous, *next;
@@ -62,17 +56,14 @@ static char *reserve(TfcArena *arena, size_t size) {
   return arena->next - size;
 }
 
-void *tfcAllocateRaw(TfcArena *arena, size_t count, size_t size) {
+void *tfcAllocateSlowly(TfcArena *arena, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) outOfMemory();
-  size_t padded = ((bytes ? bytes : 1) + kGap + kAlignment - 1) / kAlignment * kAlignment;
+  size_t padded = ((bytes ? bytes : 1) + kGap + kTfcArenaAlignment - 1) / kTfcArenaAlignment *
+                  kTfcArenaAlignment;
   char *memory = bytes < kLargeBlock ? reserve(arena, padded) : addChunk(arena, padded);
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   return memory;
-}
-
-void *tfcAllocate(TfcArena *arena, size_t count, size_t size) {
-  return memset(tfcAllocateRaw(arena, count, size), 0, count * size);
 }
 
 void tfcRelease(TfcArena *arena, void *memory, size_t bytes) {

@@ -18,8 +18,9 @@ static TfcMapEntry *entryIn(const TfcMap *map, uint32_t slot) {
 }
 
 // The slot of the keys, or the free one where they belong.
-static uint32_t *findSlot(const TfcMap *map, const void *key, const void *secondKey) {
-  uint32_t hash = hashOf(key, secondKey), mask = indexMask(map);
+static inline uint32_t *findSlot(const TfcMap *map, uint32_t hash, const void *key,
+                                 const void *secondKey) {
+  uint32_t mask = indexMask(map);
   for (uint32_t i = hash, step = 1;; i += step++) {
     uint32_t *slot = &map->slots[i & mask];
     if (!*slot) return slot;
@@ -30,7 +31,7 @@ static uint32_t *findSlot(const TfcMap *map, const void *key, const void *second
 }
 
 TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *secondKey) {
-  if (map->slots) return entryIn(map, *findSlot(map, key, secondKey));
+  if (map->slots) return entryIn(map, *findSlot(map, hashOf(key, secondKey), key, secondKey));
   for (intptr_t i = 0; i < map->entries.count; ++i) {
     TfcMapEntry *entry = &map->entries.data[i];
     if (entry->key == key && entry->secondKey == secondKey) return entry;
@@ -38,26 +39,37 @@ TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *seco
   return NULL;
 }
 
-static uint32_t slotFor(const TfcMap *map, intptr_t index) {
-  const TfcMapEntry *entry = &map->entries.data[index];
-  return (hashOf(entry->key, entry->secondKey) & ~indexMask(map)) | (uint32_t)(index + 1);
+static uint32_t slotFor(const TfcMap *map, uint32_t hash, intptr_t index) {
+  return (hash & ~indexMask(map)) | (uint32_t)(index + 1);
 }
 
-static void growSlots(TfcArena *arena, TfcMap *map) {
+// At most half of the slots are ever taken.
+static void growSlots(TfcArena *arena, TfcMap *map, intptr_t entries) {
   tfcRelease(arena, map->slots, map->slotCount * sizeof *map->slots);
-  map->slotCount = map->slotCount ? 2 * map->slotCount : 4 * (size_t)kLongestScan;
+  for (map->slotCount = 4 * (size_t)kLongestScan; map->slotCount < 2 * (size_t)entries;)
+    map->slotCount *= 2;
   map->slots = TFC_NEW(arena, uint32_t, map->slotCount);
-  for (intptr_t i = 0; i < map->entries.count; ++i)
-    *findSlot(map, map->entries.data[i].key, map->entries.data[i].secondKey) = slotFor(map, i);
+  for (intptr_t i = 0; i < map->entries.count; ++i) {
+    const TfcMapEntry *entry = &map->entries.data[i];
+    uint32_t hash = hashOf(entry->key, entry->secondKey);
+    *findSlot(map, hash, entry->key, entry->secondKey) = slotFor(map, hash, i);
+  }
+}
+
+TfcMap tfcMapWithRoom(TfcArena *arena, intptr_t entries) {
+  TfcMap map = {{tfcAllocateRaw(arena, (size_t)entries, sizeof(TfcMapEntry)), 0, entries}};
+  if (entries > kLongestScan) growSlots(arena, &map, entries);
+  return map;
 }
 
 TfcMapEntry *tfcMapAtPair(TfcArena *arena, TfcMap *map, const void *key, const void *secondKey) {
-  uint32_t *slot = map->slots ? findSlot(map, key, secondKey) : NULL;
+  uint32_t hash = map->slots ? hashOf(key, secondKey) : 0;
+  uint32_t *slot = map->slots ? findSlot(map, hash, key, secondKey) : NULL;
   TfcMapEntry *found = slot ? entryIn(map, *slot) : tfcMapFindPair(map, key, secondKey);
   if (found) return found;
   TFC_PUSH_OWNED(arena, map->entries, (TfcMapEntry){.key = key, .secondKey = secondKey});
   intptr_t count = map->entries.count;
-  if (slot && (size_t)count * 2 <= map->slotCount) *slot = slotFor(map, count - 1);
-  else if (count > kLongestScan) growSlots(arena, map);
+  if (slot && (size_t)count * 2 <= map->slotCount) *slot = slotFor(map, hash, count - 1);
+  else if (count > kLongestScan) growSlots(arena, map, count);
   return &TFC_LAST(map->entries);
 }

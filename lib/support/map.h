@@ -21,6 +21,9 @@ typedef struct {
   size_t slotCount;
 } TfcMap;
 
+// An empty map that need not grow until it has this many entries.
+TfcMap tfcMapWithRoom(TfcArena *arena, intptr_t entries);
+
 // The entry of a pair of keys, or null. Valid until the next insertion.
 TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *secondKey);
 // The same, but adds an entry with a zero value if there is none.
@@ -65,4 +68,10 @@ static inline bool tfcSetAdd(TfcArena *arena, TfcMap *set, const void *key) {
 // A number as a key.
 static inline const void *tfcNumberKey(intptr_t number) {
   return (const void *)number; // NOLINT(performance-no-int-to-ptr): never dereferenced
+}
+
+// One key that stands for two, among those that `pairs` has seen. It is never null.
+static inline const void *tfcPairKey(TfcArena *arena, TfcMap *pairs, const void *a, const void *b) {
+  const TfcMapEntry *entry = tfcMapAtPair(arena, pairs, a, b);
+  return tfcNumberKey(entry - pairs->entries.data + 1);
 }

@@ -15,20 +15,11 @@ bool tfcTextIsAny(MlirStringRef text, const char *const *names) {
   return false;
 }
 
-static void dropFront(MlirStringRef *text, size_t length) {
-  if (length) *text = mlirStringRefCreate(text->data + length, text->length - length);
-}
-
-bool tfcTextConsume(MlirStringRef *text, const char *prefix) {
-  if (!tfcTextStartsWith(*text, prefix)) return false;
-  dropFront(text, strlen(prefix));
-  return true;
-}
-
 MlirStringRef tfcTextSplit(MlirStringRef *text, char separator) {
   const char *found = text->length ? memchr(text->data, separator, text->length) : NULL;
   MlirStringRef head = {text->data, found ? (size_t)(found - text->data) : text->length};
-  dropFront(text, head.length + (found != NULL));
+  size_t dropped = head.length + (found != NULL);
+  if (dropped) *text = mlirStringRefCreate(text->data + dropped, text->length - dropped);
   return head;
 }
 

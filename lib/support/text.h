@@ -21,7 +21,7 @@ static inline MlirStringRef tfcText(const char *string) {
 }
 
 static inline bool tfcTextEqual(MlirStringRef a, MlirStringRef b) {
-  return a.length == b.length && (!a.length || !memcmp(a.data, b.data, a.length));
+  return a.length == b.length && (!b.length || !memcmp(a.data, b.data, b.length));
 }
 
 static inline bool tfcTextIs(MlirStringRef text, const char *string) {
@@ -36,7 +36,12 @@ static inline bool tfcTextStartsWith(MlirStringRef text, const char *prefix) {
 bool tfcTextEndsWith(MlirStringRef text, const char *suffix);
 bool tfcTextIsAny(MlirStringRef text, const char *const *names);
 // Removes the prefix if it is there.
-bool tfcTextConsume(MlirStringRef *text, const char *prefix);
+static inline bool tfcTextConsume(MlirStringRef *text, const char *prefix) {
+  if (!tfcTextStartsWith(*text, prefix)) return false;
+  if (*prefix)
+    *text = mlirStringRefCreate(text->data + strlen(prefix), text->length - strlen(prefix));
+  return true;
+}
 // Removes and returns what precedes the first `separator`, or everything. The separator goes too.
 MlirStringRef tfcTextSplit(MlirStringRef *text, char separator);
 // Accepts decimal digits only, and no overflow.
