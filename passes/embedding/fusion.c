@@ -14,16 +14,16 @@ static MlirOperation matchingOutput(MlirOperation input) {
 }
 
 // Equal for two inputs that treat their operands alike.
-static const void *kindOf(TfcRun *run, MlirOperation input) {
-  TfcAttrs attrs = tfcAttrs(run, input);
-  TFC_PUSH(run->arena, attrs, (TfcAttr){"type", mlirTypeAttrGet(tfcResultType(input, 0))});
-  return tfcMakeDictionary(run, attrs).ptr;
+static const void *kindOf(TfcArena *arena, TfcMap *pairs, MlirOperation input) {
+  const void *attrs =
+      tfcPairKey(arena, pairs, tfcShimInherentAttrs(input).ptr, tfcShimDiscardableAttrs(input).ptr);
+  return tfcPairKey(arena, pairs, attrs, tfcResultType(input, 0).ptr);
 }
 
 void tfcFuseStages(TfcRun *run, MlirOperation function) {
   tfcSetReplicationGroup(run, function,
                          tfcTextConcat(run->arena, tfcSymbolName(function), tfcText("_repl_info")));
-  TfcMap firstInputs = {0};
+  TfcMap firstInputs = {0}, kinds = {0};
   TFC_FOR_EACH_OP (op, tfcBody(function, 0)) {
     if (!tfcIsOp(op, "tf.TPUReplicatedInput")) continue;
     MlirOperation output = matchingOutput(op);
@@ -31,8 +31,8 @@ void tfcFuseStages(TfcRun *run, MlirOperation function) {
       tfcReplaceOp(run, op, TFC_VALUES(tfcOperand(output, 0)));
       if (!tfcAnyResultUsed(output)) tfcErase(run, output);
     } else if (tfcOperandCount(op) == 1) {
-      TfcMapEntry *first =
-          tfcMapAtPair(run->arena, &firstInputs, tfcOperand(op, 0).ptr, kindOf(run, op));
+      const void *kind = kindOf(run->arena, &kinds, op);
+      TfcMapEntry *first = tfcMapAtPair(run->arena, &firstInputs, tfcOperand(op, 0).ptr, kind);
       if (first->value) tfcReplaceOp(run, op, TFC_VALUES({first->value}));
       else first->value = (void *)tfcResult(op, 0).ptr;
     }

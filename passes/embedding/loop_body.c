@@ -1,5 +1,23 @@
 #include "loop_body.h"
 
+static bool isLandmark(MlirOperation op) {
+  MlirStringRef name = tfcOpName(op);
+  return tfcTextIs(name, "tf.TPUReplicateMetadata") || tfcTextIs(name, "tf.TPUCompilationResult") ||
+         tfcTextIs(name, "tf.GlobalIterId") || tfcTextIs(name, "tf.WriteSummary") ||
+         tfcTextIs(name, "tf.StatefulPartitionedCall") || tfcHasStageTag(op);
+}
+
+TfcLoopBody tfcSurveyModule(TfcRun *run, MlirOperation module) {
+  return (TfcLoopBody){tfcCollectIf(run, module, isLandmark)};
+}
+
+TfcOps tfcLandmarks(TfcRun *run, const TfcLoopBody *body, MlirOperation root, const char *name) {
+  TfcOps found = {0};
+  TFC_FOR_EACH (op, body->landmarks)
+    if (tfcIsOp(op, name) && tfcIsWithin(op, root)) TFC_PUSH(run->arena, found, op);
+  return found;
+}
+
 static bool addTaggedOp(TfcRun *run, TfcLoopBody *body, MlirOperation op) {
   MlirStringRef tag = tfcStringAttr(op, TFC_STAGE_TAG);
   if (!tag.data) return tfcOpError(op, "attribute " TFC_STAGE_TAG " must be a string");
@@ -14,9 +32,9 @@ static bool addTaggedOp(TfcRun *run, TfcLoopBody *body, MlirOperation op) {
   return true;
 }
 
-bool tfcFindTaggedOps(TfcRun *run, MlirOperation module, TfcLoopBody *body) {
-  TFC_FOR_EACH (op, tfcCollectIf(run, module, tfcHasStageTag))
-    if (!addTaggedOp(run, body, op)) return false;
+bool tfcFindTaggedOps(TfcRun *run, TfcLoopBody *body) {
+  TFC_FOR_EACH (op, body->landmarks)
+    if (tfcHasStageTag(op) && !addTaggedOp(run, body, op)) return false;
   if (body->forward.count || !body->backward.count) return true;
   return tfcOpError(body->backward.data[0],
                     "embedding backwards pass op with no forwards pass ops.");
@@ -43,10 +61,10 @@ static bool checkTaggedOps(TfcOps ops, MlirOperation first) {
   return true;
 }
 
-static bool findOnly(const TfcLoopBody *body, const char *name, const char *groupAttr,
+static bool findOnly(TfcRun *run, const TfcLoopBody *body, const char *name, const char *groupAttr,
                      MlirOperation *found) {
-  TFC_FOR_EACH_OP (op, tfcBody(body->function, 0)) {
-    if (!tfcIsOp(op, name)) continue;
+  TFC_FOR_EACH (op, tfcLandmarks(run, body, body->function, name)) {
+    if (tfcParent(op).ptr != body->function.ptr) continue;
     if (found->ptr) return tfcOpError(body->function, "number of %s in loop body is not 1", name);
     if (!checkGroup(op, groupAttr, body->forward.data[0], "is not part of the replication region"))
       return false;
@@ -55,14 +73,14 @@ static bool findOnly(const TfcLoopBody *body, const char *name, const char *grou
   return true;
 }
 
-bool tfcFindLoopBody(TfcLoopBody *body) {
+bool tfcFindLoopBody(TfcRun *run, TfcLoopBody *body) {
   MlirOperation first = body->forward.data[0], function = body->function = tfcParent(first);
   if (!checkTaggedOps(body->forward, first) || !checkTaggedOps(body->backward, first)) return false;
   if (!tfcIsFunction(function) || !tfcIsOp(tfcParent(function), "builtin.module") ||
       !tfcHasOneBlock(function, 0) || !tfcIsOp(tfcTerminator(function, 0), "func.return"))
     return tfcOpError(first, "must stand directly in a function of one block to be in a stage");
-  if (!findOnly(body, "tf.TPUReplicateMetadata", TFC_GROUP_ATTR, &body->metadata) ||
-      !findOnly(body, "tf.TPUCompilationResult", TFC_STATUS_GROUP_ATTR, &body->status))
+  if (!findOnly(run, body, "tf.TPUReplicateMetadata", TFC_GROUP_ATTR, &body->metadata) ||
+      !findOnly(run, body, "tf.TPUCompilationResult", TFC_STATUS_GROUP_ATTR, &body->status))
     return false;
   if (!body->metadata.ptr)
     return tfcOpError(function, "@%.*s has no tf.TPUReplicateMetadata",

@@ -1,9 +1,10 @@
 #include "partition.h"
 
+#include "crossings.h"
 #include "dialect/tf_tensor.h"
 
 TfcStage tfcStageOf(const TfcPartition *partition, MlirOperation op) {
-  const TfcMapEntry *entry = tfcMapFind(&partition->stages, op.ptr);
+  const TfcMapEntry *entry = op.ptr ? tfcMapFind(&partition->stages, op.ptr) : NULL;
   return entry ? (TfcStage)entry->number : kTfcStageCount;
 }
 
@@ -18,6 +19,7 @@ void tfcListStages(TfcPartition *partition) {
     if (stage != kTfcStageCount && op.ptr != partition->body.status.ptr)
       TFC_PUSH_OWNED(partition->run->arena, partition->ops[stage], op);
   }
+  tfcFindCrossings(partition);
 }
 
 TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages) {
@@ -30,9 +32,10 @@ TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages) {
 
 // Adds the op to the stage unless it has one, or is not to have one.
 static void claim(TfcPartition *partition, MlirOperation op, TfcStage stage) {
-  if (op.ptr && tfcNextOp(op).ptr && op.ptr != partition->body.metadata.ptr &&
-      op.ptr != partition->body.status.ptr && !tfcMapHas(&partition->stages, op.ptr))
-    tfcSetStage(partition, op, stage);
+  if (op.ptr && op.ptr != partition->terminator.ptr && op.ptr != partition->body.metadata.ptr &&
+      op.ptr != partition->body.status.ptr &&
+      tfcSetAdd(partition->run->arena, &partition->stages, op.ptr))
+    TFC_LAST(partition->stages.entries).number = stage;
 }
 
 static void claimUsers(TfcPartition *partition, MlirOperation op, TfcStage stage) {
@@ -123,7 +126,7 @@ static bool checkResourceArgument(const TfcPartition *partition, MlirValue argum
   bool inForward = false, elsewhere = false, usedDirectly = false;
   TFC_FOR_EACH_USE (use, argument) {
     MlirOperation user = tfcTopUser(partition, use);
-    if (!tfcNextOp(user).ptr) continue;
+    if (user.ptr == partition->terminator.ptr) continue;
     if (tfcStageOf(partition, user) == kTfcForwardStage) inForward = true;
     else elsewhere = true;
     if (!tfcIsOp(user, "tf.TPUReplicatedInput")) usedDirectly = true;
@@ -155,7 +158,7 @@ static bool checkAnnotation(const TfcPartition *partition, MlirOperation annotat
 
 // The host stage of a step must not wait for the TPU stages of the step before.
 static bool checkHostState(const TfcPartition *partition) {
-  MlirOperation terminator = tfcLastOp(partition->block);
+  MlirOperation terminator = partition->terminator;
   TFC_FOR_EACH (input, tfcGroupInputs(partition->run, partition->ops[kTfcHostStage])) {
     MlirValue next = tfcOperand(terminator, tfcValueIndex(input));
     if (next.ptr && next.ptr != input.ptr &&
@@ -167,9 +170,8 @@ static bool checkHostState(const TfcPartition *partition) {
 
 static bool checkCallable(const TfcPartition *partition, TfcStage stage) {
   TfcRun *run = partition->run;
-  TfcOps ops = partition->ops[stage];
-  TfcValues crossing = tfcGroupInputs(run, ops);
-  TFC_PUSH_ALL(run->arena, crossing, tfcGroupOutputs(run, ops));
+  TfcValues crossing = tfcStageInputs(partition, tfcStageBit(stage));
+  TFC_PUSH_ALL(run->arena, crossing, tfcStageOutputs(partition, tfcStageBit(stage)));
   if (crossing.count * partition->body.replicas > kTfcMaxClonedOps)
     return tfcOpError(partition->body.metadata,
                       "has too many replicas to pass %td values between stages", crossing.count);
@@ -179,6 +181,7 @@ static bool checkCallable(const TfcPartition *partition, TfcStage stage) {
 
 bool tfcPartition(TfcPartition *partition, const TfcSideEffects *effects, const char *variable) {
   partition->block = tfcBody(partition->body.function, 0);
+  partition->terminator = tfcLastOp(partition->block);
   partition->effects = tfcStageEffects(partition->run, effects);
   formForward(partition);
   formBackward(partition);

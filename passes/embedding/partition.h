@@ -15,15 +15,23 @@ typedef enum {
 // A set of stages is a mask of these.
 static inline unsigned tfcStageBit(TfcStage stage) { return 1U << stage; }
 
+// A use of a value outside the stage that defines it. Either stage may be kTfcStageCount, for none.
+typedef struct {
+  MlirValue value;
+  TfcStage from, to;
+} TfcCrossing;
+
 typedef struct {
   TfcRun *run;
   TfcLoopBody body;
   MlirBlock block;
+  MlirOperation terminator;
   // From op to stage, in the order in which they joined. The metadata and the return are in no
   // stage. A compilation status that is used is core's, though every TPU stage has its own copy.
   TfcMap stages;
   TfcOps ops[kTfcStageCount]; // In program order, without the compilation status.
   TfcOps coreInputs; // What brings in forward's values. These give core its first parameters.
+  TFC_VECTOR(TfcCrossing) crossings; // In the order in which their users joined.
   TfcStageEffects *effects;
 } TfcPartition;
 
@@ -35,7 +43,7 @@ void tfcSeparateStages(TfcPartition *partition);
 // kTfcStageCount for an op in no stage, or for null.
 TfcStage tfcStageOf(const TfcPartition *partition, MlirOperation op);
 void tfcSetStage(TfcPartition *partition, MlirOperation op, TfcStage stage);
-// Brings `ops` up to date.
+// Brings `ops` and `crossings` up to date.
 void tfcListStages(TfcPartition *partition);
 // The ops of a set of stages, in the order in which they joined.
 TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages);

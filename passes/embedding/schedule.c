@@ -14,6 +14,7 @@
 // new loop carries those that the stages still to run will need.
 #include "schedule.h"
 
+#include "crossings.h"
 #include "fusion.h"
 #include "stage_function.h"
 
@@ -194,13 +195,19 @@ static void addFunctions(Pipeline *pipeline) {
   addLoopCondition(pipeline);
   addLoopBody(pipeline);
   pipeline->finishOlder = tfcOutlineStages(partition, kBackward, "finish_step_nm2", location);
+  // The last use of the old body, which goes unless it is public.
   pipeline->finishNewer =
-      tfcOutlineStages(partition, kCore | kBackward, "finish_step_nm1", location);
+      (tfcIsPublic(partition->body.function) ? tfcOutlineStages : tfcMoveStagesOut)(
+          partition, kCore | kBackward, "finish_step_nm1", location);
+}
 
+// It erases ops, so it waits until nothing looks at the old body's values any more.
+static void finishFunctions(const Pipeline *pipeline, bool hasIterationIds) {
   TFC_FOR_EACH (function,
                 TFC_OPS(pipeline->first.function, pipeline->second.function, pipeline->body,
                         pipeline->finishOlder.function, pipeline->finishNewer.function))
     tfcFuseStages(pipeline->run, function);
+  if (!hasIterationIds) return;
   // The new loop counts its iterations from the third step.
   tfcShiftIterationIds(pipeline->run, pipeline->first.function, -2);
   tfcShiftIterationIds(pipeline->run, pipeline->second.function, -1);
@@ -271,7 +278,9 @@ static void buildFromFirstStep(const Pipeline *pipeline, TfcBuilder *builder, Tf
 void tfcBuildPipeline(const TfcPartition *partition, MlirOperation loop) {
   TfcRun *run = partition->run;
   Pipeline pipeline = {partition, run, loop, tfcArguments(run, partition->block),
-                       tfcOperands(run, tfcLastOp(partition->block))};
+                       tfcOperands(run, partition->terminator)};
+  bool hasIterationIds =
+      tfcLandmarks(run, &partition->body, partition->body.function, "tf.GlobalIterId").count;
   chooseSlots(&pipeline);
   addFunctions(&pipeline);
 
@@ -280,4 +289,5 @@ void tfcBuildPipeline(const TfcPartition *partition, MlirOperation loop) {
   buildFromFirstStep(&pipeline, &guard.proceeding, tfcOperands(run, loop));
   yield(&pipeline, &guard.stopping, tfcOperands(run, loop));
   tfcReplaceOp(run, loop, tfcResults(run, guard.op));
+  finishFunctions(&pipeline, hasIterationIds);
 }

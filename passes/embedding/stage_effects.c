@@ -47,6 +47,7 @@ TfcStageEffects *tfcStageEffects(TfcRun *run, const TfcSideEffects *effects) {
   TfcStageEffects *stages = TFC_NEW(run->arena, TfcStageEffects, 1);
   *stages = (TfcStageEffects){run, effects, TFC_SIZED(run->arena, TfcInts, graph->nodes.count)};
   TFC_FOR_EACH (node, graph->calleesFirst) {
+    if (!node->incoming.count) continue;
     int64_t *hidden = &stages->hidden.data[node->component];
     if (tfcIsDeclaration(node->function)) *hidden |= kTouchesWorld;
     TFC_FOR_EACH (edge, node->outgoing) *hidden |= stages->hidden.data[edge.to->component];

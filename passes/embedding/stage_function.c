@@ -1,5 +1,7 @@
 #include "stage_function.h"
 
+#include "crossings.h"
+
 TfcOps tfcTpuPreamble(const TfcPartition *partition) {
   TfcOps ops = {0};
   TFC_PUSH(partition->run->arena, ops, partition->body.metadata);
@@ -7,24 +9,19 @@ TfcOps tfcTpuPreamble(const TfcPartition *partition) {
   return ops;
 }
 
-TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
-  TfcOps ops = tfcTpuPreamble(partition);
-  if (stages & tfcStageBit(kTfcCoreStage))
-    TFC_PUSH_ALL(partition->run->arena, ops, partition->coreInputs);
-  TFC_PUSH_ALL(partition->run->arena, ops, tfcStageMembers(partition, stages));
-  return tfcGroupInputs(partition->run, ops);
-}
-
 static TfcStageFunction outline(const TfcPartition *partition, unsigned stages, const char *name,
                                 MlirLocation location, bool moves) {
   TfcRun *run = partition->run;
-  TfcOps members = tfcStageMembers(partition, stages), copied = {0}, moved = {0};
-  if (members.count && stages != tfcStageBit(kTfcHostStage)) copied = tfcTpuPreamble(partition);
-  TfcOps *ops = moves ? &moved : &copied;
+  TfcOps copied = {0}, moved = {0}, *ops = moves ? &moved : &copied;
+  bool isOnTpu = stages & tfcStageBit(tfcStageOf(partition, partition->body.status));
+  for (TfcStage stage = kTfcForwardStage; stage < kTfcStageCount; ++stage)
+    isOnTpu |= stages & tfcStageBit(stage) && partition->ops[stage].count;
+  if (isOnTpu) copied = tfcTpuPreamble(partition);
   for (TfcStage stage = 0; stage < kTfcStageCount; ++stage)
     if (stages & tfcStageBit(stage)) TFC_PUSH_ALL(run->arena, *ops, partition->ops[stage]);
 
-  TfcValues inputs = tfcStageInputs(partition, stages), outputs = tfcGroupOutputs(run, members);
+  TfcValues inputs = tfcStageInputs(partition, stages),
+            outputs = tfcStageOutputs(partition, stages);
   MlirOperation function =
       tfcOutlineOps(run, tfcText(name), location, copied, moved, inputs, outputs);
   tfcInsertSymbol(run, tfcParent(partition->body.function), TFC_NO_OP, function);
@@ -36,9 +33,9 @@ TfcStageFunction tfcOutlineStages(const TfcPartition *partition, unsigned stages
   return outline(partition, stages, name, location, false);
 }
 
-TfcStageFunction tfcMoveStageOut(const TfcPartition *partition, TfcStage stage, const char *name,
-                                 MlirLocation location) {
-  return outline(partition, tfcStageBit(stage), name, location, true);
+TfcStageFunction tfcMoveStagesOut(const TfcPartition *partition, unsigned stages, const char *name,
+                                  MlirLocation location) {
+  return outline(partition, stages, name, location, true);
 }
 
 static void setGroup(TfcRun *run, MlirOperation op, const void *group) {

@@ -9,15 +9,13 @@ typedef struct {
 
 // The metadata and the compilation status, with which a function that has TPU stages begins.
 TfcOps tfcTpuPreamble(const TfcPartition *partition);
-// What a set of stages uses of the arguments and of other stages.
-TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages);
 
 // Appends to the module a private function with copies of the stages, renamed if `name` is taken.
 TfcStageFunction tfcOutlineStages(const TfcPartition *partition, unsigned stages, const char *name,
                                   MlirLocation location);
-// The same with the ops themselves. The stages have to go in their order.
-TfcStageFunction tfcMoveStageOut(const TfcPartition *partition, TfcStage stage, const char *name,
-                                 MlirLocation location);
+// The same with the ops themselves. The body is then left without them.
+TfcStageFunction tfcMoveStagesOut(const TfcPartition *partition, unsigned stages, const char *name,
+                                  MlirLocation location);
 // Puts the TPU ops of a function, their metadata and their status into this replication group.
 void tfcSetReplicationGroup(TfcRun *run, MlirOperation function, MlirStringRef group);
 // Calls it on what `values` has for its inputs, and adds its outputs there.

@@ -1,18 +1,19 @@
 // Overlaps the embedding stages of a training loop with the dense stage of the neighbouring steps.
 // This file decides whether a loop allows that; schedule.c builds the pipeline.
+#include "crossings.h"
 #include "dialect/tf_tensor.h"
 #include "pass/pass.h"
 #include "schedule.h"
-#include "stage_function.h"
 
 enum { kPipelined, kDeclined };
 
-static bool isSummary(MlirOperation op) { return tfcIsOp(op, "tf.WriteSummary"); }
-static bool isIterationId(MlirOperation op) { return tfcIsOp(op, "tf.GlobalIterId"); }
+static TfcOps iterationIds(TfcRun *run, const TfcLoopBody *body) {
+  return tfcLandmarks(run, body, body->function, "tf.GlobalIterId");
+}
 
 // A handle that a call only hands back would tie the stage of the call to the stages that use it.
-static void bypassReturnedHandles(TfcRun *run, const TfcAliases *aliases, MlirOperation function) {
-  TFC_FOR_EACH (call, tfcCollect(run, function, "tf.StatefulPartitionedCall")) {
+static void bypassReturnedHandles(TfcRun *run, const TfcAliases *aliases, const TfcLoopBody *body) {
+  TFC_FOR_EACH (call, tfcLandmarks(run, body, body->function, "tf.StatefulPartitionedCall")) {
     TfcMap handles = {0};
     TFC_FOR_EACH (operand, tfcOperands(run, call))
       if (tfcIsResource(operand))
@@ -27,8 +28,9 @@ static void bypassReturnedHandles(TfcRun *run, const TfcAliases *aliases, MlirOp
 
 // Read once, in forward, the id reaches the later stages of its step as a value.
 static void readIterationIdsInForward(TfcRun *run, TfcLoopBody *body) {
-  TFC_FOR_EACH_OP (op, tfcBody(body->function, 0))
-    if (isIterationId(op) && tfcIsTpuOp(op)) TFC_PUSH(run->arena, body->forward, op);
+  TFC_FOR_EACH (op, iterationIds(run, body))
+    if (tfcParent(op).ptr == body->function.ptr && tfcIsTpuOp(op))
+      TFC_PUSH(run->arena, body->forward, op);
 }
 
 static bool checkLoop(TfcRun *run, const TfcLoopBody *body, MlirOperation loop) {
@@ -48,7 +50,7 @@ static const char *valueText(TfcRun *run, MlirValue value) {
 
 static bool checkDataFlow(const TfcPartition *partition) {
   MlirOperation function = partition->body.function;
-  TFC_FOR_EACH (value, tfcOperands(partition->run, tfcLastOp(partition->block))) {
+  TFC_FOR_EACH (value, tfcOperands(partition->run, partition->terminator)) {
     TfcStage stage = tfcStageOf(partition, tfcDefiningOp(value));
     if (stage == kTfcForwardStage && !tfcProducer(value, "tf.TPUReplicatedOutput").ptr)
       return tfcOpError(function, "Unexpected loop carried variable dependency on sc_forward");
@@ -64,7 +66,7 @@ static bool checkDataFlow(const TfcPartition *partition) {
 
 // Whether a step goes ahead is decided before core and backward of the step before have run.
 static bool conditionCanRunEarly(const TfcPartition *partition, MlirOperation condition) {
-  TfcValues next = tfcOperands(partition->run, tfcLastOp(partition->block));
+  TfcValues next = tfcOperands(partition->run, partition->terminator);
   for (intptr_t i = 0; i < next.count; ++i)
     if (tfcStageOf(partition, tfcDefiningOp(next.data[i])) == kTfcCoreStage &&
         (tfcIsDeclaration(condition) || tfcIsUsed(tfcArgument(tfcBody(condition, 0), i))))
@@ -81,28 +83,29 @@ static const char *findHazard(const TfcPartition *partition, MlirOperation loop)
   TFC_FOR_EACH (op, partition->ops[kTfcBackwardStage])
     if (tfcConflictsOf(partition->effects, op).throughResources & tfcStageBit(kTfcHostStage))
       return "the host stage and the backward stage use one resource";
-  TFC_FOR_EACH (
-      op, tfcStageMembers(partition, tfcStageBit(kTfcCoreStage) | tfcStageBit(kTfcBackwardStage)))
-    if (isIterationId(op) || tfcFind(op, isIterationId).ptr)
+  TFC_FOR_EACH (op, iterationIds(partition->run, &partition->body)) {
+    TfcStage stage = tfcStageOf(partition, tfcAncestorIn(partition->block, op));
+    if (stage == kTfcCoreStage || stage == kTfcBackwardStage)
       return "a tf.GlobalIterId cannot move to the forward stage";
+  }
   return NULL;
 }
 
 static bool pipelineLoop(TfcRun *run, MlirOperation module) {
-  TfcPartition partition = {run};
+  TfcPartition partition = {run, tfcSurveyModule(run, module)};
   TfcLoopBody *body = &partition.body;
   run->unchanged = true;
-  if (tfcFind(module, isSummary).ptr) return true;
-  if (!tfcFindTaggedOps(run, module, body)) return false;
+  if (tfcLandmarks(run, body, module, "tf.WriteSummary").count) return true;
+  if (!tfcFindTaggedOps(run, body)) return false;
   if (!body->forward.count || body->wantsSequencing) return true;
-  if (!tfcFindLoopBody(body)) return false;
+  if (!tfcFindLoopBody(run, body)) return false;
 
   const TfcSideEffects *effects = tfcUnorderedSideEffects(run, tfcParent(body->function));
   MlirOperation loop = TFC_NO_OP;
   if (!tfcFindLoop(run, tfcCallGraphOf(effects), body, &loop) || !checkLoop(run, body, loop))
     return false;
   run->unchanged = false;
-  bypassReturnedHandles(run, tfcAliasesOf(effects), body->function);
+  bypassReturnedHandles(run, tfcAliasesOf(effects), body);
   readIterationIdsInForward(run, body);
   if (!tfcPartition(&partition, effects, "variable") || !checkDataFlow(&partition)) return false;
   const char *hazard = findHazard(&partition, loop);

@@ -7,14 +7,14 @@ static const char *const kFunctionNames[kTfcStageCount] = {"_func_non_tpu", "_fu
 
 static void replaceByCalls(const TfcPartition *partition) {
   TfcRun *run = partition->run;
-  MlirOperation terminator = tfcLastOp(partition->block);
+  MlirOperation terminator = partition->terminator;
   MlirStringRef group = tfcStringAttr(partition->body.metadata, TFC_GROUP_ATTR);
   TfcBuilder builder = tfcBefore(run, terminator);
   builder.location = tfcLocation(tfcParent(partition->body.function));
   TfcMap values = {0};
   for (TfcStage stage = 0; stage < kTfcStageCount; ++stage) {
     TfcStageFunction outlined =
-        tfcMoveStageOut(partition, stage, kFunctionNames[stage], builder.location);
+        tfcMoveStagesOut(partition, tfcStageBit(stage), kFunctionNames[stage], builder.location);
     tfcSetReplicationGroup(run, outlined.function,
                            tfcTextConcat(run->arena, group, tfcSymbolName(outlined.function)));
     tfcCallStages(&builder, &outlined, &values);
@@ -25,11 +25,11 @@ static void replaceByCalls(const TfcPartition *partition) {
 }
 
 static bool sequenceStages(TfcRun *run, MlirOperation module) {
-  TfcPartition partition = {run};
-  if (!tfcFindTaggedOps(run, module, &partition.body)) return false;
+  TfcPartition partition = {run, tfcSurveyModule(run, module)};
+  if (!tfcFindTaggedOps(run, &partition.body)) return false;
   run->unchanged = !partition.body.forward.count;
   if (run->unchanged) return true;
-  if (!tfcFindLoopBody(&partition.body)) return false;
+  if (!tfcFindLoopBody(run, &partition.body)) return false;
 
   const TfcSideEffects *effects = tfcUnorderedSideEffects(run, tfcParent(partition.body.function));
   // Other users are reported, but the body keeps its meaning for them too.

@@ -1,0 +1,58 @@
+#include "crossings.h"
+
+static void addCrossings(TfcPartition *partition, MlirOperation user, TfcStage to) {
+  TFC_FOR_EACH (value, tfcInputs(partition->run, user)) {
+    TfcStage from = tfcStageOf(partition, tfcDefiningOp(value));
+    if (from != to)
+      TFC_PUSH_OWNED(partition->run->arena, partition->crossings, (TfcCrossing){value, from, to});
+  }
+}
+
+void tfcFindCrossings(TfcPartition *partition) {
+  partition->crossings.count = 0;
+  TFC_FOR_EACH (entry, partition->stages.entries)
+    addCrossings(partition, (MlirOperation){(void *)entry.key}, (TfcStage)entry.number);
+  addCrossings(partition, partition->terminator, kTfcStageCount);
+}
+
+static bool isIn(TfcStage stage, unsigned stages) { return stages & tfcStageBit(stage); }
+
+TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
+  TfcArena scratch = {0};
+  TfcMap seen = {0};
+  // Every TPU stage has its own copy of the status.
+  TFC_FOR_EACH_RESULT (status, partition->body.status) tfcSetAdd(&scratch, &seen, status.ptr);
+  TfcValues inputs = {0};
+  if (isIn(kTfcCoreStage, stages))
+    TFC_FOR_EACH (op, partition->coreInputs)
+      TFC_FOR_EACH_OPERAND (value, op)
+        if (!isIn(tfcStageOf(partition, tfcDefiningOp(value)), stages) &&
+            tfcSetAdd(&scratch, &seen, value.ptr))
+          TFC_PUSH(partition->run->arena, inputs, value);
+  TFC_FOR_EACH (crossing, partition->crossings)
+    if (isIn(crossing.to, stages) && !isIn(crossing.from, stages) &&
+        tfcSetAdd(&scratch, &seen, crossing.value.ptr))
+      TFC_PUSH(partition->run->arena, inputs, crossing.value);
+  tfcArenaFree(&scratch);
+  return inputs;
+}
+
+TfcValues tfcStageOutputs(const TfcPartition *partition, unsigned stages) {
+  TfcArena scratch = {0};
+  TfcMap leaving = {0};
+  TfcInts producers = {0};
+  TFC_FOR_EACH (crossing, partition->crossings)
+    if (isIn(crossing.from, stages) && !isIn(crossing.to, stages) &&
+        tfcSetAdd(&scratch, &leaving, crossing.value.ptr))
+      TFC_PUSH(&scratch, producers,
+               tfcMapIndex(&partition->stages, tfcDefiningOp(crossing.value).ptr));
+  tfcIntsSortUnique(&producers);
+  TfcValues outputs = {0};
+  TFC_FOR_EACH (index, producers) {
+    MlirOperation producer = {(void *)partition->stages.entries.data[index].key};
+    TFC_FOR_EACH_RESULT (value, producer)
+      if (tfcMapHas(&leaving, value.ptr)) TFC_PUSH(partition->run->arena, outputs, value);
+  }
+  tfcArenaFree(&scratch);
+  return outputs;
+}
