@@ -3,6 +3,7 @@
 #include "tf_einsum.h"
 
 #include "dialect/tidy.h"
+#include "precedents.h"
 #include "support/einsum_equation.h"
 #include "term.h"
 
@@ -117,7 +118,7 @@ static TfcTerm multiply(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts 
              : tfcMultiplyTerms(einsum, left, right, distinct);
 }
 
-static void lower(TfcRun *run, const Analysis *analysis, TfcEinsumOptions options) {
+static MlirValue lower(TfcRun *run, const Analysis *analysis, TfcEinsumOptions options) {
   MlirOperation op = analysis->op;
   MlirType type = tfcResultType(op, 0);
   TfcEinsum einsum = {tfcInPlaceOf(run, op), analysis->scratch, tfcElementType(type),
@@ -132,7 +133,7 @@ static void lower(TfcRun *run, const Analysis *analysis, TfcEinsumOptions option
   if (result.ptr != tfcOperand(op, 0).ptr) mlirValueSetType(result, type);
   else if (tfcTypeOf(result).ptr != type.ptr)
     result = TFC_BUILD_VALUE(&einsum.builder, type, "tf.Identity", TFC_VALUES(result));
-  tfcReplaceOp(run, op, TFC_VALUES(result));
+  return result;
 }
 
 // Whether the op is to be lowered. Under `complete` a diagnostic says why not.
@@ -151,14 +152,20 @@ static bool analyze(TfcRun *run, Analysis *analysis, bool complete) {
 
 bool tfcLowerEinsums(TfcRun *run, MlirOperation root, TfcEinsumOptions options) {
   int64_t sizes[kTfcEinsumLabelCount];
+  TfcPrecedents precedents = {0};
   bool succeeded = true;
   TFC_FOR_EACH (op, tfcCollect(run, root, "tf.Einsum")) {
     TfcArena scratch = {0};
     Analysis analysis = {op, &scratch, .sizes = sizes};
-    bool lowers = analyze(run, &analysis, options.complete);
-    if (lowers) lower(run, &analysis, options);
+    MlirValue result = tfcFollowPrecedent(run, &precedents, op);
+    if (!result.ptr && analyze(run, &analysis, options.complete)) {
+      MlirOperation previous = tfcPreviousOp(op);
+      result = lower(run, &analysis, options);
+      tfcAddPrecedent(run, &precedents, op, previous, result);
+    }
+    if (result.ptr) tfcReplaceOp(run, op, TFC_VALUES(result));
     if (options.complete && analysis.malformed) succeeded = false;
-    ++run->counts[lowers ? kTfcEinsumsLowered : kTfcEinsumsLeft];
+    ++run->counts[result.ptr ? kTfcEinsumsLowered : kTfcEinsumsLeft];
     tfcArenaFree(&scratch);
   }
   return succeeded;
