@@ -86,7 +86,7 @@ static void findComponents(TfcRun *run, TfcCallGraph *graph) {
 TfcCallGraph *tfcCallGraph(TfcRun *run, MlirOperation module) {
   TfcCallGraph *graph = TFC_NEW(run->arena, TfcCallGraph, 1);
   TfcOps functions = tfcFunctions(run, module);
-  graph->byFunction = tfcMapWithRoom(run->arena, functions.count);
+  tfcMapReserve(run->arena, &graph->byFunction, functions.count);
   TFC_FOR_EACH (function, functions) {
     TfcCallNode *node = TFC_NEW(run->arena, TfcCallNode, 1);
     *node = (TfcCallNode){function, graph->nodes.count};

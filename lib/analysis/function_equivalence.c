@@ -151,7 +151,7 @@ static void flatten(TfcEquivalence *equivalence, const TfcCallNode *node) {
   TfcArena scratch = {0};
   Outline *outline = &equivalence->outlines[node->index];
   Flattening flat = {equivalence, &scratch, outline, node->function};
-  flat.numbers = tfcMapWithRoom(&scratch, 32);
+  tfcMapReserve(&scratch, &flat.numbers, 32);
   TFC_FOR_EACH (edge, node->outgoing) tfcSetAdd(&scratch, &flat.users, edge.user.ptr);
   addInterned(&flat, tfcIsDeclaration(node->function) ? node->function.ptr : NULL);
   addHeader(&flat, node->function);

@@ -197,14 +197,15 @@ void tfcSetAttr(TfcRun *run, MlirOperation op, const char *name, MlirAttribute v
 
 void tfcEditAttrs(TfcRun *run, TfcOps ops, TfcAttrEdit *edit, const void *data) {
   TfcArena scratch = {0};
-  TfcMap edited = {0}; // From a name and discardable attributes to the latest op that had them.
+  TfcMap edited = {0}; // From attributes, or a name, to the latest op that had them.
   TFC_FOR_EACH (op, ops) {
     tfcPrefetchNeighbours(op, 1);
     MlirAttribute inherent = tfcShimInherentAttrs(op);
-    TfcMapEntry *entry = tfcMapAtPair(&scratch, &edited, mlirOperationGetName(op).ptr,
+    const void *name = mlirOperationGetName(op).ptr;
+    TfcMapEntry *entry = tfcMapAtPair(&scratch, &edited, inherent.ptr ? inherent.ptr : name,
                                       tfcShimDiscardableAttrs(op).ptr);
     MlirOperation model = {entry->value};
-    if (model.ptr && tfcShimInherentAttrs(model).ptr == inherent.ptr) {
+    if (model.ptr && mlirOperationGetName(model).ptr == name) {
       tfcShimSetDiscardableAttrs(op, tfcShimDiscardableAttrs(model));
       tfcNotifyChanged(run, op);
       continue;

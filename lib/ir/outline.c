@@ -6,12 +6,11 @@
 #include "ir/rewrite.h"
 #include "ir/walk.h"
 
-static TfcMap mapToParameters(TfcRun *run, TfcValues values, MlirOperation function,
-                              intptr_t extraRoom) {
-  TfcMap mapping = tfcMapWithRoom(run->arena, values.count + extraRoom);
+static void mapToParameters(TfcArena *arena, TfcMap *mapping, TfcValues values,
+                            MlirOperation function) {
+  tfcMapReserve(arena, mapping, values.count);
   for (intptr_t i = 0; i < values.count; ++i)
-    tfcMapSet(run->arena, &mapping, values.data[i].ptr, tfcArgument(tfcBody(function, 0), i).ptr);
-  return mapping;
+    tfcMapSet(arena, mapping, values.data[i].ptr, tfcArgument(tfcBody(function, 0), i).ptr);
 }
 
 MlirOperation tfcOutlineRegion(TfcRun *run, MlirOperation op, intptr_t region, MlirStringRef name,
@@ -31,13 +30,15 @@ MlirOperation tfcOutlineRegion(TfcRun *run, MlirOperation op, intptr_t region, M
   TFC_BUILD(&body, "func.return", returned);
   tfcErase(run, terminator);
 
-  TfcMap mapping = mapToParameters(run, inputs, function, 0);
+  TfcMap mapping = {0};
+  mapToParameters(run->arena, &mapping, inputs, function);
   tfcRemapInside(run, function, &mapping);
   return function;
 }
 
 static TfcMap setOf(TfcArena *arena, TfcOps ops) {
-  TfcMap set = tfcMapWithRoom(arena, ops.count);
+  TfcMap set = {0};
+  tfcMapReserve(arena, &set, ops.count);
   TFC_FOR_EACH (op, ops) tfcSetAdd(arena, &set, op.ptr);
   return set;
 }
@@ -94,14 +95,19 @@ MlirOperation tfcOutlineOps(TfcRun *run, MlirStringRef name, MlirLocation locati
                             TfcOps moved, TfcValues inputs, TfcValues outputs) {
   MlirOperation function =
       tfcCreateFunction(run, name, location, tfcTypesOf(run, inputs), tfcTypesOf(run, outputs));
-  TfcMap mapping = mapToParameters(run, inputs, function, copied.count);
+  TfcArena scratch = {0};
+  TfcMap mapping = {0};
+  tfcMapReserve(&scratch, &mapping, inputs.count + copied.count);
+  mapToParameters(&scratch, &mapping, inputs, function);
   TfcBuilder body = tfcAtEnd(run, tfcBody(function, 0), location);
-  TFC_FOR_EACH (op, copied) tfcClone(&body, op, &mapping);
+  TfcBuilder copier = tfcAtEnd(&(TfcRun){&scratch}, body.block, location);
+  TFC_FOR_EACH (op, copied) tfcClone(&copier, op, &mapping);
   TFC_FOR_EACH (op, moved) tfcMove(&body, op);
   if (moved.count) tfcRemapInside(run, function, &mapping);
   TfcValues returned = {0};
   TFC_FOR_EACH (output, outputs) TFC_PUSH(run->arena, returned, tfcMapped(&mapping, output));
   TFC_BUILD(&body, "func.return", returned);
+  tfcArenaFree(&scratch);
   return function;
 }
 

@@ -56,10 +56,15 @@ static void growSlots(TfcArena *arena, TfcMap *map, intptr_t entries) {
   }
 }
 
-TfcMap tfcMapWithRoom(TfcArena *arena, intptr_t entries) {
-  TfcMap map = {{tfcAllocateRaw(arena, (size_t)entries, sizeof(TfcMapEntry)), 0, entries}};
-  if (entries > kLongestScan) growSlots(arena, &map, entries);
-  return map;
+void tfcMapReserve(TfcArena *arena, TfcMap *map, intptr_t more) {
+  intptr_t count = map->entries.count;
+  if (count + more <= map->entries.capacity) return;
+  TfcMapEntry *entries = tfcAllocateRaw(arena, (size_t)(count + more), sizeof *entries);
+  if (count) memcpy(entries, map->entries.data, (size_t)count * sizeof *entries);
+  tfcRelease(arena, map->entries.data, (size_t)map->entries.capacity * sizeof *entries);
+  map->entries.data = entries;
+  map->entries.capacity = count + more;
+  if (count + more > kLongestScan) growSlots(arena, map, count + more);
 }
 
 TfcMapEntry *tfcMapAtPair(TfcArena *arena, TfcMap *map, const void *key, const void *secondKey) {

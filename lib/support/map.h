@@ -21,8 +21,8 @@ typedef struct {
   size_t slotCount;
 } TfcMap;
 
-// An empty map that need not grow until it has this many entries.
-TfcMap tfcMapWithRoom(TfcArena *arena, intptr_t entries);
+// Makes room at once for this many more entries.
+void tfcMapReserve(TfcArena *arena, TfcMap *map, intptr_t more);
 
 // The entry of a pair of keys, or null. Valid until the next insertion.
 TfcMapEntry *tfcMapFindPair(const TfcMap *map, const void *key, const void *secondKey);

@@ -10,8 +10,11 @@ bool tfcTextEndsWith(MlirStringRef text, const char *suffix) {
 }
 
 bool tfcTextIsAny(MlirStringRef text, const char *const *names) {
-  for (; *names; ++names)
-    if (tfcTextIs(text, *names)) return true;
+  for (; *names; ++names) {
+    size_t same = 0;
+    while (same < text.length && (*names)[same] && (*names)[same] == text.data[same]) ++same;
+    if (same == text.length && !(*names)[same]) return true;
+  }
   return false;
 }
 

@@ -6,7 +6,7 @@
 void *tfcGrow(TfcArena *arena, const void *items, intptr_t count, intptr_t *capacity,
               size_t itemSize) {
   // Most lists of large items never get a second one.
-  *capacity = count > 1 ? 2 * count : count || itemSize <= sizeof(void *) ? 4 : 1;
+  *capacity = count > 1 ? 2 * count : count ? 4 : itemSize > sizeof(void *) ? 1 : 2;
   void *grown = tfcAllocateRaw(arena, (size_t)*capacity, itemSize);
   if (count) memcpy(grown, items, (size_t)count * itemSize);
   return grown;

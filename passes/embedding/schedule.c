@@ -62,6 +62,7 @@ static void chooseSlots(Pipeline *pipeline) {
 }
 
 static void bind(TfcRun *run, TfcMap *step, TfcValues keys, const MlirValue *values) {
+  tfcMapReserve(run->arena, step, keys.count);
   for (intptr_t i = 0; i < keys.count; ++i)
     tfcMapSet(run->arena, step, keys.data[i].ptr, values[i].ptr);
 }
@@ -141,6 +142,7 @@ static void inlineStage(const Pipeline *pipeline, TfcBuilder *builder, TfcStage 
     MlirValue value = fitted(builder, TFC_VALUES(tfcMapped(step, input)), TFC_TYPES(type)).data[0];
     tfcMapSet(pipeline->run->arena, step, input.ptr, tfcCastTo(builder, value, type).ptr);
   }
+  tfcMapReserve(pipeline->run->arena, step, pipeline->partition->ops[stage].count);
   TFC_FOR_EACH (op, pipeline->partition->ops[stage]) tfcClone(builder, op, step);
 }
 

@@ -20,17 +20,19 @@ struct TfcStageEffects {
   const TfcSideEffects *effects;
   TfcInts hidden;          // By component of the call graph.
   TfcMap readers, writers; // From a state to a mask of stages.
+  MlirOperation latest;    // An op is asked about and then recorded.
+  Accesses ofLatest;
 };
 
 static bool touchesWorld(const TfcStageEffects *stages, MlirOperation op) {
-  if (!tfcHasEffects(stages->effects, op) || tfcRegionCount(op) ||
-      TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.XlaRecvTPUEmbeddingDeduplicationData",
-                    "tf.Assert", "tf_executor.yield", "tf_executor.fetch"))
-    return false;
   const TfcOpDef *def = tfcOpDef(op);
   const TfcEffect *effect = def ? def->hooks.effect : NULL;
-  if (!effect) return !tfcSymbolRefs(stages->run, op).count;
-  return effect->onKinds && effect->kinds & ~(kTfcTpuEmbeddingState | kTfcRandomState);
+  if (effect && !(effect->onKinds && effect->kinds & ~(kTfcTpuEmbeddingState | kTfcRandomState)))
+    return false;
+  return tfcHasEffects(stages->effects, op) && !tfcRegionCount(op) &&
+         !TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.XlaRecvTPUEmbeddingDeduplicationData",
+                        "tf.Assert", "tf_executor.yield", "tf_executor.fetch") &&
+         (effect || !tfcSymbolRefs(stages->run, op).count);
 }
 
 static bool opensResource(const TfcStageEffects *stages, MlirOperation op) {
@@ -89,23 +91,29 @@ static void addHidden(const TfcStageEffects *stages, Accesses *accesses, MlirOpe
     TFC_PUSH(stages->run->arena, *accesses, (Access){kUnknownResource, true});
 }
 
-static Accesses accessesOf(const TfcStageEffects *stages, MlirOperation root) {
+static void addAccesses(MlirOperation op, void *data) {
+  TfcStageEffects *stages = data;
   TfcRun *run = stages->run;
-  Accesses accesses = {0};
-  if (!tfcHasEffects(stages->effects, root)) return accesses;
-  TfcOps ops = tfcCollect(run, root, NULL);
-  TFC_PUSH(run->arena, ops, root);
-  TFC_FOR_EACH (op, ops) {
-    if (!tfcHasEffects(stages->effects, op)) continue;
-    if (touchesWorld(stages, op)) TFC_PUSH(run->arena, accesses, (Access){kWorld, true});
-    TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
-      addHidden(stages, &accesses, tfcResolve(run, op, symbol));
-    intptr_t handles = 0;
-    TFC_FOR_EACH_OPERAND (operand, op)
-      if (tfcIsResource(operand))
-        addHandle(stages, &accesses, operand, tfcHandleAccess(op, handles++) != kTfcReads);
-  }
-  return accesses;
+  Accesses *accesses = &stages->ofLatest;
+  if (!tfcHasEffects(stages->effects, op)) return;
+  if (touchesWorld(stages, op)) TFC_PUSH(run->arena, *accesses, (Access){kWorld, true});
+  TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
+    addHidden(stages, accesses, tfcResolve(run, op, symbol));
+  intptr_t handles = 0;
+  TFC_FOR_EACH_OPERAND (operand, op)
+    if (tfcIsResource(operand))
+      addHandle(stages, accesses, operand, tfcHandleAccess(op, handles++) != kTfcReads);
+}
+
+// Valid until the next call.
+static Accesses accessesOf(TfcStageEffects *stages, MlirOperation root) {
+  if (root.ptr == stages->latest.ptr) return stages->ofLatest;
+  stages->latest = root;
+  stages->ofLatest.count = 0;
+  addAccesses(root, stages);
+  if (tfcRegionCount(root) && tfcHasEffects(stages->effects, root))
+    tfcVisit(root, addAccesses, stages);
+  return stages->ofLatest;
 }
 
 void tfcRecordEffects(TfcStageEffects *stages, MlirOperation op, unsigned stageBit) {

@@ -41,7 +41,7 @@ MlirValue tfcFollowPrecedent(TfcRun *run, TfcPrecedents *precedents, MlirOperati
   if (!lowering || lowering->operands.count != tfcOperandCount(einsum)) return TFC_NO_VALUE;
   TfcArena scratch = {0};
   TfcRun brief = {&scratch, run->context};
-  TfcMap copies = tfcMapWithRoom(&scratch, lowering->operands.count + lowering->ops.count);
+  TfcMap copies = {0};
   for (intptr_t i = 0; i < lowering->operands.count; ++i)
     tfcMapSet(&scratch, &copies, lowering->operands.data[i].ptr, tfcOperand(einsum, i).ptr);
   TfcBuilder builder = tfcBefore(&brief, einsum);
