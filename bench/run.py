@@ -54,12 +54,14 @@ def child_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def own_cost(tool: str, path: Path, pipeline: str) -> Cost:
+def own_cost(tool: str, path: Path, pipeline: str, wants_peak: bool) -> Cost:
     # A child's peak starts from that of its parent, so GNU time, which is small, stands between.
-    timed = ["time", "--format=%M", *command(tool, path, pipeline)]
+    # Its own start counts as a tenth of a short run, so the repeats go without it.
+    prefix = ["time", "--format=%M"] if wants_peak else []
     before = child_seconds()
-    peak = subprocess.run(timed, capture_output=True, text=True, check=True).stderr.split()[-1]
-    return Cost(child_seconds() - before, int(peak) * 1024)
+    report = subprocess.run(
+        prefix + command(tool, path, pipeline), capture_output=True, text=True, check=True).stderr
+    return Cost(child_seconds() - before, int(report.split()[-1]) * 1024 if wants_peak else 0)
 
 
 def pass_share(tool: str, path: Path, pipeline: str) -> float:
@@ -86,7 +88,7 @@ def measure(
     theirs: list[Cost] = []
     # They take turns, so that a slow spell of the machine hits both.
     while len(own) < args.repeats and not (own and own[0].seconds > LONG_RUN_SECONDS):
-        own.append(own_cost(args.tool, path, pipeline))
+        own.append(own_cost(args.tool, path, pipeline, wants_peak=not own))
         if peer and not isinstance(row.peer, str):
             row.peer = peer.cost(path, pipeline)
             if isinstance(row.peer, Cost):
