@@ -1,6 +1,6 @@
 // Each TPU stage becomes a replicated computation of its own, so a value that differs by replica
 // has to leave one stage and enter the next through the host.
-#include "partition.h"
+#include "crossings.h"
 
 // The uses of a value in one stage other than its own.
 static TfcUses usesIn(const TfcPartition *partition, MlirValue value, TfcStage stage,
@@ -23,6 +23,7 @@ static void copyEntry(TfcPartition *partition, MlirOperation entry) {
     if (!uses.count) continue;
     MlirOperation copy = tfcClone(&builder, entry, NULL);
     tfcSetStage(partition, copy, stage);
+    tfcAddCrossings(partition, copy, stage);
     TFC_FOR_EACH (use, uses) tfcSetUse(partition->run, use, tfcResult(copy, 0));
   }
 }
@@ -77,10 +78,16 @@ void tfcSeparateStages(TfcPartition *partition) {
   // Users first, since the copy of one entry op may use another.
   TFC_FOR_EACH_REVERSED (op, tfcBodyOps(run, partition->block))
     if (tfcIsTpuEntry(op)) copyEntry(partition, op);
-  TFC_FOR_EACH (op, tfcStageMembers(partition, ~0U)) {
-    if (!tfcIsTpuOp(op) || op.ptr == partition->body.status.ptr) continue;
-    TfcBuilder builder = tfcAfter(run, op);
-    TFC_FOR_EACH (value, tfcResults(run, op)) routeThroughHost(partition, &builder, value);
+  const unsigned all = tfcStageBit(kTfcStageCount) - 1;
+  TfcBuilder builder = {0};
+  MlirOperation producer = TFC_NO_OP;
+  TFC_FOR_EACH (value, tfcValuesBetween(partition, all, all)) {
+    if (tfcDefiningOp(value).ptr != producer.ptr) {
+      producer = tfcDefiningOp(value);
+      builder = tfcAfter(run, producer);
+    }
+    if (tfcIsTpuOp(producer) && producer.ptr != partition->body.status.ptr)
+      routeThroughHost(partition, &builder, value);
   }
   tfcListStages(partition);
 }

@@ -1,6 +1,6 @@
 #include "crossings.h"
 
-static void addCrossings(TfcPartition *partition, MlirOperation user, TfcStage to) {
+void tfcAddCrossings(TfcPartition *partition, MlirOperation user, TfcStage to) {
   TFC_FOR_EACH (value, tfcInputs(partition->run, user)) {
     TfcStage from = tfcStageOf(partition, tfcDefiningOp(value));
     if (from != to)
@@ -11,8 +11,8 @@ static void addCrossings(TfcPartition *partition, MlirOperation user, TfcStage t
 void tfcFindCrossings(TfcPartition *partition) {
   partition->crossings.count = 0;
   TFC_FOR_EACH (entry, partition->stages.entries)
-    addCrossings(partition, (MlirOperation){(void *)entry.key}, (TfcStage)entry.number);
-  addCrossings(partition, partition->terminator, kTfcStageCount);
+    tfcAddCrossings(partition, (MlirOperation){(void *)entry.key}, (TfcStage)entry.number);
+  tfcAddCrossings(partition, partition->terminator, kTfcStageCount);
 }
 
 static bool isIn(TfcStage stage, unsigned stages) { return stages & tfcStageBit(stage); }
@@ -37,12 +37,12 @@ TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
   return inputs;
 }
 
-TfcValues tfcStageOutputs(const TfcPartition *partition, unsigned stages) {
+TfcValues tfcValuesBetween(const TfcPartition *partition, unsigned from, unsigned to) {
   TfcArena scratch = {0};
   TfcMap leaving = {0};
   TfcInts producers = {0};
   TFC_FOR_EACH (crossing, partition->crossings)
-    if (isIn(crossing.from, stages) && !isIn(crossing.to, stages) &&
+    if (isIn(crossing.from, from) && isIn(crossing.to, to) &&
         tfcSetAdd(&scratch, &leaving, crossing.value.ptr))
       TFC_PUSH(&scratch, producers,
                tfcMapIndex(&partition->stages, tfcDefiningOp(crossing.value).ptr));

@@ -93,12 +93,13 @@ static void formCore(TfcPartition *partition) {
 
 // Puts off each op that would overtake one with a conflicting effect, and with it its users.
 static bool keepEffectsInOrder(TfcPartition *partition) {
+  bool anyPutOff = false; // Until then, no op has an input from a later stage.
   TFC_FOR_EACH_OP (op, partition->block) {
     TfcStage stage = tfcStageOf(partition, op);
     if (stage == kTfcStageCount) continue;
     TfcConflicts conflicts = tfcConflictsOf(partition->effects, op);
     unsigned earlier = conflicts.throughResources | conflicts.throughWorld;
-    TFC_FOR_EACH (input, tfcInputs(partition->run, op))
+    TFC_FOR_EACH (input, anyPutOff ? tfcInputs(partition->run, op) : (TfcValues){0})
       if (tfcDefiningOp(input).ptr && tfcDefiningOp(input).ptr != partition->body.status.ptr)
         earlier |= tfcStageBit(tfcStageOf(partition, tfcDefiningOp(input)));
     if (earlier >> (stage + 1)) {
@@ -107,6 +108,7 @@ static bool keepEffectsInOrder(TfcPartition *partition) {
                               "later stage");
       stage = earlier & tfcStageBit(kTfcBackwardStage) ? kTfcBackwardStage : kTfcCoreStage;
       tfcSetStage(partition, op, stage);
+      anyPutOff = true;
     }
     tfcRecordEffects(partition->effects, op, tfcStageBit(stage));
   }
