@@ -15,6 +15,26 @@ static void testMapKeepsInsertionOrder(TfcArena *arena) {
   EXPECT(!tfcMapFindPair(&map, tfcNumberKey(17), &map) && !tfcMapHas(&map, tfcNumberKey(-1)));
 }
 
+static void testReservingKeepsEntries(TfcArena *arena) {
+  TfcMap map = {0};
+  for (intptr_t more = 0; more < 20000; more = 3 * more + 1) {
+    tfcMapReserve(arena, &map, more);
+    const TfcMapEntry *room = map.entries.data;
+    for (intptr_t i = 0; i < more; ++i)
+      EXPECT(tfcSetAdd(arena, &map, tfcNumberKey(map.entries.count)));
+    EXPECT(map.entries.data == room);
+    for (intptr_t i = 0; i < map.entries.count; ++i)
+      EXPECT(tfcMapIndex(&map, tfcNumberKey(i)) == i);
+  }
+}
+
+static void testNamesMatchWhole(void) {
+  const char *const *names = TFC_NAMES("tf.Add", "tf.AddV2");
+  EXPECT(tfcTextIsAny(tfcText("tf.Add"), names) && tfcTextIsAny(tfcText("tf.AddV2"), names));
+  EXPECT(!tfcTextIsAny(tfcText("tf.AddV"), names) && !tfcTextIsAny((MlirStringRef){0}, names));
+  EXPECT(!tfcTextIsAny((MlirStringRef){"tf.Add\0", 7}, names));
+}
+
 static void testBorrowedListIsCopiedOnPush(TfcArena *arena) {
   TfcInts original = TFC_INTS(3, 1, 3, 2), front = TFC_SLICE(original, 0, 2);
   TFC_PUSH(arena, front, 9);
@@ -64,6 +84,8 @@ static void testOpTable(void) {
 int main(void) {
   TfcArena arena = {0};
   testMapKeepsInsertionOrder(&arena);
+  testReservingKeepsEntries(&arena);
+  testNamesMatchWhole();
   testBorrowedListIsCopiedOnPush(&arena);
   testCounts();
   testDeviceNames(&arena);
