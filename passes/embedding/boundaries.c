@@ -86,8 +86,7 @@ void tfcSeparateStages(TfcPartition *partition) {
       producer = tfcDefiningOp(value);
       builder = tfcAfter(run, producer);
     }
-    if (tfcIsTpuOp(producer) && producer.ptr != partition->body.status.ptr)
-      routeThroughHost(partition, &builder, value);
+    if (tfcIsTpuOp(producer)) routeThroughHost(partition, &builder, value);
   }
   tfcListStages(partition);
 }

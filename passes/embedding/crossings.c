@@ -3,7 +3,9 @@
 void tfcAddCrossings(TfcPartition *partition, MlirOperation user, TfcStage to) {
   TFC_FOR_EACH (value, tfcInputs(partition->run, user)) {
     TfcStage from = tfcStageOf(partition, tfcDefiningOp(value));
-    if (from != to)
+    // Every TPU stage has its own copy of the status.
+    if (from != to &&
+        (to == kTfcStageCount || value.ptr != tfcResult(partition->body.status, 0).ptr))
       TFC_PUSH_OWNED(partition->run->arena, partition->crossings, (TfcCrossing){value, from, to});
   }
 }
@@ -20,8 +22,6 @@ static bool isIn(TfcStage stage, unsigned stages) { return stages & tfcStageBit(
 TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
   TfcArena scratch = {0};
   TfcMap seen = {0};
-  // Every TPU stage has its own copy of the status.
-  TFC_FOR_EACH_RESULT (status, partition->body.status) tfcSetAdd(&scratch, &seen, status.ptr);
   TfcValues inputs = {0};
   if (isIn(kTfcCoreStage, stages))
     TFC_FOR_EACH (op, partition->coreInputs)

@@ -438,3 +438,32 @@ module @without_host {
     return %x : !t
   }
 }
+
+// -----
+
+// A public body keeps its ops, and the last step gets copies.
+// CHECK-LABEL: module @public_body
+// CHECK-LABEL: func @body(
+// CHECK: %[[LOSS:.*]] = "tf.Abs"
+// CHECK-NEXT: "tf.TPUReplicatedOutput"(%[[LOSS]])
+// CHECK: "tf.StandIn"
+// CHECK-LABEL: func private @finish_step_nm1(
+// CHECK: %[[COPY:.*]] = "tf.Abs"
+// CHECK-NEXT: "tf.StandIn"(%[[COPY]])
+!t = tensor<i32>
+module @public_body {
+  func.func @main(%x: !t) -> !t {
+    %y = "tf.While"(%x) {body = @body, cond = @cond, is_stateless = false} : (!t) -> !t
+    return %y : !t
+  }
+  func.func private @cond(%x: !t) -> !t {
+    return %x : !t
+  }
+  func.func @body(%x: !t) -> !t {
+    "tf.TPUReplicateMetadata"() {_replication_info = "g", num_replicas = 1} : () -> ()
+    %rows = "tf.Neg"(%x) {_embedding_pipelining = "forward", _replication_info = "g"} : (!t) -> !t
+    %loss = "tf.Abs"(%rows) {_replication_info = "g"} : (!t) -> !t
+    "tf.StandIn"(%loss) {_embedding_pipelining = "backward", _replication_info = "g"} : (!t) -> ()
+    return %x : !t
+  }
+}

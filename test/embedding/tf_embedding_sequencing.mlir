@@ -145,3 +145,27 @@ func.func private @untagged(%x: !t) {
 // CHECK-LABEL: func private @untagged
 // CHECK-NEXT: "tf.TPUReplicateMetadata"
 // CHECK-NEXT: "tf.Neg"(%arg0) {_replication_info = "g"}
+
+// -----
+
+// Forward and backward read their own copies of the status, so core does not return it for them.
+// CHECK-LABEL: module @status_in_other_stages
+// CHECK-LABEL: func private @_func_sc_forward() -> tensor<i32> {
+// CHECK: %[[OWN:.*]] = "tf.TPUCompilationResult"
+// CHECK-NEXT: "tf.StandIn"(%[[OWN]])
+// CHECK-LABEL: func private @_func_core_tpu(%arg0: tensor<i32>) -> tensor<i32> {
+// CHECK-LABEL: func private @_func_sc_backward(%arg0: tensor<i32>) {
+// CHECK: %[[OWN:.*]] = "tf.TPUCompilationResult"
+// CHECK: "tf.StandIn"(%{{.*}}, %[[OWN]])
+!t = tensor<i32>
+!text = tensor<!tf_type.string>
+module @status_in_other_stages {
+  func.func private @body() {
+    "tf.TPUReplicateMetadata"() {_replication_info = "g", num_replicas = 1} : () -> ()
+    %status = "tf.TPUCompilationResult"() {_tpu_compilation_status = "g"} : () -> !text
+    %rows = "tf.StandIn"(%status) {_embedding_pipelining = "forward", _replication_info = "g"} : (!text) -> !t
+    %loss = "tf.Abs"(%rows) {_replication_info = "g"} : (!t) -> !t
+    "tf.StandIn"(%loss, %status) {_embedding_pipelining = "backward", _replication_info = "g"} : (!t, !text) -> ()
+    return
+  }
+}
