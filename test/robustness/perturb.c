@@ -170,7 +170,7 @@ static bool exposesContradiction(const char *pipeline, MlirOperation output) {
       inlinesCalls(pipeline) ||
       tfcTextIsAny(tfcText(pipeline),
                    TFC_NAMES("canonicalize", "tf-standard-pipeline", "tf-xla-inline-device-ops",
-                             "tfrt-sink-in-invariant-ops"));
+                             "tfrt-sink-in-invariant-ops", "test-tf-lower-tf"));
   return movesConstants && tfcFind(output, contradictsConstant).ptr;
 }
 
