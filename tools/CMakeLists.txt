@@ -9,12 +9,16 @@ target_compile_definitions(tfc-opt PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}"
 find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of tfc-opt; OFF for the C library's")
 if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
   target_link_libraries(tfc-opt PRIVATE ${TFPASSES_MIMALLOC})
+  target_compile_definitions(tfc-opt PRIVATE TFPASSES_HAS_MIMALLOC)
 endif()
 
 # Relocating MLIR's tables and loading the C++ runtime would take a third of a short run.
-if(NOT TFPASSES_SANITIZE)
+set(quick_start -no-pie -static-libstdc++ -static-libgcc)
+include(CheckLinkerFlag)
+check_linker_flag(CXX "${quick_start}" TFPASSES_CAN_START_QUICKLY)
+if(TFPASSES_CAN_START_QUICKLY AND NOT TFPASSES_SANITIZE)
   set_target_properties(tfc-opt PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_link_options(tfc-opt PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+  target_link_options(tfc-opt PRIVATE ${quick_start})
 endif()
 
 if(TFPASSES_BUILD_TESTS)

@@ -24,7 +24,7 @@ static MlirStringRef reprint(TfcArena *arena, MlirContext context, MlirStringRef
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   MlirStringRef text = {(const char *)data, size};
-  if (!tfcCheckText(tfcText("input"), text)) return 0;
+  if (!tfcCheckText(tfcText("input"), text, &(intptr_t){0})) return 0;
   TfcArena arena = {0};
   TfcTextBuffer messages = {&arena};
   MlirContext context = sharedContext();

@@ -10,7 +10,7 @@
 typedef struct {
   TfcArena arena;
   const char *end;
-  intptr_t depth;
+  intptr_t depth, longestString;
   TfcMap aliasDepths;   // Keyed by a hash of the name.
   const void *defining; // The latest alias to be defined, until the ops begin.
 } Nesting;
@@ -20,12 +20,13 @@ static const char *after(const char *from, const char *end, char wanted) {
   return found ? found + 1 : end;
 }
 
-static const char *afterString(const char *at, const char *end) {
+static const char *afterString(Nesting *nesting, const char *at) {
   for (const char *start = at;;) {
-    at = after(at, end, '"');
+    at = after(at, nesting->end, '"');
+    if (at - start > nesting->longestString) nesting->longestString = at - start;
     const char *escapes = at - 1;
     while (escapes > start && escapes[-1] == '\\') --escapes;
-    if (at == end || (at - 1 - escapes) % 2 == 0) return at;
+    if (at == nesting->end || (at - 1 - escapes) % 2 == 0) return at;
   }
 }
 
@@ -68,7 +69,7 @@ static const char *findDeepNesting(Nesting *nesting, const char *at) {
     if (!matters[(unsigned char)c]) continue;
     intptr_t reached = 0;
     switch (c) {
-    case '"': at = afterString(at, nesting->end); break;
+    case '"': at = afterString(nesting, at); break;
     case '/': at = at < nesting->end && *at == '/' ? after(at, nesting->end, '\n') : at; break;
     case '#':
     case '!': reached = readAlias(nesting, &at); break;
@@ -85,7 +86,7 @@ static const char *findDeepNesting(Nesting *nesting, const char *at) {
   return NULL;
 }
 
-bool tfcCheckText(MlirStringRef fileName, MlirStringRef text) {
+bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, intptr_t *longestString) {
   if (memchr(text.data, 0, text.length)) {
     (void)fprintf(stderr,
                   "%.*s: error: not UTF-8 text or MLIR bytecode: it holds NUL bytes, as UTF-16 and "
@@ -96,6 +97,7 @@ bool tfcCheckText(MlirStringRef fileName, MlirStringRef text) {
   Nesting nesting = {.end = text.data + text.length};
   const char *deep = findDeepNesting(&nesting, text.data);
   tfcArenaFree(&nesting.arena);
+  *longestString = nesting.longestString;
   if (!deep) return true;
   intptr_t line = 1;
   const char *lineStart = text.data;

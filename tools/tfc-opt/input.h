@@ -2,5 +2,5 @@
 #pragma once
 #include <mlir-c/Support.h>
 
-// False after one message on stderr.
-bool tfcCheckText(MlirStringRef fileName, MlirStringRef text);
+// False after one message on stderr. Otherwise it also measures the longest string literal.
+bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, intptr_t *longestString);

@@ -6,6 +6,21 @@
 #include "tfpasses/tfpasses.h"
 
 #include <stdio.h>
+#ifdef TFPASSES_HAS_MIMALLOC
+#include <mimalloc.h>
+#endif
+
+static bool prepareForText(MlirStringRef fileName, MlirStringRef text) {
+  intptr_t longestString;
+  if (!tfcCheckText(fileName, text, &longestString)) return false;
+#ifdef TFPASSES_HAS_MIMALLOC
+  // MLIR parses and prints a large constant through several buffers of its size. mimalloc reuses
+  // such blocks only within reserved address space, which costs other modules a tenth more memory.
+  enum { kLargeConstant = 8 << 20 };
+  if (longestString > kLargeConstant) (void)mi_reserve_os_memory(4 * text.length, true, false);
+#endif
+  return true;
+}
 
 static void printPiece(MlirStringRef piece, void *started) {
   (void)fprintf(stderr, "%s%.*s", *(bool *)started ? "" : "tfc-opt: error: ", TFC_FMT(piece));
@@ -35,7 +50,7 @@ int main(int argc, char **argv) {
   TfcStatistics statistics = {0};
   int status =
       tfcOptMain(argc, argv, registry,
-                 &(TfcDriverHooks){TFPASSES_VERSION, tfcCheckText, tfcAddCounts, &statistics});
+                 &(TfcDriverHooks){TFPASSES_VERSION, prepareForText, tfcAddCounts, &statistics});
   tfcFinishStatistics(&statistics);
   mlirDialectRegistryDestroy(registry);
   return status;

@@ -38,7 +38,7 @@ static MlirAttribute widenDense(MlirAttribute tensor, MlirType type) {
   size_t count = mlirDenseElementsAttrIsSplat(tensor) ? 1 : (size_t)tfcElementCount(type);
   // MLIR copies the buffer, so it need not last for the run.
   TfcArena scratch = {0};
-  uint32_t *bits = TFC_NEW(&scratch, uint32_t, count);
+  uint32_t *bits = tfcAllocateRaw(&scratch, count, sizeof *bits);
   widenBits(mlirDenseElementsAttrGetRawData(tensor), bits, count);
   MlirAttribute wide = mlirDenseElementsAttrRawBufferGet(type, count * sizeof *bits, bits);
   tfcArenaFree(&scratch);
