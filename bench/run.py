@@ -16,7 +16,7 @@ from workloads import WORKLOADS
 
 HERE = Path(__file__).resolve().parent
 WEIGHTS_PER_OP = 100
-LONG_RUN_SECONDS = 5  # Such a run is not repeated.
+LONG_RUN_SECONDS = 10  # TensorFlow does not repeat such a run.
 MODELS = {
     "transformer.mlir": "func.func(tf-executor-to-functional-conversion),tf-shape-inference,"
     "func.func(tf-einsum)",
@@ -87,9 +87,10 @@ def measure(
     own: list[Cost] = []
     theirs: list[Cost] = []
     # They take turns, so that a slow spell of the machine hits both.
-    while len(own) < args.repeats and not (own and own[0].seconds > LONG_RUN_SECONDS):
+    while len(own) < args.repeats:
         own.append(own_cost(args.tool, path, pipeline, wants_peak=not own))
-        if peer and not isinstance(row.peer, str):
+        is_long = theirs and theirs[0].seconds > LONG_RUN_SECONDS
+        if peer and not isinstance(row.peer, str) and not is_long:
             row.peer = peer.cost(path, pipeline)
             if isinstance(row.peer, Cost):
                 theirs.append(row.peer)
