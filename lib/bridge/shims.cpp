@@ -105,11 +105,12 @@ MlirOperation tfcShimCreateOp(MlirStringRef name, MlirLocation location, intptr_
   return wrap(op);
 }
 
-MlirOperation tfcShimCloneWithOperands(MlirOperation handle, const MlirValue *operands) {
-  Operation *op = unwrap(handle);
-  return wrap(Operation::create(
-      op->getLoc(), op->getName(), op->getResultTypes(), unwrapAll(operands, op->getNumOperands()),
-      op->getRawDictionaryAttrs(), op->getPropertiesStorage(), op->getSuccessors(), 0));
+MlirOperation tfcShimCloneWithOperands(MlirOperation op, const MlirValue *operands) {
+  Operation *model = unwrap(op);
+  return wrap(Operation::create(model->getLoc(), model->getName(), model->getResultTypes(),
+                                unwrapAll(operands, model->getNumOperands()),
+                                model->getRawDictionaryAttrs(), model->getPropertiesStorage(),
+                                model->getSuccessors(), 0));
 }
 
 void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, MlirLocation noteAt,
