@@ -47,6 +47,7 @@ MlirOperation tfcFind(MlirOperation root, bool (*wanted)(MlirOperation op)) {
 }
 
 void tfcVisit(MlirOperation root, void (*visit)(MlirOperation op, void *data), void *data) {
+  if (!tfcRegionCount(root)) return;
   TFC_FOR_EACH_REGION (region, root)
     TFC_FOR_EACH_BLOCK (block, region)
       TFC_FOR_EACH_OP (op, block) {

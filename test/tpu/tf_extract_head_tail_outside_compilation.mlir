@@ -26,6 +26,22 @@ module attributes {tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w
     return %r#0, %r#1, %r#2 : tensor<f32>, tensor<f32>, tensor<f32>
   }
 
+  // CHECK-LABEL: func @head_without_tail
+  // CHECK-NEXT: %[[HEAD:.*]] = "tf_device.launch"
+  // CHECK:      %[[C:.*]] = "tf_device.cluster"
+  // CHECK-NEXT:   %[[A:.*]] = "tf.Abs"(%[[HEAD]])
+  // CHECK-NEXT:   tf_device.return %[[A]] :
+  // CHECK-NEXT: })
+  // CHECK-NEXT: return %[[C]], %[[HEAD]]
+  func.func @head_without_tail(%x: tensor<f32>) -> (tensor<f32>, tensor<f32>) {
+    %r:2 = "tf_device.cluster"() ({
+      %head = "tf.Neg"(%x) {_xla_outside_compilation = "0"} : (tensor<f32>) -> tensor<f32>
+      %a = "tf.Abs"(%head) : (tensor<f32>) -> tensor<f32>
+      tf_device.return %a, %head : tensor<f32>, tensor<f32>
+    }) {topology = "", device_assignment = []} : () -> (tensor<f32>, tensor<f32>)
+    return %r#0, %r#1 : tensor<f32>, tensor<f32>
+  }
+
   // The nearest read on each side leaves, but the write also conflicts with those that stay.
   // CHECK-LABEL: func @every_conflict_counts
   // CHECK:      "tf_device.launch"() <{device = "TPU_REPLICATED_HOST_0"}>
