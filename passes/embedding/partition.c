@@ -22,14 +22,6 @@ void tfcListStages(TfcPartition *partition) {
   tfcFindCrossings(partition);
 }
 
-TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages) {
-  TfcOps ops = {0};
-  TFC_FOR_EACH (entry, partition->stages.entries)
-    if (stages & tfcStageBit(entry.number))
-      TFC_PUSH_OWNED(partition->run->arena, ops, (MlirOperation){(void *)entry.key});
-  return ops;
-}
-
 // Adds the op to the stage unless it has one, or is not to have one.
 static void claim(TfcPartition *partition, MlirOperation op, TfcStage stage) {
   if (op.ptr && op.ptr != partition->terminator.ptr && op.ptr != partition->body.metadata.ptr &&
@@ -82,8 +74,11 @@ static void formBackward(TfcPartition *partition) {
 
 static void formCore(TfcPartition *partition) {
   intptr_t begin = partition->stages.entries.count;
-  TFC_FOR_EACH (op, tfcStageMembers(partition, tfcStageBit(kTfcForwardStage)))
-    claimUsers(partition, op, kTfcCoreStage);
+  for (intptr_t i = 0; i < begin; ++i) {
+    TfcMapEntry member = partition->stages.entries.data[i];
+    if (member.number == kTfcForwardStage)
+      claimUsers(partition, (MlirOperation){(void *)member.key}, kTfcCoreStage);
+  }
   TFC_FOR_EACH_OP (op, partition->block)
     if (tfcIsTpuOp(op) || tfcFind(op, tfcIsTpuOp).ptr) claim(partition, op, kTfcCoreStage);
   if (tfcAnyResultUsed(partition->body.status))

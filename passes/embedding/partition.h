@@ -45,8 +45,6 @@ TfcStage tfcStageOf(const TfcPartition *partition, MlirOperation op);
 void tfcSetStage(TfcPartition *partition, MlirOperation op, TfcStage stage);
 // Brings `ops` and `crossings` up to date.
 void tfcListStages(TfcPartition *partition);
-// The ops of a set of stages, in the order in which they joined.
-TfcOps tfcStageMembers(const TfcPartition *partition, unsigned stages);
 
 // The op of the body's block that holds this use.
 static inline MlirOperation tfcTopUser(const TfcPartition *partition, MlirOpOperand use) {
