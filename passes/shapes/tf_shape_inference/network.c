@@ -8,10 +8,8 @@ typedef struct {
   TfcRun *run;
   TfcNetwork network;
   TfcArena scratch; // For the maps.
-  TfcMap factOfType, signatureOfFunction;
-  TfcArena local;     // For the next map.
-  TfcMap cellOfValue; // Within the function at hand.
-  TfcSite *site;      // The op at hand.
+  TfcMap cellOfValue, factOfType, signatureOfFunction;
+  TfcSite *site; // The op at hand.
 } Builder;
 
 static TfcCell *newCell(Builder *builder, MlirValue value, MlirType type) {
@@ -32,7 +30,7 @@ static TfcCell *newCell(Builder *builder, MlirValue value, MlirType type) {
 }
 
 static TfcCell *cellOf(Builder *builder, MlirValue value) {
-  TfcMapEntry *entry = tfcMapAt(&builder->local, &builder->cellOfValue, value.ptr);
+  TfcMapEntry *entry = tfcMapAt(&builder->scratch, &builder->cellOfValue, value.ptr);
   if (!entry->value) entry->value = newCell(builder, value, tfcTypeOf(value));
   return entry->value;
 }
@@ -72,11 +70,7 @@ static TfcSignature *signatureOf(Builder *builder, MlirOperation function) {
   TfcSignature *signature = tfcMapGet(&builder->signatureOfFunction, function.ptr);
   if (signature || !tfcIsFunction(function)) return signature;
   signature = TFC_NEW(run->arena, TfcSignature, 1);
-  *signature = (TfcSignature){function};
-  MlirBlock body = tfcBody(function, 0);
-  for (intptr_t i = 0, count = tfcArgumentCount(body); i < count; ++i)
-    TFC_PUSH(run->arena, signature->parameters,
-             newCell(builder, tfcArgument(body, i), tfcTypeOf(tfcArgument(body, i))));
+  *signature = (TfcSignature){function, argumentsOf(builder, function, 0)};
   TFC_FOR_EACH (type, tfcReturnTypes(run, function))
     TFC_PUSH(run->arena, signature->results, newCell(builder, TFC_NO_VALUE, type));
   if (tfcIsDeclaration(function))
@@ -290,40 +284,13 @@ static void addOp(Builder *builder, MlirOperation op) {
   linkFunctions(builder, isForeign);
 }
 
-static void addRegions(Builder *builder, MlirOperation owner);
-
-// Its ops see no other values, so a map of their own stays small.
-static void addFunction(Builder *builder, MlirOperation function) {
-  TfcArena outerArena = builder->local;
-  TfcMap outerCells = builder->cellOfValue;
-  builder->local = (TfcArena){0};
-  builder->cellOfValue = (TfcMap){0};
-  TFC_FOR_EACH (cell, signatureOf(builder, function)->parameters)
-    tfcMapSet(&builder->local, &builder->cellOfValue, cell->value.ptr, cell);
-  addRegions(builder, function);
-  tfcArenaFree(&builder->local);
-  builder->local = outerArena;
-  builder->cellOfValue = outerCells;
-}
-
-static void addRegions(Builder *builder, MlirOperation owner) {
-  TFC_FOR_EACH_REGION (region, owner)
-    TFC_FOR_EACH_BLOCK (block, region)
-      TFC_FOR_EACH_OP (op, block) {
-        if (tfcIsFunction(op)) addFunction(builder, op);
-        else addRegions(builder, op);
-        addOp(builder, op);
-      }
-}
-
 TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module) {
   Builder builder = {run, {run}};
-  addRegions(&builder, module);
+  TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) addOp(&builder, op);
   TFC_FOR_EACH (signature, builder.network.signatures) {
     if (signature->isNamedOtherwise) openAll(signature->parameters);
     if (signature->isNamedByForeignOp) pinAll(signature->results);
   }
   tfcArenaFree(&builder.scratch);
-  tfcArenaFree(&builder.local);
   return builder.network;
 }
