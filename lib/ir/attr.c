@@ -197,7 +197,8 @@ void tfcSetAttr(TfcRun *run, MlirOperation op, const char *name, MlirAttribute v
 
 void tfcEditAttrs(TfcRun *run, TfcOps ops, TfcAttrEdit *edit, const void *data) {
   TfcArena scratch = {0};
-  TfcMap edited = {0}; // From attributes, or a name, to the latest op that had them.
+  // The latest op with these inherent attributes, or else this name, and these discardable ones.
+  TfcMap edited = {0};
   TFC_FOR_EACH (op, ops) {
     tfcPrefetchNeighbours(op, 1);
     MlirAttribute inherent = tfcShimInherentAttrs(op);

@@ -2,7 +2,7 @@
 
 #include "ir/attr.h"
 #include "ir/op.h"
-#include "ir/walk.h"
+#include "ir/rewrite.h"
 
 TfcBuilder tfcBefore(TfcRun *run, MlirOperation op) {
   return (TfcBuilder){run, mlirOperationGetBlock(op), op, tfcLocation(op)};
@@ -58,11 +58,6 @@ MlirValue tfcMapped(const TfcMap *mapping, MlirValue value) {
   return found ? (MlirValue){found} : value;
 }
 
-static void remapOperands(MlirOperation op, void *mapping) {
-  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
-    mlirOperationSetOperand(op, i, tfcMapped(mapping, tfcOperand(op, i)));
-}
-
 static MlirOperation mappedCopy(MlirOperation op, TfcMap *mapping) {
   MlirValue operands[8] = {0};
   intptr_t count = tfcOperandCount(op);
@@ -72,8 +67,9 @@ static MlirOperation mappedCopy(MlirOperation op, TfcMap *mapping) {
     return tfcShimCloneWithOperands(op, operands);
   }
   MlirOperation copy = mlirOperationClone(op);
-  remapOperands(copy, mapping);
-  tfcVisit(copy, remapOperands, mapping);
+  TfcRun detached = {0}; // A rewriter hears of the copy when it is inserted.
+  tfcRemapOperands(&detached, copy, mapping);
+  tfcRemapInside(&detached, copy, mapping);
   return copy;
 }
 

@@ -58,6 +58,16 @@ TfcTypes tfcResultTypes(TfcRun *run, MlirOperation op) {
   return tfcTypesOf(run, tfcResults(run, op));
 }
 
+TfcValues tfcDistinctValues(TfcRun *run, TfcValues values) {
+  TfcArena scratch = {0};
+  TfcMap seen = {0};
+  TfcValues distinct = {0};
+  TFC_FOR_EACH (value, values)
+    if (tfcSetAdd(&scratch, &seen, value.ptr)) TFC_PUSH(run->arena, distinct, value);
+  tfcArenaFree(&scratch);
+  return distinct;
+}
+
 MlirOperation tfcDefiningOp(MlirValue value) {
   return value.ptr && mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : TFC_NO_OP;
 }

@@ -46,6 +46,8 @@ TfcValues tfcArguments(TfcRun *run, MlirBlock block);
 TfcTypes tfcTypesOf(TfcRun *run, TfcValues values);
 TfcTypes tfcOperandTypes(TfcRun *run, MlirOperation op);
 TfcTypes tfcResultTypes(TfcRun *run, MlirOperation op);
+// Without repeats, in order of first mention.
+TfcValues tfcDistinctValues(TfcRun *run, TfcValues values);
 
 // Null for a block argument.
 MlirOperation tfcDefiningOp(MlirValue value);

@@ -43,18 +43,6 @@ static TfcMap setOf(TfcArena *arena, TfcOps ops) {
   return set;
 }
 
-TfcValues tfcGroupInputs(TfcRun *run, TfcOps ops) {
-  TfcArena scratch = {0};
-  TfcMap members = setOf(&scratch, ops), seen = {0};
-  TfcValues inputs = {0};
-  TFC_FOR_EACH (op, ops)
-    TFC_FOR_EACH (input, tfcInputs(&(TfcRun){&scratch}, op))
-      if (!tfcMapHas(&members, tfcDefiningOp(input).ptr) && tfcSetAdd(&scratch, &seen, input.ptr))
-        TFC_PUSH(run->arena, inputs, input);
-  tfcArenaFree(&scratch);
-  return inputs;
-}
-
 static bool isUsedOutside(MlirValue value, const TfcMap *members) {
   MlirBlock block = tfcDefiningBlock(value);
   TFC_FOR_EACH_USE (use, value)

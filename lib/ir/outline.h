@@ -8,11 +8,9 @@
 MlirOperation tfcOutlineRegion(TfcRun *run, MlirOperation op, intptr_t region, MlirStringRef name,
                                TfcValues captures, TfcTypes results);
 
-// In the next four, `ops` stand in one block and are given in an order that respects their uses.
+// In the next three, `ops` stand in one block and are given in an order that respects their uses.
 
-// The distinct values that the ops, or their regions, use from elsewhere, in order of first use.
-TfcValues tfcGroupInputs(TfcRun *run, TfcOps ops);
-// Their results that are used elsewhere, in order of definition.
+// The results of the ops that are used elsewhere, in order of definition.
 TfcValues tfcGroupOutputs(TfcRun *run, TfcOps ops);
 
 // Moves the ops into a new tf_device.launch or tf_device.cluster at the builder's place, which

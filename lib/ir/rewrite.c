@@ -32,22 +32,25 @@ void tfcReplaceUses(TfcRun *run, MlirValue old, MlirValue replacement) {
   else mlirValueReplaceAllUsesOfWith(old, replacement);
 }
 
+void tfcRemapOperands(TfcRun *run, MlirOperation op, const TfcMap *mapping) {
+  for (intptr_t i = 0, count = tfcOperandCount(op); i < count; ++i) {
+    MlirValue old = mlirOperationGetOperand(op, i), replacement = tfcMapped(mapping, old);
+    if (replacement.ptr != old.ptr) tfcSetOperand(run, op, i, replacement);
+  }
+}
+
 typedef struct {
   TfcRun *run;
   const TfcMap *mapping;
 } Remapping;
 
-static void remapOperands(MlirOperation op, void *data) {
+static void remapVisited(MlirOperation op, void *data) {
   const Remapping *remapping = data;
-  for (intptr_t i = 0, count = tfcOperandCount(op); i < count; ++i) {
-    MlirValue old = mlirOperationGetOperand(op, i),
-              replacement = tfcMapped(remapping->mapping, old);
-    if (replacement.ptr != old.ptr) tfcSetOperand(remapping->run, op, i, replacement);
-  }
+  tfcRemapOperands(remapping->run, op, remapping->mapping);
 }
 
 void tfcRemapInside(TfcRun *run, MlirOperation root, const TfcMap *mapping) {
-  if (mapping->entries.count) tfcVisit(root, remapOperands, &(Remapping){run, mapping});
+  if (mapping->entries.count) tfcVisit(root, remapVisited, &(Remapping){run, mapping});
 }
 
 // Shared constants are remembered by block, which holds only while constants and blocks stay put.

@@ -9,7 +9,9 @@ void tfcSetOperand(TfcRun *run, MlirOperation op, intptr_t index, MlirValue valu
 void tfcSetOperands(TfcRun *run, MlirOperation op, TfcValues values);
 void tfcSetUse(TfcRun *run, MlirOpOperand use, MlirValue value);
 void tfcReplaceUses(TfcRun *run, MlirValue old, MlirValue replacement);
-// Redirects the operands within `root` by `mapping` (value to value). It costs as much as `root`,
+// Redirects the operands of `op` by `mapping` (value to value).
+void tfcRemapOperands(TfcRun *run, MlirOperation op, const TfcMap *mapping);
+// The same for the ops within `root`. It costs as much as `root`,
 // however many uses the values have elsewhere.
 void tfcRemapInside(TfcRun *run, MlirOperation root, const TfcMap *mapping);
 

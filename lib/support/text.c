@@ -21,8 +21,7 @@ bool tfcTextIsAny(MlirStringRef text, const char *const *names) {
 MlirStringRef tfcTextSplit(MlirStringRef *text, char separator) {
   const char *found = text->length ? memchr(text->data, separator, text->length) : NULL;
   MlirStringRef head = {text->data, found ? (size_t)(found - text->data) : text->length};
-  size_t dropped = head.length + (found != NULL);
-  if (dropped) *text = mlirStringRefCreate(text->data + dropped, text->length - dropped);
+  tfcTextDropFront(text, head.length + (found != NULL));
   return head;
 }
 

@@ -35,11 +35,13 @@ static inline bool tfcTextStartsWith(MlirStringRef text, const char *prefix) {
 
 bool tfcTextEndsWith(MlirStringRef text, const char *suffix);
 bool tfcTextIsAny(MlirStringRef text, const char *const *names);
+static inline void tfcTextDropFront(MlirStringRef *text, size_t length) {
+  if (length) *text = mlirStringRefCreate(text->data + length, text->length - length);
+}
 // Removes the prefix if it is there.
 static inline bool tfcTextConsume(MlirStringRef *text, const char *prefix) {
   if (!tfcTextStartsWith(*text, prefix)) return false;
-  if (*prefix)
-    *text = mlirStringRefCreate(text->data + strlen(prefix), text->length - strlen(prefix));
+  tfcTextDropFront(text, strlen(prefix));
   return true;
 }
 // Removes and returns what precedes the first `separator`, or everything. The separator goes too.

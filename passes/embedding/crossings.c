@@ -20,21 +20,17 @@ void tfcFindCrossings(TfcPartition *partition) {
 static bool isIn(TfcStage stage, unsigned stages) { return stages & tfcStageBit(stage); }
 
 TfcValues tfcStageInputs(const TfcPartition *partition, unsigned stages) {
-  TfcArena scratch = {0};
-  TfcMap seen = {0};
+  TfcRun *run = partition->run;
   TfcValues inputs = {0};
   if (isIn(kTfcCoreStage, stages))
     TFC_FOR_EACH (op, partition->coreInputs)
       TFC_FOR_EACH_OPERAND (value, op)
-        if (!isIn(tfcStageOf(partition, tfcDefiningOp(value)), stages) &&
-            tfcSetAdd(&scratch, &seen, value.ptr))
-          TFC_PUSH(partition->run->arena, inputs, value);
+        if (!isIn(tfcStageOf(partition, tfcDefiningOp(value)), stages))
+          TFC_PUSH(run->arena, inputs, value);
   TFC_FOR_EACH (crossing, partition->crossings)
-    if (isIn(crossing.to, stages) && !isIn(crossing.from, stages) &&
-        tfcSetAdd(&scratch, &seen, crossing.value.ptr))
-      TFC_PUSH(partition->run->arena, inputs, crossing.value);
-  tfcArenaFree(&scratch);
-  return inputs;
+    if (isIn(crossing.to, stages) && !isIn(crossing.from, stages))
+      TFC_PUSH(run->arena, inputs, crossing.value);
+  return tfcDistinctValues(run, inputs);
 }
 
 TfcValues tfcValuesBetween(const TfcPartition *partition, unsigned from, unsigned to) {

@@ -1,10 +1,9 @@
 #include "loop_body.h"
 
 static bool isLandmark(MlirOperation op) {
-  MlirStringRef name = tfcOpName(op);
-  return tfcTextIs(name, "tf.TPUReplicateMetadata") || tfcTextIs(name, "tf.TPUCompilationResult") ||
-         tfcTextIs(name, "tf.GlobalIterId") || tfcTextIs(name, "tf.WriteSummary") ||
-         tfcTextIs(name, "tf.StatefulPartitionedCall") || tfcHasStageTag(op);
+  return TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.TPUCompilationResult", "tf.GlobalIterId",
+                       "tf.WriteSummary", "tf.StatefulPartitionedCall") ||
+         tfcHasStageTag(op);
 }
 
 TfcLoopBody tfcSurveyModule(TfcRun *run, MlirOperation module) {

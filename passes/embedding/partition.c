@@ -156,7 +156,7 @@ static bool checkAnnotation(const TfcPartition *partition, MlirOperation annotat
 // The host stage of a step must not wait for the TPU stages of the step before.
 static bool checkHostState(const TfcPartition *partition) {
   MlirOperation terminator = partition->terminator;
-  TFC_FOR_EACH (input, tfcGroupInputs(partition->run, partition->ops[kTfcHostStage])) {
+  TFC_FOR_EACH (input, tfcStageInputs(partition, tfcStageBit(kTfcHostStage))) {
     MlirValue next = tfcOperand(terminator, tfcValueIndex(input));
     if (next.ptr && next.ptr != input.ptr &&
         tfcStageOf(partition, tfcDefiningOp(next)) != kTfcHostStage)

@@ -19,8 +19,7 @@ static void replaceByCalls(const TfcPartition *partition) {
                            tfcTextConcat(run->arena, group, tfcSymbolName(outlined.function)));
     tfcCallStages(&builder, &outlined, &values);
   }
-  for (intptr_t i = 0; i < tfcOperandCount(terminator); ++i)
-    tfcSetOperand(run, terminator, i, tfcMapped(&values, tfcOperand(terminator, i)));
+  tfcRemapOperands(run, terminator, &values);
   TFC_FOR_EACH_REVERSED (op, tfcTpuPreamble(partition)) tfcErase(run, op);
 }
 

@@ -5,14 +5,6 @@ MlirOperation tfcLaunchOps(TfcBuilder *builder, MlirAttribute device, TfcOps ops
   return tfcWrapOps(builder, "tf_device.launch", TFC_ATTRS({"device", device}), ops, outputs);
 }
 
-TfcValues tfcDistinctValues(TfcRun *run, TfcValues values) {
-  TfcMap seen = {0};
-  TfcValues distinct = {0};
-  TFC_FOR_EACH (value, values)
-    if (tfcSetAdd(run->arena, &seen, value.ptr)) TFC_PUSH(run->arena, distinct, value);
-  return distinct;
-}
-
 // A result may be declared with another shape than its value has. That value may be defined after
 // the wrapper, so each cast stands at its user.
 static void castForUsers(TfcRun *run, MlirValue result, MlirValue value) {

@@ -6,9 +6,6 @@
 MlirOperation tfcLaunchOps(TfcBuilder *builder, MlirAttribute device, TfcOps ops,
                            TfcValues outputs);
 
-// The first occurrence of each value.
-TfcValues tfcDistinctValues(TfcRun *run, TfcValues values);
-
 // Replaces a launch or a cluster by one with `attrs` that returns `values`. An old result whose
 // value is not among them gives way to that value, which therefore has to be defined outside.
 // Returns the new result for each of `values`.
