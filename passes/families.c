@@ -3,21 +3,15 @@
 
 extern const TfcPassFamily tfcNumericPasses, tfcQuantPasses, tfcXlaPasses, tfcBatchPasses,
     tfcEmbeddingPasses, tfcTpuPasses, tfcGraphPasses, tfcControlFlowPasses, tfcShapePasses,
-    tfcLoweringPasses, tfcLitePasses, tfcAnalysisPasses;
+    tfcStatePasses, tfcLoweringPasses, tfcLitePasses, tfcAnalysisPasses;
 
-const TfcPassFamily *const tfcPassFamilies[] = {&tfcNumericPasses,
-                                                &tfcQuantPasses,
-                                                &tfcXlaPasses,
-                                                &tfcBatchPasses,
-                                                &tfcEmbeddingPasses,
-                                                &tfcTpuPasses,
-                                                &tfcGraphPasses,
-                                                &tfcControlFlowPasses,
-                                                &tfcShapePasses,
-                                                &tfcLoweringPasses,
-                                                &tfcLitePasses,
-                                                &tfcAnalysisPasses,
-                                                NULL};
+const TfcPassFamily *const tfcPassFamilies[] = {&tfcNumericPasses,   &tfcQuantPasses,
+                                                &tfcXlaPasses,       &tfcBatchPasses,
+                                                &tfcEmbeddingPasses, &tfcTpuPasses,
+                                                &tfcGraphPasses,     &tfcControlFlowPasses,
+                                                &tfcShapePasses,     &tfcStatePasses,
+                                                &tfcLoweringPasses,  &tfcLitePasses,
+                                                &tfcAnalysisPasses,  NULL};
 
 const TfcPassDef *tfcPassDefNamed(MlirStringRef name) {
   for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)

@@ -1,0 +1,9 @@
+#include "pass/pass.h"
+
+extern const TfcPassDef tfcRemoveVarsInSessionInitializerPass, tfcReadonlyReferencesToResourcesPass,
+    tfcPromoteVarHandlesToArgsPass, tfcDedupBoundInputBindingPass;
+
+const TfcPassFamily tfcStatePasses = {
+    "SavedModels and variables",
+    TFC_PASSES(&tfcRemoveVarsInSessionInitializerPass, &tfcReadonlyReferencesToResourcesPass,
+               &tfcPromoteVarHandlesToArgsPass, &tfcDedupBoundInputBindingPass)};

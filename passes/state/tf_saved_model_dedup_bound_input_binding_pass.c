@@ -1,0 +1,66 @@
+// Merges the parameters of an exported function that are bound to the same symbol.
+#include "dialect/saved_model.h"
+#include "model_form.h"
+#include "pass/pass.h"
+
+static void keepInputShapes(TfcRun *run, MlirOperation function, TfcInts kept) {
+  TfcAttrValues old = tfcAsArray(run, tfcAttr(function, "tf._input_shapes")), shapes = {0};
+  TFC_FOR_EACH (index, kept)
+    if (index < old.count) TFC_PUSH(run->arena, shapes, old.data[index]);
+  if (old.count) tfcSetAttr(run, function, "tf._input_shapes", tfcMakeArray(run, shapes));
+}
+
+// The names may end before the parameters do: those made from variables have none.
+static void keepInputNames(TfcRun *run, MlirOperation function, TfcInts kept) {
+  MlirAttribute entry = tfcAttr(function, "tf.entry_function");
+  MlirStringRef rest = tfcAsString(tfcEntry(entry, "inputs"));
+  if (!rest.length) return;
+  TfcTexts old = {0};
+  while (rest.length) TFC_PUSH(run->arena, old, tfcTextSplit(&rest, ','));
+  TfcTextBuffer names = {run->arena};
+  TFC_FOR_EACH (index, kept) {
+    if (index >= old.count) break;
+    if (index) tfcTextAppend(tfcText(","), &names);
+    tfcTextAppend(old.data[index], &names);
+  }
+  TfcAttrs entries = tfcWithAttrs(run, tfcAsDictionary(run, entry),
+                                  TFC_ATTRS({"inputs", tfcMakeText(run, tfcTextFinish(&names))}));
+  tfcSetAttr(run, function, "tf.entry_function", tfcMakeDictionary(run, entries));
+}
+
+static bool mergeBindings(TfcRun *run, MlirOperation function) {
+  if (!tfcIsExported(function) || tfcHasFixedSignature(function)) return true;
+  TfcValues parameters = tfcArguments(run, tfcBody(function, 0));
+  TfcMap firstBoundTo = {0};
+  TfcInts kept = {0};
+  for (intptr_t i = 0; i < parameters.count; ++i) {
+    MlirAttribute symbol = tfcParameterAttr(function, i, "tf_saved_model.bound_input");
+    MlirValue first = {tfcMapGet(&firstBoundTo, symbol.ptr)};
+    if (first.ptr) {
+      tfcReplaceUses(run, parameters.data[i], first);
+      continue;
+    }
+    if (symbol.ptr) tfcMapSet(run->arena, &firstBoundTo, symbol.ptr, parameters.data[i].ptr);
+    TFC_PUSH(run->arena, kept, i);
+  }
+  if (kept.count == parameters.count) return true;
+  tfcPermuteParameters(run, function, kept);
+  keepInputShapes(run, function, kept);
+  keepInputNames(run, function, kept);
+  run->counts[0] += parameters.count - kept.count;
+  return true;
+}
+
+const TfcPassDef tfcDedupBoundInputBindingPass = {
+    .name = "tf-saved-model-dedup-bound-input-binding-pass",
+    .anchor = "func.func",
+    .summary = "Merge parameters that are bound to the same symbol",
+    .description =
+        "In an exported function, a parameter with the `tf_saved_model.bound_input` of an earlier "
+        "one is replaced by that one and removed. A `tfc.graph` function and the public functions "
+        "of a `tfc.model` module are left alone.",
+    .differences = TFC_NAMES("`tf._input_shapes` and the inputs of `tf.entry_function` lose the "
+                             "entries of removed parameters."),
+    .statistics = TFC_STATISTICS({"parameters", "Parameters removed"}),
+    .run = mergeBindings,
+};
