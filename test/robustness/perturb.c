@@ -1,12 +1,14 @@
 // RUN: test-perturb --cases=1000 %root/test/*/*.mlir
 //
-// usage: test-perturb [--cases=N] [--seed=N] [--only=TEXT] FILE.mlir...
+// usage: test-perturb [--cases=N] [--seed=N] [--only=TEXT] [--as-is] [--plant-fault] FILE.mlir...
 // A case is a module from the files that has been changed at random and still verifies. Every pass
 // (or each whose name holds TEXT) runs on it, and has to give verified IR or a located error, and
 // the same with threads. Cases run in a child process, so that a crash or a hang is reported like
 // any other fault: with the pass and the module, after which the search goes on.
+// --as-is leaves the modules unchanged. --plant-fault adds a wrong rewrite to every pass.
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS
 #include "analysis/call_graph.h"
+#include "contradictions.h"
 #include "pass/pass_names.h"
 #include "perturbations.h"
 #include "seeds.h"
@@ -30,6 +32,7 @@ typedef struct {
   SeedFiles files;
   int64_t cases, seed;
   const char *only;
+  bool asIs, plantsFault;
   Progress *progress;
   TfcMap managers; // By the identifier of their pipeline.
   bool hasLocatedError, showsErrors;
@@ -68,7 +71,7 @@ static MlirOperation drawModule(Search *search, TfcRun *run, const SeedFile **fi
   p.module = mlirOperationClone(PICK(&p, (*file)->modules));
   const SeedFile *other = &PICK(&p, search->files);
   p.donor = PICK(&p, other->modules);
-  perturb(&p);
+  if (!search->asIs) perturb(&p);
   return p.module;
 }
 
@@ -136,15 +139,32 @@ static MlirPassManager managerOf(Search *search, MlirStringRef pipeline) {
   return manager;
 }
 
+// Wrong on purpose, as a fold might be: a valid Reshape gets one more size.
+static void plantFault(TfcRun *run, MlirOperation module) {
+  TFC_FOR_EACH (op, tfcCollect(run, module, "tf.Reshape")) {
+    TfcInts shape;
+    if (!mlirOperationVerify(op) || !tfcConstantInts(run, tfcOperand(op, 1), &shape)) continue;
+    TFC_PUSH(run->arena, shape, 2);
+    TfcBuilder builder = tfcBefore(run, op);
+    tfcSetOperand(run, op, 1, tfcBuildConst(&builder, tfcMakeIntVector(run, tfcI32(run), shape)));
+  }
+}
+
+static bool runPass(Search *search, TfcRun *run, MlirPassManager manager, MlirOperation module) {
+  if (mlirLogicalResultIsFailure(mlirPassManagerRunOnOp(manager, module))) return false;
+  if (search->plantsFault) plantFault(run, module);
+  return true;
+}
+
 // `serial` is what the pass gave without threads, or null after an error.
 static void checkWithThreads(Search *search, MlirPassManager manager, MlirOperation original,
-                             MlirStringRef serial, TfcArena *arena) {
+                             MlirStringRef serial, TfcRun *run) {
   MlirOperation copy = mlirOperationClone(original);
   mlirContextEnableMultithreading(search->run.context, true);
-  bool succeeded = mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, copy));
+  bool succeeded = runPass(search, run, manager, copy);
   mlirContextEnableMultithreading(search->run.context, false);
   ++search->progress->threadedRuns;
-  MlirStringRef threaded = succeeded ? textOf(arena, copy) : (MlirStringRef){0};
+  MlirStringRef threaded = succeeded ? textOf(run->arena, copy) : (MlirStringRef){0};
   if (!tfcTextEqual(serial, threaded)) {
     (void)fprintf(stderr, "%.*s\nbut with threads\n%.*s\n", TFC_FMT(serial), TFC_FMT(threaded));
     fail("the outcome is another with threads");
@@ -156,24 +176,6 @@ static bool inlinesCalls(const char *pipeline) {
   return !strcmp(pipeline, "inline") || strstr(pipeline, "enable-inliner");
 }
 
-static bool contradictsConstant(MlirOperation op) {
-  if (!tfcInDialect(op, "tf") || tfcRegionCount(op)) return false;
-  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
-    if (tfcConstantValue(tfcOperand(op, i)).ptr) return !mlirOperationVerify(op);
-  return false;
-}
-
-// A program that is bound to fail, such as one that passes the shape [-2] to a function that
-// reshapes, verifies only until the constant meets its user. These passes bring the two together.
-static bool exposesContradiction(const char *pipeline, MlirOperation output) {
-  bool movesConstants =
-      inlinesCalls(pipeline) ||
-      tfcTextIsAny(tfcText(pipeline),
-                   TFC_NAMES("canonicalize", "tf-standard-pipeline", "tf-xla-inline-device-ops",
-                             "tfrt-sink-in-invariant-ops", "test-tf-lower-tf"));
-  return movesConstants && tfcFind(output, contradictsConstant).ptr;
-}
-
 // Returns whether the pass left `copy` as it was.
 static bool checkPass(Search *search, TfcRun *run, MlirStringRef pipeline, MlirOperation original,
                       MlirOperation copy, uint64_t before) {
@@ -181,22 +183,23 @@ static bool checkPass(Search *search, TfcRun *run, MlirStringRef pipeline, MlirO
   if (!manager.ptr) return true;
   alarm(kSecondsPerPass);
   search->hasLocatedError = false;
-  bool succeeded = mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, copy));
+  bool succeeded = runPass(search, run, manager, copy);
   ++search->progress->runs;
   if (!succeeded && !search->hasLocatedError) fail("the failure has no located error");
   if (succeeded && fingerprint(copy) == before) return true;
   ++*(succeeded ? &search->progress->rewrites : &search->progress->errors);
-  if (succeeded && exposesContradiction(pipeline.data, copy)) {
+  if (succeeded && !mlirOperationVerify(copy)) {
+    bool contradicts = hideContradictions(run, original, copy);
+    search->showsErrors = true;
+    if (!mlirOperationVerify(copy) || !contradicts) fail("the output does not verify");
+    search->showsErrors = false;
     ++search->progress->contradictions;
     return false;
   }
-  search->showsErrors = true;
-  if (succeeded && !mlirOperationVerify(copy)) fail("the output does not verify");
-  search->showsErrors = false;
   // MLIR gives threads only whole functions.
   if (tfcCollect(run, original, "func.func").count > 1)
     checkWithThreads(search, manager, original,
-                     succeeded ? textOf(run->arena, copy) : (MlirStringRef){0}, run->arena);
+                     succeeded ? textOf(run->arena, copy) : (MlirStringRef){0}, run);
   return false;
 }
 
@@ -297,6 +300,10 @@ static void readArgument(Search *search, const char *argument) {
     if (!tfcTextToCount(value, number)) fail("--cases and --seed take a number");
   } else if (tfcTextConsume(&value, "--only=")) {
     search->only = value.data;
+  } else if (tfcTextIs(value, "--as-is")) {
+    search->asIs = true;
+  } else if (tfcTextIs(value, "--plant-fault")) {
+    search->plantsFault = true;
   } else {
     SeedFile file = readSeeds(&search->run, argument);
     if (file.modules.count) TFC_PUSH(search->run.arena, search->files, file);
