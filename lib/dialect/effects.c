@@ -108,7 +108,8 @@ static const TfcHookRow onKinds[] = {
     ROW(EFFECT(kTfcLookupTableState, .onKinds = kTfcReads), "tf.LookupTableFind",
         "tf.LookupTableSize"),
 
-    // These access nothing that orders them.
+    // These access nothing that orders them. No placeholder equals another.
+    ROW(ALLOCATES(0), "tf.Placeholder", "tf.PlaceholderV2", "tf.PlaceholderWithDefault"),
     ROW(EFFECT(kTfcIterationState), "tf.GlobalIterId"),
     {TFC_NAMES("tf.CheckNumerics", "tf.TPUCompilationResult", "tf.TPUCompileSucceededAssert",
                "tf._TPUCompileMlir", "tf._XlaCompileMlirPlaceholderProgramKey",

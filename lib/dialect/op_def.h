@@ -35,6 +35,8 @@ enum {
   kTfcOpNotDuplicable = 1 << 11,
   // Has an inherent attribute that names a function. Derived from the row.
   kTfcOpNamesFunctions = 1 << 12,
+  // Is in TensorFlow's registry, but runs only on an accelerator or in code that XLA compiles.
+  kTfcOpLacksCpuKernel = 1 << 13,
 };
 
 // A tensor of some elements. For kTfcControl and kTfcToken, that type itself.

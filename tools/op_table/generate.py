@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from probe import Model, Prober
 from rules import ELEMENTS, AttrRule, TypeRule
-from signatures import Arg, Signature, beyond_registry, registry
+from signatures import Arg, Signature, beyond_registry, registry, with_cpu_kernel
 
 # Registered by the quantizer, which is not part of the tf dialect.
 NOT_MODELLED = {"CalibrationStatisticsSaver", "CustomAggregator", "DumpTensor"}
@@ -24,7 +24,21 @@ NEWER_ATTRS = {
         "XlaSharding", "TPUPartitionedInput", "TPUPartitionedInputV2", "TPUPartitionedOutput",
         "TPUPartitionedOutputV2")),
     "use_shardy_partitioner": ("bool attribute", ("TPUReplicateMetadata", "XlaCallModule")),
+    "write_vector_predictions": ("bool attribute", ("WriteTrainingPredictions",)),
 }
+
+# Allowed since TensorFlow 2.21: op -> its type attribute, the dtype, and the words for that.
+NEWER_TYPES = {
+    "Range": ("Tidx", "uint64", "64-bit unsigned integer"),
+    "UniformDequantize": ("Tin", "quint8", "8-bit quantized unsigned integer"),
+    "UniformQuantize": ("Tout", "quint8", "8-bit quantized unsigned integer"),
+}
+
+# TensorFlow calls these pure, but each is an input of its own.
+FED = {"Placeholder", "PlaceholderV2", "PlaceholderWithDefault"}
+
+# The runtime replaces these before it looks for a kernel.
+REWRITTEN_AT_RUN_TIME = {"AccumulateNV2"}
 
 
 class Table:
@@ -51,16 +65,18 @@ class Table:
             fields.append(f".filledWith = {json.dumps(model.filled[name])}")
         return "{" + ", ".join(fields) + "}"
 
-    def add(self, op: Signature, model: Model | None) -> None:
+    def add(self, op: Signature, model: Model | None, lacks_cpu_kernel: bool) -> None:
         args = op.operands + op.results
         fixed = [TypeRule("", (arg.dtype,)) if arg.dtype in ELEMENTS else None for arg in args]
         entries = [self.arg(arg, rule) for arg, rule in zip(args, model.rules if model else fixed)]
         lists = {"operands": entries[:len(op.operands)], "results": entries[len(op.operands):]}
         if model:
-            traits = "kTfcOpModelled" + (" | kTfcOpPure" if model.pure else "")
             lists["attrs"] = [self.attr(model, n) for n in sorted([*model.attrs, *model.segments])]
-        else:
-            traits = "0" if op.stateful else "kTfcOpPure"
+        # The registry calls most ops on a reference stateless, yet they read or write it.
+        pure = model.pure if model else not op.stateful
+        pure &= op.name not in FED and not any(arg.is_ref for arg in op.operands)
+        bits = {"Modelled": bool(model), "Pure": pure, "LacksCpuKernel": lacks_cpu_kernel}
+        traits = " | ".join(f"kTfcOp{name}" for name, is_set in bits.items() if is_set) or "0"
         fields = [
             f".{name} = {'TFC_ATTR_DEFS' if name == 'attrs' else 'TFC_ARGS'}({', '.join(items)})"
             for name, items in lists.items() if items]
@@ -87,17 +103,28 @@ def add_newer_attrs(model: Model) -> Model:
     return replace(model, attrs=model.attrs | newer)
 
 
+def add_newer_types(model: Model) -> Model:
+    if model.op.name not in NEWER_TYPES:
+        return model
+    attr, dtype, words = NEWER_TYPES[model.op.name]
+    return replace(model, rules=[
+        TypeRule(rule.description.replace(" values", f" or {words} values"), (*rule.dtypes, dtype))
+        if rule and arg.type_attr == attr else rule
+        for arg, rule in zip(model.op.operands + model.op.results, model.rules)])
+
+
 def main() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     import tensorflow as tf
 
     registered = {op.name: op for op in registry()}
     everything = {op.name: op for op in beyond_registry(list(registered.values()))} | registered
+    without_kernel = registered.keys() - with_cpu_kernel() - REWRITTEN_AT_RUN_TIME
     prober, table = Prober(), Table()
     for name, op in sorted(everything.items()):
         model = None if name in NOT_MODELLED else prober.probe(op)
         if model or name in registered:
-            table.add(op, model and add_newer_attrs(model))
+            table.add(op, model and add_newer_types(add_newer_attrs(model)), name in without_kernel)
     print(table.text(tf.__version__))
     print("No instance verified, so purity is assumed:", *prober.unobserved, file=sys.stderr)
 

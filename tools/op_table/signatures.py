@@ -14,6 +14,7 @@ class Arg:
     type_attr: str = ""  # The attribute that names its element type.
     dtype: str = ""  # Its element type, where the registry fixes one.
     min_count: int = 1
+    is_ref: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def from_registry(op: Any, dtype_name: Any) -> Signature:
         return Arg(
             arg.name, bool(length), arg.type_attr or arg.type_list_attr,
             dtype_name(arg.type) if arg.type else "",
-            max(1, attrs[length].minimum) if length else 1)
+            max(1, attrs[length].minimum) if length else 1, arg.is_ref)
 
     defaults = {
         attr.name: dtype_name(attr.default_value.type)
@@ -94,8 +95,7 @@ def variants(op: Signature) -> list[Signature]:
     return []
 
 
-def registry() -> list[Signature]:
-    import tensorflow as tf
+def op_defs() -> list[Any]:
     from tensorflow.core.framework import op_def_pb2
     from tensorflow.python.client import pywrap_tf_session as session
     from tensorflow.python.framework import test_ops
@@ -104,9 +104,21 @@ def registry() -> list[Signature]:
     ops.ParseFromString(session.TF_GetBuffer(session.TF_GetAllOpList()))
     # The Python package also registers ops for its own tests, such as A and B. tf-opt does not.
     for_tests = {name for name, op in vars(test_ops).items() if inspect.isfunction(op)}
-    return [
-        from_registry(op, lambda code: tf.as_dtype(code).base_dtype.name)
-        for op in ops.op if op.name not in for_tests]
+    return [op for op in ops.op if op.name not in for_tests]
+
+
+def registry() -> list[Signature]:
+    import tensorflow as tf
+
+    return [from_registry(op, lambda code: tf.as_dtype(code).base_dtype.name) for op in op_defs()]
+
+
+def with_cpu_kernel() -> set[str]:
+    from tensorflow.python.framework import kernels
+
+    return {
+        kernel.op for kernel in kernels.get_all_registered_kernels().kernel
+        if kernel.device_type in ("CPU", "DEFAULT")}
 
 
 def beyond_registry(registered: list[Signature]) -> list[Signature]:
