@@ -22,6 +22,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(GNUInstallDirs)
 include(cmake/Mlir.cmake)
+include(cmake/Formats.cmake)
 include(cmake/Compile.cmake)
 
 add_subdirectory(lib)

@@ -46,7 +46,8 @@ function(tfpasses_link_with_own_mlir target)
   tfpasses_mlir_archives(archives ${TFPASSES_MLIR_LIBS} MLIROptLib)
   list(REMOVE_ITEM archives ${ARGN} "")
   target_link_libraries(${target} PRIVATE
-    "$<LINK_GROUP:RESCAN,${archives}>" LLVMRemarks LLVMSupport Threads::Threads m)
+    "$<LINK_GROUP:RESCAN,${archives}>" LLVMRemarks LLVMSupport ${TFPASSES_FORMAT_LIBS}
+    Threads::Threads m)
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:tfpasses_objects>)
   target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 endfunction()

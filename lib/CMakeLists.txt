@@ -1,7 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c ${PROJECT_SOURCE_DIR}/passes/*.c)
 list(FILTER sources EXCLUDE REGEX "/bridge/(driver|plugin|uniquer)\\.cpp$")
-add_library(tfpasses_objects OBJECT ${sources})
+add_library(tfpasses_objects OBJECT ${sources} ${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c)
 tfpasses_compile(tfpasses_objects)
+set_source_files_properties(${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c PROPERTIES COMPILE_OPTIONS -w)
 
 function(tfpasses_add_library kind)
   string(TOUPPER ${kind} type)
@@ -17,7 +18,8 @@ endfunction()
 # The static library uses the host's MLIR.
 tfpasses_add_library(static)
 target_sources(tfpasses_static PRIVATE $<TARGET_OBJECTS:tfpasses_objects>)
-target_link_libraries(tfpasses_static PUBLIC ${TFPASSES_MLIR_LIBS} Threads::Threads m stdc++)
+target_link_libraries(tfpasses_static PUBLIC
+  ${TFPASSES_MLIR_LIBS} ${TFPASSES_FORMAT_LIBS} Threads::Threads m stdc++)
 
 # The shared library carries its own, and exports MLIR's C API beside ours and nothing else.
 tfpasses_add_library(shared)

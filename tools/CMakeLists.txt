@@ -37,7 +37,9 @@ if(TFPASSES_INSTALL AND TARGET MLIR)
   foreach(target IN LISTS TFPASSES_MLIR_CAPI_LIBS)
     target_link_libraries(tfpasses_plugin PRIVATE $<TARGET_FILE:${target}>)
   endforeach()
-  target_link_libraries(tfpasses_plugin PRIVATE $<TARGET_FILE:MLIR> LLVM Threads::Threads m)
-  target_link_options(tfpasses_plugin PRIVATE LINKER:--no-undefined)
+  target_link_libraries(tfpasses_plugin PRIVATE
+    $<TARGET_FILE:MLIR> LLVM ${TFPASSES_FORMAT_LIBS} Threads::Threads m)
+  target_link_options(tfpasses_plugin PRIVATE
+    LINKER:--no-undefined "LINKER:--exclude-libs=libprotobuf-c.a:libsnappy.a")
   set_target_properties(tfpasses_plugin PROPERTIES PREFIX "" OUTPUT_NAME tfpasses-plugin)
 endif()

@@ -224,3 +224,9 @@ MlirAttribute tfcShimAttrPayload(MlirAttribute attr, const char *keyword) {
   auto own = dyn_cast<tfc::TfAttr>(unwrap(attr));
   return wrap(own && own.keyword() == keyword ? own.payload() : Attribute());
 }
+
+MlirAttribute tfcShimAttrGet(const char *keyword, MlirAttribute payload, MlirType type) {
+  Builder builder(unwrap(payload).getContext());
+  return wrap(tfc::TfAttr::get(builder.getContext(), builder.getStringAttr(keyword),
+                               unwrap(payload), type.ptr ? unwrap(type) : builder.getNoneType()));
+}

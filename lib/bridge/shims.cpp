@@ -125,6 +125,14 @@ void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, 
   if (noteAt.ptr) diagnostic.attachNote(unwrap(noteAt)) << Twine(unwrap(note));
 }
 
+void tfcShimEmitAt(TfcSeverity severity, MlirLocation location, MlirStringRef message) {
+  Location at = unwrap(location);
+  (severity == kTfcWarning  ? emitWarning(at)
+   : severity == kTfcRemark ? emitRemark(at)
+                            : emitError(at))
+      << Twine(unwrap(message));
+}
+
 static SymbolTableCollection *unwrap(TfcSymbolTables *tables) {
   return reinterpret_cast<SymbolTableCollection *>(tables);
 }

@@ -52,6 +52,9 @@ typedef enum { kTfcError, kTfcOpError, kTfcWarning, kTfcRemark } TfcSeverity;
 void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, MlirLocation noteAt,
                  MlirStringRef note);
 
+// The same without an op, so not kTfcOpError.
+void tfcShimEmitAt(TfcSeverity severity, MlirLocation location, MlirStringRef message);
+
 // Symbol tables, each built on first use.
 typedef struct TfcSymbolTables TfcSymbolTables;
 TfcSymbolTables *tfcShimSymbolTablesCreate(void);
@@ -81,6 +84,8 @@ const TfcTypeDef *tfcShimTypeDef(MlirType type, intptr_t *count, const MlirType 
 // What follows the keyword: a dense i64 array for `shape` (unit if unranked), an array of symbol
 // and dictionary for `func`, a string of bytes for `tensor_proto`.
 MlirAttribute tfcShimAttrPayload(MlirAttribute attr, const char *keyword);
+// `type` is null unless the keyword is `tensor_proto`.
+MlirAttribute tfcShimAttrGet(const char *keyword, MlirAttribute payload, MlirType type);
 
 // Runs a pipeline from within the running pass `pass`.
 bool tfcShimRunPipeline(void *pass, MlirOperation op, MlirStringRef pipeline);

@@ -1,5 +1,8 @@
 #include "ir/diagnostic.h"
 
+#include <mlir-c/Diagnostics.h>
+#include <pthread.h>
+
 TFC_PRINTF(5, 0)
 static void emit(TfcSeverity severity, MlirOperation op, MlirOperation noteAt, const char *note,
                  const char *format, va_list arguments) {
@@ -37,6 +40,60 @@ void tfcWarning(MlirOperation op, const char *format, ...) {
 
 void tfcRemark(MlirOperation op, const char *format, ...) {
   EMIT_FORMATTED(kTfcRemark, TFC_NO_OP, "");
+}
+
+TFC_PRINTF(3, 0)
+static void emitAt(TfcSeverity severity, MlirLocation location, const char *format,
+                   va_list arguments) {
+  TfcArena arena = {0};
+  tfcShimEmitAt(severity, location, tfcFormatList(&arena, format, arguments));
+  tfcArenaFree(&arena);
+}
+
+bool tfcErrorAt(MlirLocation location, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  emitAt(kTfcError, location, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+void tfcWarningAt(MlirLocation location, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  emitAt(kTfcWarning, location, format, arguments);
+  va_end(arguments);
+}
+
+MlirLocation tfcFileLocation(TfcRun *run, MlirStringRef path) {
+  return mlirLocationFileLineColGet(run->context, path, 0, 0);
+}
+
+typedef struct {
+  TfcArena *arena;
+  pthread_t thread;
+  MlirStringRef first;
+} Catch;
+
+// Other threads may be running passes in this context, and their messages have to get through.
+static MlirLogicalResult catchOwnDiagnostic(MlirDiagnostic diagnostic, void *data) {
+  Catch *caught = data;
+  if (!pthread_equal(caught->thread, pthread_self())) return mlirLogicalResultFailure();
+  if (!caught->first.data && mlirDiagnosticGetSeverity(diagnostic) == MlirDiagnosticError) {
+    TfcTextBuffer text = {caught->arena};
+    mlirDiagnosticPrint(diagnostic, tfcTextAppend, &text);
+    caught->first = tfcTextFinish(&text);
+  }
+  return mlirLogicalResultSuccess();
+}
+
+MlirStringRef tfcCatchError(TfcRun *run, void (*work)(void *data), void *data) {
+  Catch caught = {run->arena, pthread_self()};
+  MlirDiagnosticHandlerID handler =
+      mlirContextAttachDiagnosticHandler(run->context, catchOwnDiagnostic, &caught, NULL);
+  work(data);
+  mlirContextDetachDiagnosticHandler(run->context, handler);
+  return caught.first;
 }
 
 const char *tfcTypeText(TfcRun *run, MlirType type) {

@@ -12,6 +12,16 @@ bool tfcErrorWithNote(MlirOperation op, MlirOperation noteAt, const char *note, 
 void tfcWarning(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
 void tfcRemark(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
 
+// For what is no op yet, or no longer. The first returns false.
+bool tfcErrorAt(MlirLocation location, const char *format, ...) TFC_PRINTF(2, 3);
+void tfcWarningAt(MlirLocation location, const char *format, ...) TFC_PRINTF(2, 3);
+// A whole file, which is line 0 of it.
+MlirLocation tfcFileLocation(TfcRun *run, MlirStringRef path);
+
+// Runs `work` and returns the first error that it reported, which no handler sees; null data if
+// there was none.
+MlirStringRef tfcCatchError(TfcRun *run, void (*work)(void *data), void *data);
+
 // As MLIR prints them, without quotes.
 const char *tfcTypeText(TfcRun *run, MlirType type);
 const char *tfcAttrText(TfcRun *run, MlirAttribute attr);

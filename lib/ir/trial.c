@@ -1,32 +1,39 @@
 #include "ir/trial.h"
 
 #include "dialect/op_def.h"
+#include "dialect/verify/structure.h"
+#include "ir/diagnostic.h"
 #include "ir/rewrite.h"
-
-#include <mlir-c/Diagnostics.h>
-#include <pthread.h>
 
 enum { kMaxOperandsTried = 64 };
 
-// Other threads may be running passes in this context, and their messages have to get through.
-static MlirLogicalResult dropOwnDiagnostic(MlirDiagnostic diagnostic, void *thread) {
-  (void)diagnostic;
-  return pthread_equal(*(pthread_t *)thread, pthread_self()) ? mlirLogicalResultSuccess()
-                                                             : mlirLogicalResultFailure();
+typedef struct {
+  TfcRun *run;
+  MlirOperation op;
+  bool checksStructure;
+} Check;
+
+static void runVerifiers(void *data) {
+  const Check *check = data;
+  const TfcOpDef *def = tfcOpDef(check->op);
+  const TfcOpHooks *hooks = &def->hooks;
+  (void)((!check->checksStructure || tfcVerifyStructure(def, check->op)) &&
+         (!hooks->verify || hooks->verify(check->run, check->op)) &&
+         (!hooks->verifyRegions || hooks->verifyRegions(check->run, check->op)) &&
+         (!hooks->verifySymbols || hooks->verifySymbols(check->run, check->op)));
+}
+
+static MlirStringRef complaintOf(Check check) {
+  return tfcHasTrait(check.op, kTfcOpModelled) ? tfcCatchError(check.run, runVerifiers, &check)
+                                               : (MlirStringRef){0};
 }
 
 bool tfcVerifiesQuietly(TfcRun *run, MlirOperation op) {
-  const TfcOpDef *def = tfcOpDef(op);
-  if (!def || !(def->traits & kTfcOpModelled)) return true;
-  const TfcOpHooks *hooks = &def->hooks;
-  pthread_t thread = pthread_self();
-  MlirDiagnosticHandlerID handler =
-      mlirContextAttachDiagnosticHandler(run->context, dropOwnDiagnostic, (void *)&thread, NULL);
-  bool verifies = (!hooks->verify || hooks->verify(run, op)) &&
-                  (!hooks->verifyRegions || hooks->verifyRegions(run, op)) &&
-                  (!hooks->verifySymbols || hooks->verifySymbols(run, op));
-  mlirContextDetachDiagnosticHandler(run->context, handler);
-  return verifies;
+  return !complaintOf((Check){run, op}).data;
+}
+
+MlirStringRef tfcVerifierComplaint(TfcRun *run, MlirOperation op) {
+  return complaintOf((Check){run, op, .checksStructure = true});
 }
 
 bool tfcAcceptsType(TfcRun *run, MlirOpOperand use, MlirType type) {

@@ -6,6 +6,8 @@
 
 // Whether an op of the table verifies, apart from the ops within it. Reports nothing.
 bool tfcVerifiesQuietly(TfcRun *run, MlirOperation op);
+// The first error of all that its row and hooks check; null data if there is none.
+MlirStringRef tfcVerifierComplaint(TfcRun *run, MlirOperation op);
 // Whether the user would verify if the value that it uses had `type`, a compatible one. To keep
 // passes linear, the answer for a user of very many operands is no.
 bool tfcAcceptsType(TfcRun *run, MlirOpOperand use, MlirType type);

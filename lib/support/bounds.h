@@ -20,4 +20,13 @@ enum {
   kTfcMaxFoldedOperandBytes = 128 << 20,
   // Its results, unless they are at most twice as large as the operands.
   kTfcMaxFoldedResultBytes = 8 << 10,
+  // Messages within each other in a protocol buffer, and its size. Both are TensorFlow's limits.
+  kTfcMaxMessageDepth = 100,
+  kTfcMaxMessageBytes = 0x7FFFFFFF,
+  // Results and inputs that the nodes of a model stand for without spelling them out.
+  kTfcMaxImpliedValues = 1 << 21,
+  // Bytes of tensors that are filled up with their last value. Further ones stay opaque.
+  kTfcMaxFilledBytes = 256 << 20,
+  // Names under which one object of a SavedModel is exported.
+  kTfcMaxObjectNames = 64,
 };

@@ -2,6 +2,25 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+int tfcTextCompare(MlirStringRef a, MlirStringRef b) {
+  size_t common = a.length < b.length ? a.length : b.length;
+  int order = common ? memcmp(a.data, b.data, common) : 0;
+  return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+static int compareTexts(const void *a, const void *b) {
+  return tfcTextCompare(*(const MlirStringRef *)a, *(const MlirStringRef *)b);
+}
+
+void tfcSortTexts(TfcTexts texts) {
+  if (texts.count) qsort(texts.data, (size_t)texts.count, sizeof *texts.data, compareTexts);
+}
+
+bool tfcTextContains(MlirStringRef text, char wanted) {
+  return text.length && memchr(text.data, wanted, text.length);
+}
 
 bool tfcTextEndsWith(MlirStringRef text, const char *suffix) {
   size_t length = strlen(suffix);
@@ -25,6 +44,14 @@ MlirStringRef tfcTextSplit(MlirStringRef *text, char separator) {
   return head;
 }
 
+TfcTexts tfcTextParts(TfcArena *arena, MlirStringRef text, char separator) {
+  TfcTexts parts = {0};
+  bool endsOpen = text.length && text.data[text.length - 1] == separator;
+  while (text.length) TFC_PUSH(arena, parts, tfcTextSplit(&text, separator));
+  if (endsOpen) TFC_PUSH(arena, parts, tfcText(""));
+  return parts;
+}
+
 bool tfcTextToCount(MlirStringRef text, int64_t *count) {
   *count = 0;
   for (size_t i = 0; i < text.length; ++i)
@@ -35,10 +62,23 @@ bool tfcTextToCount(MlirStringRef text, int64_t *count) {
 }
 
 MlirStringRef tfcTextConcat(TfcArena *arena, MlirStringRef a, MlirStringRef b) {
-  TfcTextBuffer buffer = {arena};
-  tfcTextAppend(a, &buffer);
-  tfcTextAppend(b, &buffer);
-  return tfcTextFinish(&buffer);
+  char *joined = TFC_NEW(arena, char, a.length + b.length + 1);
+  if (a.length) memcpy(joined, a.data, a.length);
+  if (b.length) memcpy(joined + a.length, b.data, b.length);
+  return mlirStringRefCreate(joined, a.length + b.length);
+}
+
+MlirStringRef tfcTextCopy(TfcArena *arena, MlirStringRef text) {
+  return tfcTextConcat(arena, text, tfcText(""));
+}
+
+MlirStringRef tfcJoinTexts(TfcArena *arena, TfcTexts texts, const char *separator) {
+  TfcTextBuffer joined = {arena};
+  for (intptr_t i = 0; i < texts.count; ++i) {
+    if (i) tfcTextAppend(tfcText(separator), &joined);
+    tfcTextAppend(texts.data[i], &joined);
+  }
+  return tfcTextFinish(&joined);
 }
 
 MlirStringRef tfcFormatList(TfcArena *arena, const char *format, va_list arguments) {
@@ -62,7 +102,17 @@ MlirStringRef tfcFormat(TfcArena *arena, const char *format, ...) {
 
 void tfcTextAppend(MlirStringRef piece, void *buffer) {
   TfcTextBuffer *text = buffer;
-  for (size_t i = 0; i < piece.length; ++i) TFC_PUSH(text->arena, text->bytes, piece.data[i]);
+  if (!piece.length) return;
+  intptr_t count = text->bytes.count + (intptr_t)piece.length;
+  if (count > text->bytes.capacity) {
+    enum { kLeast = 16 };
+    text->bytes.capacity = count + text->bytes.count + kLeast;
+    char *grown = tfcAllocateRaw(text->arena, (size_t)text->bytes.capacity, 1);
+    if (text->bytes.count) memcpy(grown, text->bytes.data, (size_t)text->bytes.count);
+    text->bytes.data = grown;
+  }
+  memcpy(text->bytes.data + text->bytes.count, piece.data, piece.length);
+  text->bytes.count = count;
 }
 
 MlirStringRef tfcTextFinish(TfcTextBuffer *buffer) {

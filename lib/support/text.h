@@ -33,6 +33,10 @@ static inline bool tfcTextStartsWith(MlirStringRef text, const char *prefix) {
   return text.length >= length && (!length || !memcmp(text.data, prefix, length));
 }
 
+// By bytes, as memcmp does.
+int tfcTextCompare(MlirStringRef a, MlirStringRef b);
+void tfcSortTexts(TfcTexts texts);
+bool tfcTextContains(MlirStringRef text, char wanted);
 bool tfcTextEndsWith(MlirStringRef text, const char *suffix);
 bool tfcTextIsAny(MlirStringRef text, const char *const *names);
 static inline void tfcTextDropFront(MlirStringRef *text, size_t length) {
@@ -46,11 +50,15 @@ static inline bool tfcTextConsume(MlirStringRef *text, const char *prefix) {
 }
 // Removes and returns what precedes the first `separator`, or everything. The separator goes too.
 MlirStringRef tfcTextSplit(MlirStringRef *text, char separator);
+// All the parts between separators; none for empty text.
+TfcTexts tfcTextParts(TfcArena *arena, MlirStringRef text, char separator);
 // Accepts decimal digits only, and no overflow.
 bool tfcTextToCount(MlirStringRef text, int64_t *count);
 
 // The results end in NUL, so `.data` is also a C string.
 MlirStringRef tfcTextConcat(TfcArena *arena, MlirStringRef a, MlirStringRef b);
+MlirStringRef tfcTextCopy(TfcArena *arena, MlirStringRef text);
+MlirStringRef tfcJoinTexts(TfcArena *arena, TfcTexts texts, const char *separator);
 MlirStringRef tfcJoinInts(TfcArena *arena, TfcInts ints, const char *separator);
 MlirStringRef tfcFormat(TfcArena *arena, const char *format, ...) TFC_PRINTF(2, 3);
 MlirStringRef tfcFormatList(TfcArena *arena, const char *format, va_list arguments)

@@ -1,0 +1,23 @@
+# What the file formats need: protobuf-c, with the C that it generates from our schema, and Snappy.
+# Both are linked as archives, so that their symbols stay hidden from a host that has its own.
+find_program(TFPASSES_PROTOC protoc-c)
+find_library(TFPASSES_PROTOBUF_C libprotobuf-c.a)
+find_library(TFPASSES_SNAPPY libsnappy.a)
+find_path(TFPASSES_PROTOBUF_C_HEADERS protobuf-c/protobuf-c.h)
+find_path(TFPASSES_SNAPPY_HEADERS snappy-c.h)
+if(NOT TFPASSES_PROTOC OR NOT TFPASSES_PROTOBUF_C OR NOT TFPASSES_SNAPPY)
+  message(FATAL_ERROR
+    "tfpasses needs protoc-c and the static libraries of protobuf-c and Snappy "
+    "(on Debian: protobuf-c-compiler, libprotobuf-c-dev and libsnappy-dev).")
+endif()
+set(TFPASSES_FORMAT_LIBS ${TFPASSES_PROTOBUF_C} ${TFPASSES_SNAPPY})
+
+# Generated while configuring, since the linter needs the header and runs without a build.
+set(TFPASSES_SCHEMA_DIR ${PROJECT_BINARY_DIR}/schema)
+set(schema ${PROJECT_SOURCE_DIR}/lib/format/proto/tensorflow.proto)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema})
+if(${schema} IS_NEWER_THAN ${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c)
+  file(MAKE_DIRECTORY ${TFPASSES_SCHEMA_DIR})
+  execute_process(COMMAND ${TFPASSES_PROTOC} --c_out=${TFPASSES_SCHEMA_DIR} tensorflow.proto
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/lib/format/proto COMMAND_ERROR_IS_FATAL ANY)
+endif()

@@ -1,0 +1,17 @@
+// The binary format of protocol buffers: protobuf-c's, within our limits.
+#pragma once
+#include "format/proto/message.h"
+
+// A normalized message, or null. `problem`, which may be null, then gets a phrase that says why.
+void *tfcParseBinary(TfcArena *arena, const ProtobufCMessageDescriptor *kind, MlirStringRef bytes,
+                     const char **problem);
+
+size_t tfcBinarySize(const void *message);
+MlirStringRef tfcSerialize(TfcArena *arena, const void *message);
+// In pieces of any size.
+void tfcWriteBinary(const void *message, MlirStringCallback write, void *data);
+// A copy that shares nothing with the original.
+void *tfcDeepCopy(TfcArena *arena, const void *message);
+
+// Removes a varint from the front of `bytes`. False if they end within it.
+bool tfcTakeVarint(MlirStringRef *bytes, uint64_t *value);

@@ -1,0 +1,40 @@
+#include "support/text_map.h"
+
+// FNV-1a.
+static const void *hashOf(MlirStringRef text) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (size_t i = 0; i < text.length; ++i) hash = (hash ^ (uint8_t)text.data[i]) * 0x100000001B3;
+  return tfcNumberKey((intptr_t)hash);
+}
+
+// Texts of one hash are numbered, and that number is the second key.
+TfcTextEntry *tfcTextMapFind(const TfcTextMap *map, MlirStringRef key) {
+  const void *hash = hashOf(key);
+  for (intptr_t clashes = 0;; ++clashes) {
+    const TfcMapEntry *slot = tfcMapFindPair(&map->byHash, hash, tfcNumberKey(clashes));
+    if (!slot) return NULL;
+    if (tfcTextEqual(((TfcTextEntry *)slot->value)->key, key)) return slot->value;
+  }
+}
+
+TfcTextEntry *tfcTextMapAt(TfcArena *arena, TfcTextMap *map, MlirStringRef key) {
+  const void *hash = hashOf(key);
+  for (intptr_t clashes = 0;; ++clashes) {
+    TfcMapEntry *slot = tfcMapAtPair(arena, &map->byHash, hash, tfcNumberKey(clashes));
+    if (!slot->value) {
+      slot->value = TFC_NEW(arena, TfcTextEntry, 1);
+      ((TfcTextEntry *)slot->value)->key = key;
+    }
+    if (tfcTextEqual(((TfcTextEntry *)slot->value)->key, key)) return slot->value;
+  }
+}
+
+MlirStringRef tfcTextSetAddUnique(TfcArena *arena, TfcTextMap *set, MlirStringRef name,
+                                  const char *infix) {
+  if (tfcTextSetAdd(arena, set, name)) return name;
+  for (TfcTextEntry *first = tfcTextMapFind(set, name);;) {
+    MlirStringRef numbered =
+        tfcTextConcat(arena, name, tfcFormat(arena, "%s%td", infix, ++first->number));
+    if (tfcTextSetAdd(arena, set, numbered)) return numbered;
+  }
+}
