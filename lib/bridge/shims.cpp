@@ -46,6 +46,10 @@ MlirType tfcShimWithElement(MlirType tensor, MlirType element) {
   return wrap(cast<TensorType>(unwrap(tensor)).cloneWith(std::nullopt, unwrap(element)));
 }
 
+MlirAttribute tfcShimResizeSplat(MlirAttribute splat, MlirType type) {
+  return wrap(cast<DenseElementsAttr>(unwrap(splat)).resizeSplat(cast<ShapedType>(unwrap(type))));
+}
+
 MlirAttribute tfcShimInherentAttrs(MlirOperation op) {
   return wrap(unwrap(op)->getPropertiesAsAttribute());
 }

@@ -24,6 +24,7 @@ typedef struct {
 } TfcTensorParts;
 TfcTensorParts tfcShimTensor(MlirType type);
 MlirType tfcShimWithElement(MlirType tensor, MlirType element);
+MlirAttribute tfcShimResizeSplat(MlirAttribute splat, MlirType type);
 MlirAttribute tfcShimInherentAttrs(MlirOperation op);
 MlirAttribute tfcShimDiscardableAttrs(MlirOperation op);
 void tfcShimSetInherentAttrs(MlirOperation op, MlirAttribute dictionary);

@@ -102,6 +102,14 @@ MlirAttribute tfcMakeSplat(TfcRun *run, MlirType type, double value) {
   return TFC_NO_ATTR;
 }
 
+MlirAttribute tfcSplatLike(MlirAttribute dense, MlirType shape) {
+  MlirType element = tfcElementType(mlirAttributeGetType(dense));
+  MlirType type = tfcWithElement(shape, element);
+  if (tfcIsDense(dense)) return tfcShimResizeSplat(dense, type);
+  MlirStringRef text = mlirDenseElementsAttrGetStringValue(dense, 0);
+  return mlirDenseElementsAttrStringGet(type, tfcElementCount(type) > 0, &text);
+}
+
 MlirAttribute tfcMakeStringTensor(TfcRun *run, TfcInts dims, MlirStringRef text) {
   return mlirDenseElementsAttrStringGet(tfcTensorType(tfcDialectType(run, kTfcString), dims), 1,
                                         &text);

@@ -26,5 +26,7 @@ MlirAttribute tfcMakeDenseInts(TfcRun *run, MlirType type, TfcInts values);
 MlirAttribute tfcMakeIntVector(TfcRun *run, MlirType element, TfcInts values);
 // `type` is a static tensor of integers, floats or complex numbers. Null for other elements.
 MlirAttribute tfcMakeSplat(TfcRun *run, MlirType type, double value);
+// The one element of `dense`, in the shape of the static tensor type `shape`.
+MlirAttribute tfcSplatLike(MlirAttribute dense, MlirType shape);
 // A splat of !tf_type.string.
 MlirAttribute tfcMakeStringTensor(TfcRun *run, TfcInts dims, MlirStringRef text);

@@ -1,7 +1,7 @@
 // Turns the variables that a function opens by name into parameters.
 #include "dialect/effects.h"
+#include "dialect/model_form.h"
 #include "dialect/saved_model.h"
-#include "model_form.h"
 #include "pass/pass.h"
 
 static MlirAttribute nameOf(MlirOperation handle) { return tfcAttr(handle, "shared_name"); }

@@ -1,5 +1,5 @@
 // Rewrites Identity(VariableV2) as ReadVariableOp(VarHandleOp).
-#include "model_form.h"
+#include "dialect/model_form.h"
 #include "pass/pass.h"
 
 typedef struct {

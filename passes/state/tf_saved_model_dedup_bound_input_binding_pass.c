@@ -1,6 +1,6 @@
 // Merges the parameters of an exported function that are bound to the same symbol.
+#include "dialect/model_form.h"
 #include "dialect/saved_model.h"
-#include "model_form.h"
 #include "pass/pass.h"
 
 static void keepInputShapes(TfcRun *run, MlirOperation function, TfcInts kept) {

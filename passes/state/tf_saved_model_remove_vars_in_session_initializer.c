@@ -1,6 +1,6 @@
 // Erases the variables of the session initializers, with all that is there only for them.
+#include "dialect/model_form.h"
 #include "dialect/saved_model.h"
-#include "model_form.h"
 #include "pass/pass.h"
 
 // The top-level handles, and the top-level ops that depend on one.

@@ -1,5 +1,6 @@
 // Attribute values.
 #include "format/graphdef/values.h"
+#include "format/proto/binary.h"
 #include "format/proto/text_format.h"
 #include "support/bounds.h"
 
@@ -14,6 +15,15 @@ void tfcAddEntry(TfcArena *arena, TfcAttrEntries *entries, MlirStringRef key,
 TfcAttr tfcNamedAttr(TfcRun *run, MlirStringRef name, MlirAttribute value) {
   MlirIdentifier id = mlirIdentifierGet(run->context, name);
   return (TfcAttr){mlirIdentifierStr(id).data, value, id};
+}
+
+MlirAttribute tfcMessageAsAttr(TfcRun *run, const void *message) {
+  return tfcBinarySize(message) ? tfcMakeText(run, tfcSerialize(run->arena, message)) : TFC_NO_ATTR;
+}
+
+void *tfcAttrAsMessage(TfcRun *run, MlirAttribute attr, const ProtobufCMessageDescriptor *kind) {
+  if (!attr.ptr) return tfcNewMessage(run->arena, kind);
+  return tfcAsString(attr).data ? tfcParseBinary(run->arena, kind, tfcAsString(attr), NULL) : NULL;
 }
 
 static MlirStringRef renamed(const TfcCodec *codec, MlirStringRef name) {

@@ -60,6 +60,11 @@ MlirAttribute tfcImportAttr(TfcCodec *codec, const Tfc__AttrValue *value);
 // Equal attributes share one result, so it must not be changed.
 Tfc__AttrValue *tfcExportAttr(TfcCodec *codec, MlirAttribute attr);
 
+// A string of the message's bytes; null if it is empty.
+MlirAttribute tfcMessageAsAttr(TfcRun *run, const void *message);
+// The reverse, with an empty message for null. Null if the attribute is no such string.
+void *tfcAttrAsMessage(TfcRun *run, MlirAttribute attr, const ProtobufCMessageDescriptor *kind);
+
 Tfc__AttrValue *tfcNewValue(TfcArena *arena, Tfc__AttrValue__ValueCase kind);
 #define TFC_NEW_VALUE(arena, kind) tfcNewValue(arena, TFC__ATTR_VALUE__VALUE_##kind)
 // The data type or shape of one type, or a list of those of several. Data types lose references.

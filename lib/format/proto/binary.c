@@ -72,14 +72,6 @@ void tfcWriteBinary(const void *message, MlirStringCallback write, void *data) {
   protobuf_c_message_pack_to_buffer(message, &sink.base);
 }
 
-void *tfcDeepCopy(TfcArena *arena, const void *message) {
-  TfcArena scratch = {0};
-  void *copy = tfcParseBinary(arena, ((const ProtobufCMessage *)message)->descriptor,
-                              tfcSerialize(&scratch, message), NULL);
-  tfcArenaFree(&scratch);
-  return copy;
-}
-
 bool tfcTakeVarint(MlirStringRef *bytes, uint64_t *value) {
   *value = 0;
   for (unsigned shift = 0; shift < 64 && bytes->length; shift += 7) {
@@ -89,4 +81,11 @@ bool tfcTakeVarint(MlirStringRef *bytes, uint64_t *value) {
     if (byte < 0x80) return true;
   }
   return false;
+}
+
+bool tfcMessagesEqual(const void *a, const void *b) {
+  TfcArena scratch = {0};
+  bool equal = tfcTextEqual(tfcSerialize(&scratch, a), tfcSerialize(&scratch, b));
+  tfcArenaFree(&scratch);
+  return equal;
 }

@@ -10,8 +10,8 @@ size_t tfcBinarySize(const void *message);
 MlirStringRef tfcSerialize(TfcArena *arena, const void *message);
 // In pieces of any size.
 void tfcWriteBinary(const void *message, MlirStringCallback write, void *data);
-// A copy that shares nothing with the original.
-void *tfcDeepCopy(TfcArena *arena, const void *message);
+// Of two normalized messages.
+bool tfcMessagesEqual(const void *a, const void *b);
 
 // Removes a varint from the front of `bytes`. False if they end within it.
 bool tfcTakeVarint(MlirStringRef *bytes, uint64_t *value);
