@@ -4,8 +4,8 @@
 
 static bool rewriteToLaunches(TfcRun *run, MlirOperation module) {
   TfcOps calls = tfcCollect(run, module, "tf_device.cluster_func");
-  if (!tfcCheckLaunchable(run, calls)) return false;
-  tfcReplaceByLaunches(run, module, calls);
+  if (!tfcCheckLaunchable(run, calls, NULL)) return false;
+  tfcReplaceByLaunches(run, module, calls, NULL);
   run->unchanged = !calls.count;
   return true;
 }
@@ -19,8 +19,9 @@ const TfcPassDef tfcXlaRewritePass = {
         "reordered to match. It keeps `device` and the attributes that begin with `_`. Its segment "
         "of constants is always empty.",
     .differences = TFC_NAMES(
-        "A callee that needs reordering but has other users, or is an entry, stays as it is, and "
-        "the launch gets a reordered copy. TensorFlow breaks the other users.",
+        "A callee that needs reordering stays as it is if it has other users, is an entry, or is "
+        "public in a module with `tfc.model`. Then the launch gets a reordered copy. TensorFlow "
+        "breaks the other users.",
         "Parameter attributes, `tf._input_shapes` and `_read_only_resource_inputs` follow the new "
         "order.",
         "A callee that needs reordering but has no body, or does not match the operands, is an "

@@ -53,14 +53,37 @@ typedef struct {
   TfcCallNodes launching; // Those of `onHost` that get a launch.
 } Plan;
 
-static Plan planModule(TfcRun *run, MlirOperation module, TfcOps *calls) {
+// A tf.XlaLaunch cannot take a variable as a constant, although a compiled call can.
+static bool needsVariableToCompile(TfcRun *run, const TfcConstantParameters *constants,
+                                   MlirOperation call) {
+  TFC_FOR_EACH (index, tfcConstantParametersOf(constants, tfcCalledFunction(run, call))) {
+    if (!tfcIsResource(tfcOperand(call, index))) continue;
+    tfcWarning(call,
+               "stays a compiled call: XLA needs the variable in operand %lld at compile time, "
+               "which a tf.XlaLaunch cannot give it",
+               (long long)index);
+    return true;
+  }
+  return false;
+}
+
+typedef struct {
+  TfcOps launched;
+  bool anyStays;
+} Calls;
+
+static Plan planModule(TfcRun *run, MlirOperation module, const TfcConstantParameters *constants,
+                       Calls *calls) {
   Plan plan = {tfcCallGraph(run, module)};
   plan.onHost = tfcReachable(run, tfcNodesWhere(run, plan.graph, isHostEntry), staysOnHost);
   TFC_FOR_EACH (node, plan.onHost) {
-    intptr_t before = calls->count;
-    TFC_FOR_EACH (call, tfcCollectIf(run, node->function, isCompiledCall))
-      if (tfcModuleOf(call).ptr == module.ptr) TFC_PUSH(run->arena, *calls, call);
-    if (calls->count > before) TFC_PUSH(run->arena, plan.launching, node);
+    intptr_t before = calls->launched.count;
+    TFC_FOR_EACH (call, tfcCollectIf(run, node->function, isCompiledCall)) {
+      if (tfcModuleOf(call).ptr != module.ptr) continue;
+      if (needsVariableToCompile(run, constants, call)) calls->anyStays = true;
+      else TFC_PUSH(run->arena, calls->launched, call);
+    }
+    if (calls->launched.count > before) TFC_PUSH(run->arena, plan.launching, node);
   }
   return plan;
 }
@@ -79,8 +102,8 @@ static void remapSymbolsWithin(TfcRun *run, MlirOperation function, const TfcMap
 }
 
 // Compiled code gets its own copy of each function that the host runs too and that leads to a
-// launch.
-static void separateCompiledCode(TfcRun *run, const Plan *plan) {
+// launch. Returns whether there is any.
+static bool separateCompiledCode(TfcRun *run, const Plan *plan) {
   TfcCallEdges crossings = edgesIntoXla(run, plan);
   TfcCallNodes roots = tfcNodesWhere(run, plan->graph, isCompiledEntry);
   TFC_FOR_EACH (edge, crossings) TFC_PUSH(run->arena, roots, edge.to);
@@ -100,29 +123,34 @@ static void separateCompiledCode(TfcRun *run, const Plan *plan) {
     }
     TFC_PUSH(run->arena, compiled, function);
   }
-  if (!copies.entries.count) return;
+  if (!copies.entries.count) return false;
   TFC_FOR_EACH (function, compiled) remapSymbolsWithin(run, function, &copies);
   TFC_FOR_EACH (edge, crossings)
     if (tfcSetAdd(run->arena, &redirected, edge.user.ptr))
       tfcRemapSymbolRefs(run, edge.user, &copies);
+  return true;
 }
 
 static bool outlineLaunches(TfcRun *run, MlirOperation root) {
   TFC_VECTOR(Plan) plans = {0};
-  TfcOps calls = {0};
+  Calls calls = {0};
+  const TfcConstantParameters *constants = tfcConstantParameters(run, root);
   TFC_FOR_EACH (module, tfcModules(run, root))
-    TFC_PUSH(run->arena, plans, planModule(run, module, &calls));
-  if (!calls.count) {
-    tfcRemark(root, "nothing to outline: no entry function leads to a jit_compile call outside "
-                    "compiled code");
+    TFC_PUSH(run->arena, plans, planModule(run, module, constants, &calls));
+  if (!calls.launched.count) {
+    if (!calls.anyStays)
+      tfcRemark(root, "nothing to outline: no entry function leads to a jit_compile call outside "
+                      "compiled code");
     run->unchanged = true;
     return true;
   }
-  if (!tfcCheckLaunchable(run, calls)) return false;
-  TFC_FOR_EACH (plan, plans) separateCompiledCode(run, &plan);
+  if (!tfcCheckLaunchable(run, calls.launched, constants)) return false;
+  bool copied = false;
+  TFC_FOR_EACH (plan, plans) copied |= separateCompiledCode(run, &plan);
+  if (copied) constants = tfcConstantParameters(run, root);
   // The runtime would take an op with this mark for a function call.
-  TFC_FOR_EACH (call, calls) tfcRemoveAttr(run, call, "_XlaMustCompile");
-  tfcReplaceByLaunches(run, root, calls);
+  TFC_FOR_EACH (call, calls.launched) tfcRemoveAttr(run, call, "_XlaMustCompile");
+  tfcReplaceByLaunches(run, root, calls.launched, constants);
   return true;
 }
 
@@ -135,9 +163,14 @@ const TfcPassDef tfcOutlineXlaLaunchPass = {
         "`tf.XlaLaunch` of its callee. Islands and control edges stay as they are. Compiled calls "
         "within compiled code remain calls, since XLA compiles them with their caller. A function "
         "that both the host and compiled code run is copied if it leads to a launch. Clusters, "
-        "replicated TPU computations and functions that no entry reaches are left alone.",
+        "replicated TPU computations and functions that no entry reaches are left alone.\n\n"
+        "The arguments that XLA must know at compile time, such as shapes and axes, go into the "
+        "launch's segment of constants, also if they are needed by way of other ops, calls or "
+        "control flow. A call that needs a variable in this way stays, with a warning.",
     .differences = TFC_NAMES("TensorFlow needs a chain of five passes for this, which finds no "
-                             "entry in a SavedModel v2 import and then silently does nothing."),
+                             "entry in a SavedModel v2 import and then silently does nothing.",
+                             "A launch lists its constants. TensorFlow's chain lists none, so its "
+                             "launch fails if a shape or an axis comes from an argument."),
     .statistics = TFC_LAUNCH_STATISTICS,
     .run = outlineLaunches,
 };

@@ -4,52 +4,70 @@
 #include "dialect/saved_model.h"
 #include "dialect/tf_tensor.h"
 
+enum { kConstants, kArguments, kResources, kSegmentCount };
+
 typedef struct {
   TfcInts order; // New position i holds what stood at order[i].
-  intptr_t resourceCount;
+  int64_t sizes[kSegmentCount];
   bool reorders;
 } Layout;
 
-static Layout resourcesLast(TfcRun *run, TfcTypes types) {
-  Layout layout = {0};
-  TfcInts resources = {0};
-  for (intptr_t i = 0; i < types.count; ++i) {
-    if (tfcHasElements(types.data[i], kTfcResource)) {
-      TFC_PUSH(run->arena, resources, i);
-    } else {
-      TFC_PUSH(run->arena, layout.order, i);
-      layout.reorders |= resources.count > 0;
-    }
+static Layout sortIntoSegments(TfcRun *run, TfcTypes types, TfcInts constants) {
+  TfcInts segments[kSegmentCount] = {0};
+  for (intptr_t i = 0, next = 0; i < types.count; ++i) {
+    bool isConstant = next < constants.count && constants.data[next] == i;
+    next += isConstant;
+    int segment = isConstant ? kConstants : kArguments;
+    if (tfcHasElements(types.data[i], kTfcResource)) segment = kResources;
+    TFC_PUSH(run->arena, segments[segment], i);
   }
-  TFC_PUSH_ALL(run->arena, layout.order, resources);
-  layout.resourceCount = resources.count;
+  Layout layout = {0};
+  for (int segment = 0; segment < kSegmentCount; ++segment) {
+    layout.sizes[segment] = segments[segment].count;
+    TFC_PUSH_ALL(run->arena, layout.order, segments[segment]);
+  }
+  for (intptr_t i = 0; i < types.count; ++i) layout.reorders |= layout.order.data[i] != i;
   return layout;
 }
 
-static Layout layoutOf(TfcRun *run, MlirOperation call) {
-  return resourcesLast(run, tfcOperandTypes(run, call));
+static Layout layoutOf(TfcRun *run, const TfcConstantParameters *constants, MlirOperation call) {
+  return sortIntoSegments(run, tfcOperandTypes(run, call),
+                          tfcConstantParametersOf(constants, tfcCalledFunction(run, call)));
+}
+
+static TfcInts parameterOrder(TfcRun *run, const TfcConstantParameters *constants,
+                              MlirOperation function) {
+  return sortIntoSegments(run, tfcParameterTypes(run, function),
+                          tfcConstantParametersOf(constants, function))
+      .order;
 }
 
 static MlirAttribute calleeSymbol(TfcRun *run, MlirOperation call) {
   return tfcCallees(run, call).data[0].symbol;
 }
 
-static bool checkReorderable(TfcRun *run, MlirOperation call, Layout layout) {
+static bool checkReorderable(TfcRun *run, const TfcConstantParameters *constants,
+                             MlirOperation call, Layout layout) {
   MlirOperation callee = tfcCalledFunction(run, call);
   const char *problem = NULL;
   if (!callee.ptr || tfcIsDeclaration(callee)) problem = "it has no body";
   else if (tfcParent(callee).ptr != tfcModuleOf(call).ptr) problem = "it is in another module";
-  else if (!tfcIntsEqual(layout.order, resourcesLast(run, tfcParameterTypes(run, callee)).order))
+  else if (!tfcIntsEqual(layout.order, parameterOrder(run, constants, callee)))
     problem = "its parameters do not match the operands";
-  return !problem || tfcOpError(call, "needs the resource parameters of %s moved last, but %s",
-                                tfcAttrText(run, calleeSymbol(run, call)), problem);
+  if (!problem) return true;
+  const char *name = tfcAttrText(run, calleeSymbol(run, call));
+  return layout.sizes[kConstants]
+             ? tfcOpError(call, "needs the constant parameters of %s moved first, but %s", name,
+                          problem)
+             : tfcOpError(call, "needs the resource parameters of %s moved last, but %s", name,
+                          problem);
 }
 
-bool tfcCheckLaunchable(TfcRun *run, TfcOps calls) {
+bool tfcCheckLaunchable(TfcRun *run, TfcOps calls, const TfcConstantParameters *constants) {
   TFC_FOR_EACH (call, calls) {
     if (!tfcCheckTfSignature(run, call, "tf.XlaLaunch")) return false;
-    Layout layout = layoutOf(run, call);
-    if (layout.reorders && !checkReorderable(run, call, layout)) return false;
+    Layout layout = layoutOf(run, constants, call);
+    if (layout.reorders && !checkReorderable(run, constants, call, layout)) return false;
   }
   return true;
 }
@@ -57,6 +75,7 @@ bool tfcCheckLaunchable(TfcRun *run, TfcOps calls) {
 typedef struct {
   TfcRun *run;
   MlirOperation root;
+  const TfcConstantParameters *constants;
   TfcMap calls;     // The set of all that become launches.
   TfcMap reordered; // From a callee to the function that has its parameters in launch order.
 } Launches;
@@ -86,8 +105,7 @@ static MlirOperation copyCallee(Launches *launches, MlirOperation callee) {
   return copy;
 }
 
-static void reorderParameters(TfcRun *run, MlirOperation function) {
-  TfcInts order = resourcesLast(run, tfcParameterTypes(run, function)).order;
+static void reorderParameters(TfcRun *run, MlirOperation function, TfcInts order) {
   tfcPermuteParameters(run, function, order);
   ++run->counts[kTfcCalleesReordered];
 
@@ -97,19 +115,25 @@ static void reorderParameters(TfcRun *run, MlirOperation function) {
   tfcSetAttr(run, function, "tf._input_shapes", tfcMakeArray(run, moved));
 }
 
+// Whether something outside the module passes its arguments by position.
+static bool hasFixedSignature(MlirOperation function) {
+  return tfcIsEntryFunction(function) || tfcIsExported(function) ||
+         (tfcIsPublic(function) && tfcHasAttr(tfcParent(function), "tfc.model"));
+}
+
 static void reorderCallees(Launches *launches, TfcOps calls) {
   TfcRun *run = launches->run;
   TfcOps callees = {0};
   TFC_FOR_EACH (call, calls)
-    if (layoutOf(run, call).reorders) TFC_PUSH(run->arena, callees, tfcCalledFunction(run, call));
+    if (layoutOf(run, launches->constants, call).reorders)
+      TFC_PUSH(run->arena, callees, tfcCalledFunction(run, call));
   if (!callees.count) return;
   TfcMap otherUses = countOtherUses(launches, callees);
   TFC_FOR_EACH (callee, callees) {
     if (tfcMapHas(&launches->reordered, callee.ptr)) continue;
-    bool isShared = tfcMapFind(&otherUses, callee.ptr)->number > 0 || tfcIsEntryFunction(callee) ||
-                    tfcIsExported(callee);
+    bool isShared = tfcMapFind(&otherUses, callee.ptr)->number > 0 || hasFixedSignature(callee);
     MlirOperation function = isShared ? copyCallee(launches, callee) : callee;
-    reorderParameters(run, function);
+    reorderParameters(run, function, parameterOrder(run, launches->constants, callee));
     tfcMapSet(run->arena, &launches->reordered, callee.ptr, function.ptr);
   }
 }
@@ -129,7 +153,7 @@ static MlirAttribute readOnlyInputs(TfcRun *run, MlirOperation call, Layout layo
 
 static void replaceByLaunch(const Launches *launches, MlirOperation call) {
   TfcRun *run = launches->run;
-  Layout layout = layoutOf(run, call);
+  Layout layout = layoutOf(run, launches->constants, call);
   MlirAttribute function = calleeSymbol(run, call);
   if (layout.reorders) {
     MlirOperation callee = {tfcMapGet(&launches->reordered, tfcCalledFunction(run, call).ptr)};
@@ -137,7 +161,7 @@ static void replaceByLaunch(const Launches *launches, MlirOperation call) {
   }
   TfcValues operands = {0};
   TFC_FOR_EACH (index, layout.order) TFC_PUSH(run->arena, operands, tfcOperand(call, index));
-  TfcInts segments = TFC_INTS(0, operands.count - layout.resourceCount, layout.resourceCount);
+  TfcInts segments = {layout.sizes, kSegmentCount};
   TfcAttrs attrs = tfcWithAttrs(
       run, tfcCarriedAttrs(run, call),
       TFC_ATTRS({"function", function}, {"operandSegmentSizes", tfcMakeSegments(run, segments)},
@@ -149,8 +173,9 @@ static void replaceByLaunch(const Launches *launches, MlirOperation call) {
   ++run->counts[kTfcLaunchesMade];
 }
 
-void tfcReplaceByLaunches(TfcRun *run, MlirOperation root, TfcOps calls) {
-  Launches launches = {run, root};
+void tfcReplaceByLaunches(TfcRun *run, MlirOperation root, TfcOps calls,
+                          const TfcConstantParameters *constants) {
+  Launches launches = {run, root, constants};
   TFC_FOR_EACH (call, calls) tfcSetAdd(run->arena, &launches.calls, call.ptr);
   reorderCallees(&launches, calls);
   TFC_FOR_EACH (entry, launches.calls.entries)
