@@ -7,11 +7,23 @@ typedef struct {
 } Merge;
 typedef TFC_VECTOR(Merge) Merges;
 
-// Null unless the op is a batch op that can share its queue.
+// The kernel falls back on the name of the node, which an import leaves in the location. Without
+// one there, the export makes up a name, and nothing is known of the queue yet.
+static MlirStringRef queueName(TfcRun *run, MlirOperation op) {
+  MlirStringRef name = tfcStringAttr(op, "shared_name");
+  if (name.length) return name;
+  name = tfcOutlinedName(run, &(TfcMap){0}, op);
+  tfcTextConsume(&name, ";"); // What is left of the op type that an import puts first.
+  return tfcTextEqual(name, tfcOpName(op)) ? tfcText("") : name;
+}
+
+// Null unless the op is a batch op whose queue is known.
 static const void *queueOfOp(TfcRun *run, MlirOperation op) {
-  if (!tfcIsOp(op, "tf.BatchFunction") || !tfcStringAttr(op, "shared_name").length) return NULL;
+  if (!tfcIsOp(op, "tf.BatchFunction")) return NULL;
+  MlirStringRef name = queueName(run, op);
+  if (!name.length) return NULL;
   MlirAttribute container = tfcMakeText(run, tfcStringAttr(op, "container"));
-  return tfcMakeArray(run, TFC_ATTR_VALUES(container, tfcAttr(op, "shared_name"))).ptr;
+  return tfcMakeArray(run, TFC_ATTR_VALUES(container, tfcMakeText(run, name))).ptr;
 }
 
 // Null unless all the users of the function are batch ops of one queue.
@@ -96,13 +108,16 @@ const TfcPassDef tfcDeduplicateBatchFunctionsPass = {
     .summary = "Merge the functions of batch ops that share a queue",
     .description =
         "Looks at the functions whose users are all `tf.BatchFunction` ops with one `container` "
-        "and "
-        "`shared_name`. The first of each queue replaces the others, and it is an error if they "
+        "and `shared_name`. The first of each queue replaces the others, and it is an error if "
+        "they "
         "differ. Functions that only a removed one called are left for `symbol-dce`.",
     .differences = TFC_NAMES(
         "Functions are compared in full: attributes, data flow, regions and callees, which may be "
         "equivalent copies or recursive. TensorFlow merges functions that differ in a constant.",
-        "Batch ops with an empty `shared_name`, or in different containers, share no queue.",
+        "An empty `shared_name` stands for the name of the node, as it does for the kernel. That "
+        "name is read from the location, and an op with neither is left alone. TensorFlow's pass "
+        "takes all such ops for one queue.",
+        "Batch ops in different containers share no queue.",
         "A public duplicate loses its batch ops but is not erased.",
         "A failure leaves the module as it was."),
     .statistics = TFC_STATISTICS({"merged", "Functions replaced by an equivalent one"}),

@@ -3,18 +3,18 @@
 
 enum { kDefaultMaxEnqueuedBatches = 10 };
 
-static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
-static int64_t positiveOr(int64_t value, int64_t fallback) { return value > 0 ? value : fallback; }
-
-static bool asksForNothing(const TfcBatchOptions *options) {
-  return !options->minThreads && !options->minEnqueuedBatches && !options->paddingPolicy.length &&
-         !options->threads && !options->maxBatchSize && !options->timeoutMicros &&
-         !options->allowedBatchSizes.count && !options->maxEnqueuedBatches &&
-         !options->prioritizationThreads;
-}
-
 static void setInt(TfcRun *run, MlirOperation op, const char *name, int64_t value) {
   tfcSetAttr(run, op, name, tfcMakeI64(run, value));
+}
+
+static void spellOutQueueLength(TfcRun *run, MlirOperation op) {
+  if (!tfcHasAttr(op, "max_enqueued_batches"))
+    setInt(run, op, "max_enqueued_batches", kDefaultMaxEnqueuedBatches);
+}
+
+static void raiseTo(TfcRun *run, MlirOperation op, const char *name, int64_t fallback,
+                    int64_t bound) {
+  if (bound > 0 && tfcIntAttr(op, name, fallback) < bound) setInt(run, op, name, bound);
 }
 
 // Both priorities share one queue, so the low one needs limits of its own.
@@ -23,6 +23,7 @@ static void mergePriorities(TfcRun *run, MlirOperation op) {
       {"low_priority_max_batch_size", "max_batch_size"},
       {"low_priority_batch_timeout_micros", "batch_timeout_micros"},
       {"low_priority_max_enqueued_batches", "max_enqueued_batches"}};
+  spellOutQueueLength(run, op);
   tfcSetAttr(run, op, "mixed_priority_policy", tfcMakeString(run, "priority_merge"));
   for (intptr_t i = 0; i < TFC_COUNT_OF(limits); ++i)
     if (!tfcIntAttr(op, limits[i][0], 0))
@@ -50,66 +51,83 @@ static void warnOfInconsistentSizes(TfcRun *run, MlirOperation op) {
                (long long)last, splits ? "not exceed" : "equal", (long long)limit);
 }
 
-static void reconfigure(TfcRun *run, MlirOperation op, const TfcBatchOptions *options) {
-  int64_t threads = larger(tfcIntAttr(op, "num_batch_threads", 0), options->minThreads);
-  setInt(run, op, "num_batch_threads",
-         positiveOr(options->prioritizationThreads, positiveOr(options->threads, threads)));
-  int64_t batches = larger(tfcIntAttr(op, "max_enqueued_batches", kDefaultMaxEnqueuedBatches),
-                           options->minEnqueuedBatches);
-  setInt(run, op, "max_enqueued_batches", positiveOr(options->maxEnqueuedBatches, batches));
-  if (options->paddingPolicy.length)
-    tfcSetAttr(run, op, "batch_padding_policy", tfcMakeText(run, options->paddingPolicy));
-  if (options->maxBatchSize > 0) setInt(run, op, "max_batch_size", options->maxBatchSize);
-  if (options->timeoutMicros > 0) setInt(run, op, "batch_timeout_micros", options->timeoutMicros);
-  if (options->allowedBatchSizes.count)
-    tfcSetAttr(run, op, "allowed_batch_sizes", tfcMakeI64Array(run, options->allowedBatchSizes));
-  if (options->prioritizationThreads > 0) mergePriorities(run, op);
-  if (options->maxBatchSize > 0 || options->allowedBatchSizes.count)
-    warnOfInconsistentSizes(run, op);
+// The one size of batch that the callee's signature admits, or kTfcDynamic.
+static int64_t fixedRows(TfcRun *run, MlirOperation op, MlirOperation callee) {
+  TfcTypes batched = tfcReturnTypes(run, callee), parameters = tfcParameterTypes(run, callee);
+  intptr_t count = tfcOperandSpan(tfcOpDef(op), op, 0).count;
+  for (intptr_t i = 0; i < count && i < parameters.count; ++i)
+    TFC_PUSH(run->arena, batched, parameters.data[i]);
+  TFC_FOR_EACH (type, batched)
+    if (tfcDim(type, 0) != kTfcDynamic) return tfcDim(type, 0);
+  return kTfcDynamic;
 }
 
-bool tfcReconfigureBatchOps(TfcRun *run, MlirOperation module, int64_t *changed) {
-  const TfcBatchOptions *options = run->options;
-  if (!tfcTextIsAny(options->paddingPolicy,
-                    TFC_NAMES("", "PAD_UP", "BATCH_DOWN", "MINIMIZE_TPU_COST_PER_REQUEST")))
-    return tfcError(module,
-                    "tfrt-batch-padding-policy must be PAD_UP, BATCH_DOWN or "
-                    "MINIMIZE_TPU_COST_PER_REQUEST, but is '%.*s'",
-                    TFC_FMT(options->paddingPolicy));
-  if (asksForNothing(options)) return true;
+// The kernel pads a batch to the next allowed size. Without such sizes it passes on what it has.
+static void warnOfUnfitCallee(TfcRun *run, MlirOperation op) {
+  MlirOperation callee = tfcCallee(run, op, "f");
+  int64_t rows = callee.ptr ? fixedRows(run, op, callee) : kTfcDynamic;
+  if (rows == kTfcDynamic) return;
+  TfcInts allowed = tfcIntsAttr(run, op, "allowed_batch_sizes");
+  TfcInts extremes = TFC_INTS(1, tfcIntAttr(op, "max_batch_size", 1));
+  TFC_FOR_EACH (size, allowed.count ? allowed : extremes) {
+    if (size == rows) continue;
+    tfcWarning(op, "@%.*s takes only %lld rows, but would get batches of %lld",
+               TFC_FMT(tfcSymbolName(callee)), (long long)rows, (long long)size);
+    return;
+  }
+}
+
+static void reconfigure(TfcRun *run, MlirOperation op, const TfcBatchSettings *settings) {
+  raiseTo(run, op, "num_batch_threads", 0, settings->minThreads);
+  raiseTo(run, op, "max_enqueued_batches", kDefaultMaxEnqueuedBatches,
+          settings->minEnqueuedBatches);
+  if (settings->spellsOutQueueLength) spellOutQueueLength(run, op);
+  if (settings->setsThreads) setInt(run, op, "num_batch_threads", settings->threads);
+  if (settings->maxEnqueuedBatches > 0)
+    setInt(run, op, "max_enqueued_batches", settings->maxEnqueuedBatches);
+  if (settings->paddingPolicy.length)
+    tfcSetAttr(run, op, "batch_padding_policy", tfcMakeText(run, settings->paddingPolicy));
+  if (settings->maxBatchSize > 0) setInt(run, op, "max_batch_size", settings->maxBatchSize);
+  if (settings->setsTimeout) setInt(run, op, "batch_timeout_micros", settings->timeoutMicros);
+  if (settings->allowedBatchSizes.count)
+    tfcSetAttr(run, op, "allowed_batch_sizes", tfcMakeI64Array(run, settings->allowedBatchSizes));
+  if (settings->prioritizationThreads > 0) {
+    setInt(run, op, "num_batch_threads", settings->prioritizationThreads);
+    mergePriorities(run, op);
+  }
+  if (settings->maxBatchSize > 0 || settings->allowedBatchSizes.count) {
+    warnOfInconsistentSizes(run, op);
+    warnOfUnfitCallee(run, op);
+  }
+}
+
+int64_t tfcReconfigureBatchOps(TfcRun *run, MlirOperation module,
+                               const TfcBatchSettings *settings) {
+  if (tfcAsksForNothing(settings)) return 0;
+  int64_t changed = 0;
   TFC_FOR_EACH (op, tfcCollect(run, module, "tf.BatchFunction")) {
     MlirAttribute before = tfcMakeDictionary(run, tfcAttrs(run, op));
-    reconfigure(run, op, options);
-    *changed += tfcMakeDictionary(run, tfcAttrs(run, op)).ptr != before.ptr;
+    reconfigure(run, op, settings);
+    changed += tfcMakeDictionary(run, tfcAttrs(run, op)).ptr != before.ptr;
   }
-  return true;
+  return changed;
 }
 
+typedef struct {
+  TfcBatchSettings settings;
+} Options;
+
 static bool reconfigureAll(TfcRun *run, MlirOperation module) {
-  int64_t changed = 0;
-  if (!tfcReconfigureBatchOps(run, module, &changed)) return false;
+  TfcBatchSettings settings = ((const Options *)run->options)->settings;
+  settings.setsThreads = settings.threads > 0;
+  settings.setsTimeout = settings.timeoutMicros > 0;
+  settings.spellsOutQueueLength = true;
+  if (!tfcCheckBatchSettings(module, &settings, kTfcIgnoreNegativeCounts)) return false;
+  int64_t changed = tfcReconfigureBatchOps(run, module, &settings);
   run->counts[0] += changed;
   run->unchanged = !changed;
   return true;
 }
-
-#define OPTION(...) TFC_OPTION(TfcBatchOptions, __VA_ARGS__)
-
-const TfcOptionDef tfcBatchOptions[] = {
-    OPTION(minThreads, "tfrt-min-num-batch-threads", 1, "Raise num_batch_threads to at least this"),
-    OPTION(minEnqueuedBatches, "tfrt-min-max-enqueued-batches", 1,
-           "Raise max_enqueued_batches to at least this"),
-    OPTION(paddingPolicy, "tfrt-batch-padding-policy", 0,
-           "Set batch_padding_policy: PAD_UP, BATCH_DOWN or MINIMIZE_TPU_COST_PER_REQUEST"),
-    OPTION(threads, "tfrt-num-batch-threads", 0, "If positive, set num_batch_threads"),
-    OPTION(maxBatchSize, "tfrt-max-batch-size", 0, "If positive, set max_batch_size"),
-    OPTION(timeoutMicros, "tfrt-batch-timeout-micros", 0, "If positive, set batch_timeout_micros"),
-    OPTION(allowedBatchSizes, "tfrt-allowed-batch-sizes", 0, "Set allowed_batch_sizes"),
-    OPTION(maxEnqueuedBatches, "tfrt-max-enqueued-batches", 0,
-           "If positive, set max_enqueued_batches"),
-    OPTION(prioritizationThreads, "tfrt-batch-queue-global-prioritization-num-threads", 0,
-           "If positive, serve both priorities from one queue with this many threads"),
-    {0}};
 
 const TfcPassDef tfcReconfigBatchOpPass = {
     .name = "tfrt-reconfig-batch-op",
@@ -120,12 +138,21 @@ const TfcPassDef tfcReconfigBatchOpPass = {
         "`num_batch_threads` and `mixed_priority_policy = \"priority_merge\"`, and fills each "
         "unset "
         "`low_priority_*` attribute from its ordinary counterpart. With every option 0 or empty "
-        "nothing changes; otherwise an absent `max_enqueued_batches` is written out.",
+        "nothing changes; otherwise an absent `max_enqueued_batches` is written out. The default "
+        "bound of 1 also replaces a thread count of 0 or less, which selects the adaptive "
+        "scheduler: `tfc-tune-batching` keeps that.",
     .differences = TFC_NAMES(
         "Global prioritization also applies when it is the only option that is not 0.",
         "An unknown padding policy is an error that names the option, before anything changes.",
-        "Batch sizes that the kernel would reject at load time get a warning."),
-    .options = tfcBatchOptions,
+        "Batch sizes that the kernel would reject at load time get a warning, as do sizes that the "
+        "callee's signature does not admit.",
+        "A negative option gets a warning. So does one above 2^31 - 1, which the kernel rejects, "
+        "and a count of more than 4096 threads."),
+    .options = TFC_OPTIONS(TFC_COMMON_BATCH_OPTIONS(Options, 1),
+                           TFC_OPTION(Options, settings.threads, "tfrt-num-batch-threads", 0,
+                                      "If positive, set num_batch_threads"),
+                           TFC_OPTION(Options, settings.timeoutMicros, "tfrt-batch-timeout-micros",
+                                      0, "If positive, set batch_timeout_micros")),
     .statistics = TFC_STATISTICS({"reconfigured", "Batch ops whose attributes changed"}),
     .run = reconfigureAll,
 };

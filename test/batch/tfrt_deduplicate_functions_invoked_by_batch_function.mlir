@@ -53,7 +53,33 @@ func.func @public_copy(%x: tensor<f32>) -> tensor<f32> {
 
 // -----
 
-// An empty name is no shared name.
+// An empty shared_name stands for the name of the node.
+// CHECK-LABEL: func @named_nodes
+// CHECK-COUNT-3: f = @a,
+// CHECK-NEXT: f = @d,
+func.func @named_nodes(%x: tensor<f32>) {
+  %0 = "tf.BatchFunction"(%x) {f = @a, shared_name = "", num_batch_threads = 2, max_batch_size = 8, batch_timeout_micros = 500, operandSegmentSizes = array<i32: 1, 0>} : (tensor<f32>) -> tensor<f32> loc(fused["BatchFunction:", "batch@first"])
+  %1 = "tf.BatchFunction"(%x) {f = @b, shared_name = "", num_batch_threads = 2, max_batch_size = 8, batch_timeout_micros = 500, operandSegmentSizes = array<i32: 1, 0>} : (tensor<f32>) -> tensor<f32> loc("batch@second")
+  %2 = "tf.BatchFunction"(%x) {f = @c, shared_name = "batch", num_batch_threads = 2, max_batch_size = 8, batch_timeout_micros = 500, operandSegmentSizes = array<i32: 1, 0>} : (tensor<f32>) -> tensor<f32>
+  %3 = "tf.BatchFunction"(%x) {f = @d, shared_name = "", num_batch_threads = 2, max_batch_size = 8, batch_timeout_micros = 500, operandSegmentSizes = array<i32: 1, 0>} : (tensor<f32>) -> tensor<f32> loc("batch_1@first")
+  return
+}
+func.func private @a(%x: tensor<f32>) -> tensor<f32> {
+  return %x : tensor<f32>
+}
+func.func private @b(%x: tensor<f32>) -> tensor<f32> {
+  return %x : tensor<f32>
+}
+func.func private @c(%x: tensor<f32>) -> tensor<f32> {
+  return %x : tensor<f32>
+}
+func.func private @d(%x: tensor<f32>) -> tensor<f32> {
+  return %x : tensor<f32>
+}
+
+// -----
+
+// Without a name for the node either, the queue is unknown.
 // CHECK-LABEL: func @main
 // CHECK: f = @a,
 // CHECK: f = @b,
