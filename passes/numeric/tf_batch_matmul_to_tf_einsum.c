@@ -3,8 +3,12 @@
 #include "dialect/tidy.h"
 #include "pass/pass.h"
 
+// The elements that TensorFlow's Einsum kernel takes.
+enum { kEinsumElements = (kTfcFloats & ~kTfcF8) | kTfcComplex | kTfcI32 | kTfcI64 };
+
 static bool isConvertible(MlirOperation op) {
   return TFC_IS_ANY_OP(op, "tf.BatchMatMul", "tf.BatchMatMulV2") &&
+         tfcHasElements(tfcDereference(tfcResultType(op, 0)), kEinsumElements) &&
          tfcRank(tfcOperandType(op, 0)) >= 2 && tfcRank(tfcOperandType(op, 1)) >= 2;
 }
 
@@ -37,6 +41,8 @@ const TfcPassDef tfcBatchMatMulToEinsumPass = {
                    "Unused ops without effects go, and so do idle ones such as `x * 1`.",
     .differences =
         TFC_NAMES("The adjoint of a complex operand keeps its conjugation, as a `tf.Conj`.",
+                  "A product stays if Einsum has no CPU kernel for its elements: i16 and the "
+                  "unsigned integers.",
                   "The new ops keep the product's device."),
     .statistics = TFC_STATISTICS({"converted", "Products rewritten as einsums"}),
     .run = convertToEinsums,

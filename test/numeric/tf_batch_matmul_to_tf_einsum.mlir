@@ -37,3 +37,14 @@ func.func @version_3(%arg0: tensor<2x3xi8>, %arg1: tensor<3x4xi8>) -> tensor<2x4
   %0 = "tf.BatchMatMulV3"(%arg0, %arg1) : (tensor<2x3xi8>, tensor<3x4xi8>) -> tensor<2x4xi32>
   return %0 : tensor<2x4xi32>
 }
+
+// CHECK-LABEL: func @elements_without_an_einsum_kernel(
+// CHECK-NEXT: "tf.BatchMatMulV2"(%arg0, %arg0)
+// CHECK-NEXT: "tf.BatchMatMulV2"(%arg1, %arg1)
+// CHECK-NEXT: "tf.Einsum"(%arg2, %arg2)
+func.func @elements_without_an_einsum_kernel(%arg0: tensor<2x2xi16>, %arg1: tensor<2x2xui32>, %arg2: tensor<2x2xi64>) -> (tensor<2x2xi16>, tensor<2x2xui32>, tensor<2x2xi64>) {
+  %0 = "tf.BatchMatMulV2"(%arg0, %arg0) : (tensor<2x2xi16>, tensor<2x2xi16>) -> tensor<2x2xi16>
+  %1 = "tf.BatchMatMulV2"(%arg1, %arg1) : (tensor<2x2xui32>, tensor<2x2xui32>) -> tensor<2x2xui32>
+  %2 = "tf.BatchMatMulV2"(%arg2, %arg2) : (tensor<2x2xi64>, tensor<2x2xi64>) -> tensor<2x2xi64>
+  return %0, %1, %2 : tensor<2x2xi16>, tensor<2x2xui32>, tensor<2x2xi64>
+}

@@ -5,6 +5,9 @@
 // TensorFlow's Mul kernel gives up on more runs of axes that broadcast alike.
 enum { kMaxBroadcastRuns = 5 };
 
+// With oneDNN, its BatchMatMulV2 kernel takes a rank of at most 12.
+enum { kMaxBatchAxes = 10 };
+
 static MlirValue castElements(TfcEinsum *einsum, MlirValue value, MlirType element) {
   return tfcCastTo(&einsum->builder, value, tfcWithElement(tfcTypeOf(value), element));
 }
@@ -17,9 +20,9 @@ static MlirValue buildMatMul(TfcEinsum *einsum, TfcTerm left, TfcTerm right) {
   TFC_PUSH(einsum->arena, shape, rows.data[rows.count - 2]);
   TFC_PUSH(einsum->arena, shape, TFC_LAST(columns));
   MlirType element = einsum->element;
-  if (tfcHasElements(element, kTfcI8)) {
-    // BatchMatMulV2 takes no i8. The low bits of a wider product are the same.
-    element = tfcI32(run);
+  if (tfcHasElements(element, kTfcI8 | kTfcUnsignedInts)) {
+    // BatchMatMulV2 has no CPU kernel for these. The low bits of a signed product are the same.
+    element = tfcHasElements(element, kTfcU64) ? tfcI64(run) : tfcI32(run);
     left.value = castElements(einsum, left.value, element);
     right.value = castElements(einsum, right.value, element);
   }
@@ -34,7 +37,9 @@ static TfcInts batchOf(TfcInts labels) { return TFC_SLICE(labels, 0, labels.coun
 
 // Whether it reads ...mk,...kn->...mn as it stands, with batches of any ranks.
 static bool isMatMul(TfcInts left, TfcInts right, TfcInts output) {
-  if (left.count < 2 || right.count < 2 || output.count < 2) return false;
+  if (left.count < 2 || right.count < 2 || output.count < 2 ||
+      batchOf(output).count > kMaxBatchAxes)
+    return false;
   int64_t m = left.data[left.count - 2], k = TFC_LAST(left), n = TFC_LAST(right);
   return k == right.data[right.count - 2] && !tfcHasLabel(output, k) &&
          tfcLabelsEndWith(output, TFC_INTS(m, n)) &&
@@ -42,13 +47,43 @@ static bool isMatMul(TfcInts left, TfcInts right, TfcInts output) {
          tfcLabelsEndWith(batchOf(output), batchOf(right));
 }
 
-// An axis for each label of `batch`, then one for the rows and one for the columns.
-static TfcLabelGroups matrixGroups(TfcArena *arena, TfcInts batch, TfcInts rows, TfcInts columns) {
+static TfcLabelGroups separateAxes(TfcArena *arena, TfcInts labels) {
   TfcLabelGroups groups = {0};
-  for (intptr_t i = 0; i < batch.count; ++i) TFC_PUSH(arena, groups, TFC_SLICE(batch, i, i + 1));
+  for (intptr_t i = 0; i < labels.count; ++i) TFC_PUSH(arena, groups, TFC_SLICE(labels, i, i + 1));
+  return groups;
+}
+
+// Merges the batch axes that are known to broadcast alike. The others come first, one by one.
+static TfcLabelGroups mergedBatchAxes(TfcArena *arena, TfcInts batch, TfcTerm left, TfcTerm right) {
+  enum { kSameSize, kLeftStretches, kRightStretches, kUnknown } kind;
+  TfcInts alike[kUnknown + 1] = {0};
+  TFC_FOR_EACH (label, batch) {
+    int64_t x = left.sizes.data[tfcLabelIndex(left.labels, label)];
+    int64_t y = right.sizes.data[tfcLabelIndex(right.labels, label)];
+    if (label < kTfcFirstUnnamedLabel || (x == y && x != kTfcDynamic)) kind = kSameSize;
+    else if (x == 1) kind = kLeftStretches;
+    else kind = y == 1 ? kRightStretches : kUnknown;
+    TFC_PUSH(arena, alike[kind], label);
+  }
+  TfcLabelGroups groups = separateAxes(arena, alike[kUnknown]);
+  for (kind = kSameSize; kind < kUnknown; ++kind)
+    if (alike[kind].count) TFC_PUSH(arena, groups, alike[kind]);
+  return groups;
+}
+
+// The axes of the batch, then one for the rows and one for the columns.
+static TfcLabelGroups matrixGroups(TfcArena *arena, TfcLabelGroups batch, TfcInts rows,
+                                   TfcInts columns) {
+  TfcLabelGroups groups = TFC_SLICE(batch, 0, batch.count);
   TFC_PUSH(arena, groups, rows);
   TFC_PUSH(arena, groups, columns);
   return groups;
+}
+
+static TfcTerm transposeToGroups(TfcEinsum *einsum, TfcTerm term, TfcLabelGroups groups) {
+  TfcInts order = {0};
+  TFC_FOR_EACH (group, groups) TFC_PUSH_ALL(einsum->arena, order, group);
+  return tfcTransposeTerm(einsum, term, order);
 }
 
 static TfcInts joinLabels(TfcArena *arena, TfcInts first, TfcInts second, TfcInts third) {
@@ -64,17 +99,22 @@ TfcTerm tfcContractTerms(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts
   TfcInts batch = tfcLabelsIn(arena, shared, output), inner = tfcLabelsNotIn(arena, shared, output);
   TfcInts rows = tfcLabelsNotIn(arena, left.labels, shared);
   TfcInts columns = tfcLabelsNotIn(arena, right.labels, shared);
-  TfcInts leftBatch = batch;
-  if (!batch.count && rows.count) {
+  TfcLabelGroups rightBatch = batch.count > kMaxBatchAxes
+                                  ? mergedBatchAxes(arena, batch, left, right)
+                                  : separateAxes(arena, batch);
+  TfcLabelGroups leftBatch = rightBatch;
+  if (!batch.count && rows.count && rows.count - 1 <= kMaxBatchAxes) {
     // One matrix on the right broadcasts over any batch, so the rows need no merging.
-    leftBatch = TFC_SLICE(rows, 0, rows.count - 1);
+    leftBatch = separateAxes(arena, TFC_SLICE(rows, 0, rows.count - 1));
     rows = TFC_SLICE(rows, rows.count - 1, rows.count);
   }
-  TfcTerm x = tfcTransposeTerm(einsum, left, joinLabels(arena, leftBatch, rows, inner));
-  TfcTerm y = tfcTransposeTerm(einsum, right, joinLabels(arena, batch, inner, columns));
+  TfcLabelGroups leftGroups = matrixGroups(arena, leftBatch, rows, inner);
+  TfcLabelGroups rightGroups = matrixGroups(arena, rightBatch, inner, columns);
+  TfcTerm x = transposeToGroups(einsum, left, leftGroups);
+  TfcTerm y = transposeToGroups(einsum, right, rightGroups);
   // The left side is always a Reshape, as in TensorFlow's output.
-  x = tfcMergeAxes(einsum, x, matrixGroups(arena, leftBatch, rows, inner), false);
-  y = tfcMergeAxes(einsum, y, matrixGroups(arena, batch, inner, columns), true);
+  x = tfcMergeAxes(einsum, x, leftGroups, false);
+  y = tfcMergeAxes(einsum, y, rightGroups, true);
   return tfcSplitAxes(einsum, buildMatMul(einsum, x, y),
                       matrixGroups(arena, leftBatch, rows, columns), left, right);
 }

@@ -112,14 +112,15 @@ static bool decidesSize(TfcTerm term, TfcTerm other, int64_t label) {
 }
 
 // Only the product itself knows the size of an axis that may broadcast either way. Such axes are
-// not merged, so they have the same position in `split`.
-static ShapePieces findPieces(TfcArena *arena, TfcTerm split, TfcTerm left, TfcTerm right) {
+// among the first `unmerged`, which have the same position in `split`.
+static ShapePieces findPieces(TfcArena *arena, TfcTerm split, intptr_t unmerged, TfcTerm left,
+                              TfcTerm right) {
   ShapePieces pieces = {0};
   for (intptr_t i = 0; i < split.labels.count; ++i) {
     int64_t label = split.labels.data[i];
-    TfcTerm source = decidesSize(left, right, label)   ? left
-                     : tfcHasLabel(left.labels, label) ? split
-                                                       : right;
+    TfcTerm source = decidesSize(left, right, label)                   ? left
+                     : i < unmerged && tfcHasLabel(left.labels, label) ? split
+                                                                       : right;
     if (!pieces.count || TFC_LAST(pieces).source.ptr != source.value.ptr)
       TFC_PUSH(arena, pieces, (ShapePiece){source.value});
     ShapePiece *piece = &TFC_LAST(pieces);
@@ -141,10 +142,13 @@ static MlirValue buildPiece(TfcEinsum *einsum, ShapePiece piece, TfcMap *shapes,
                          .attrs = TFC_ATTRS({"validate_indices", tfcMakeBool(builder->run, true)}));
 }
 
-static MlirValue computeSplitShape(TfcEinsum *einsum, TfcTerm split, TfcTerm left, TfcTerm right) {
+static MlirValue computeSplitShape(TfcEinsum *einsum, TfcTerm split, TfcLabelGroups groups,
+                                   TfcTerm left, TfcTerm right) {
   TfcArena *arena = einsum->arena;
   MlirType element = sizeType(einsum, split.sizes);
-  ShapePieces pieces = findPieces(arena, split, left, right);
+  intptr_t unmerged = 0;
+  while (unmerged < groups.count && groups.data[unmerged].count == 1) ++unmerged;
+  ShapePieces pieces = findPieces(arena, split, unmerged, left, right);
   TfcMap shapes = {0};
   TFC_FOR_EACH (piece, pieces)
     if (piece.isDynamic && !tfcMapHas(&shapes, piece.source.ptr))
@@ -172,8 +176,9 @@ TfcTerm tfcSplitAxes(TfcEinsum *einsum, MlirValue product, TfcLabelGroups groups
                                   .attrs = TFC_ATTRS({"squeeze_dims", axes}));
     return split;
   }
-  MlirValue shape = fitsConstant(split.sizes) ? constantShape(einsum, split.sizes)
-                                              : computeSplitShape(einsum, split, left, right);
+  MlirValue shape = fitsConstant(split.sizes)
+                        ? constantShape(einsum, split.sizes)
+                        : computeSplitShape(einsum, split, groups, left, right);
   split.value = TFC_BUILD_VALUE(builder, type, "tf.Reshape", TFC_VALUES(product, shape));
   return split;
 }

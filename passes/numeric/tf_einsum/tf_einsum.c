@@ -201,6 +201,10 @@ const TfcPassDef tfcEinsumPass = {
         "A product that contracts nothing is a `tf.Mul`. It is a matrix product only if it "
         "broadcasts in more ways than Mul's kernel can or, without `complete`, scales a batch of "
         "matrices that only the result's type shows to have one column.",
+        "Axes are merged so that a matrix product has a rank of at most 12, the limit of its "
+        "oneDNN kernel. Only dynamic axes of an ellipsis that may broadcast cannot be merged.",
+        "A matrix product of i8 or of unsigned integers, which has no CPU kernel, is computed in "
+        "i32 or i64.",
         "The new ops keep the einsum's device, location and result type."),
     .options = TFC_OPTIONS(TFC_OPTION(
         TfcEinsumOptions, complete, "complete", false,

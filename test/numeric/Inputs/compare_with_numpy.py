@@ -1,10 +1,11 @@
 """Rewrites random einsums or batched products, and compares the values with numpy's.
 
-Usage: compare_with_numpy.py einsum|matmul SEED COUNT COMMAND...
+Usage: compare_with_numpy.py einsum|high-rank|matmul SEED COUNT COMMAND...
 The entries are small integers, so every order of summation gives the same result.
 """
 
 import random
+import string
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ def draw_type(rng: random.Random, value: Array, element: str, dynamic: float,
 def reference_einsum(terms: list[str], output: str, operands: list[Array]) -> Array:
     """numpy repeats no label in the output, so an identity matrix ties each repeat to it."""
     terms, operands, distinct = list(terms), list(operands), ""
-    for label, fresh in zip(output, "ABCDEFGHIJKLMNOP"):
+    for label, fresh in zip(output, string.ascii_uppercase):
         if label != "." and label in distinct:
             size = next(np.einsum(f"{term}->...{label}", operand).shape[-1]
                         for term, operand in zip(terms, operands) if label in term)
@@ -101,6 +102,30 @@ def draw_einsum(rng: random.Random) -> Case:
     return Case("tf.Einsum", equation, operands, expected, types)
 
 
+def draw_high_rank(rng: random.Random) -> Case:
+    """A contraction with more batch axes, or more rows, than a matrix product can have."""
+    element = rng.choice(list(ELEMENTS))
+    sizes = {label: rng.choice([1, 2]) for label in "abcdefghijklm"[:rng.randint(0, 13)]}
+    full = [rng.choice([1, 2]) for _ in range(rng.randint(11, 13) - len(sizes))]
+    owners = rng.choice([[[0, 1]], [[0]], [[1]], [[0, 1]] * 9 + [[0], [1]]])
+    owner = {label: rng.choice(owners) for label in sizes}
+    kept = ["x", "z", *sizes]
+    sizes |= {label: draw_size(rng) for label in "xyz"}
+    terms, operands = [], []
+    for side, matrix in enumerate(["xy", "yz"]):
+        labels = [label for label in owner if side in owner[label]] + list(matrix)
+        if rng.random() < 0.5:
+            rng.shuffle(labels)
+        batch = [rng.choice([size, size, 1]) for size in full]
+        terms.append("..." + "".join(labels))
+        operands.append(draw_values(rng, batch + [sizes[label] for label in labels], element))
+    output = "..." + "".join(rng.choice([sorted(kept), rng.sample(kept, len(kept))]))
+    expected = reference_einsum(terms, output, operands)
+    dynamic = rng.choice([0, 0.2, 1 if len(full) < 8 else 0.2])
+    types = [draw_type(rng, value, element, dynamic, 0) for value in [*operands, expected]]
+    return Case("tf.Einsum", f'equation = "{",".join(terms)}->{output}"', operands, expected, types)
+
+
 def draw_matmul(rng: random.Random) -> Case:
     element = rng.choice(["f32", "i32", "complex<f32>"])
     rows, inner, columns = (draw_size(rng) for _ in range(3))
@@ -119,7 +144,8 @@ def draw_matmul(rng: random.Random) -> Case:
 
 def draw_cases(kind: str, seed: int, count: int) -> list[Case]:
     rng = random.Random(seed)
-    return [{"einsum": draw_einsum, "matmul": draw_matmul}[kind](rng) for _ in range(count)]
+    draw = {"einsum": draw_einsum, "high-rank": draw_high_rank, "matmul": draw_matmul}[kind]
+    return [draw(rng) for _ in range(count)]
 
 
 def check(cases: list[Case], command: list[str], kernel: Kernel = numpy_kernel) -> None:

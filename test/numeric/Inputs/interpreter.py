@@ -13,7 +13,8 @@ Kernel = Callable[[str, str, list[Array]], list[Array]]
 
 ELEMENTS: dict[str, Any] = {
     "f32": np.float32, "f64": np.float64, "i8": np.int8, "i32": np.int32, "i64": np.int64,
-    "complex<f32>": np.complex64,
+    "complex<f32>": np.complex64, "ui8": np.uint8, "ui16": np.uint16, "ui32": np.uint32,
+    "ui64": np.uint64,
 }
 TENSOR = re.compile(r"tensor<((?:[\d?*]+x)*)(complex<f32>|\w+)>")
 OP = re.compile(r'(%\w+)(:\d+)? = "?([\w.]+)"?(?:\((.*?)\))?(.*)')
@@ -34,7 +35,8 @@ def matmul(text: str, x: Array, y: Array) -> Any:
         x = x.T
     if "transpose_b = true" in text:
         y = y.T
-    assert min(x.ndim, y.ndim) >= 2 and x.dtype != np.int8
+    # What TensorFlow's CPU kernels take.
+    assert 2 <= x.ndim <= 12 and 2 <= y.ndim <= 12 and x.dtype != np.int8 and x.dtype.kind != "u"
     return x @ y
 
 
