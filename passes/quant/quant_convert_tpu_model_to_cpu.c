@@ -1,18 +1,19 @@
 // Turns a model exported for TPU serving into plain calls and ops. tpu_ops.c does the work.
 #include "pass/pass.h"
 
+#include "cpu_support.h"
 #include "dialect/tidy.h"
 #include "tpu_ops.h"
 
 static bool convertTpuModelToCpu(TfcRun *run, MlirOperation module) {
   if (!tfcCheckTpuOps(run, module)) return false;
   TfcUnwrapped done = {0};
-  tfcUnwrapTpuOps(run, module, &done);
+  tfcUnwrapTpuOps(run, module, kTfcWarnOfLostPadding, &done);
   bool tidied = tfcTidy(run, module);
   run->counts[0] += done.calls;
   run->counts[1] += done.tpuOps;
   run->counts[2] += done.identities;
-  run->counts[3] += tfcWarnOfTpuOps(run, module);
+  run->counts[3] += tfcWarnOfNonCpuOps(run, module);
   run->unchanged = !(tidied || done.calls || done.tpuOps || done.identities || done.marks);
   return true;
 }
@@ -33,10 +34,12 @@ const TfcPassDef tfcConvertTpuModelToCpuPass = {
     .differences = TFC_NAMES(
         "A callee with effects gets a `tf.StatefulPartitionedCall`, so that the call is not lost.",
         "A compilation status or device ordinal that is in use becomes a constant.",
-        "More than one replica is an error.", "A warning names each op that still needs a TPU.",
+        "More than one replica is an error.",
+        "A warning names each op that a CPU cannot run, and each `tf.BatchFunction` whose callee "
+        "relied on its padding.",
         "A `tf.Identity` stays if it reads a reference or makes a type more precise."),
     .statistics = TFC_STATISTICS(
         {"calls", "TPU and batch calls made plain"}, {"tpu-ops-removed", "Other TPU ops removed"},
-        {"identities", "Identities bypassed"}, {"tpu-ops-left", "Ops that still need a TPU"}),
+        {"identities", "Identities bypassed"}, {"tpu-ops-left", "Ops that a CPU cannot run"}),
     .run = convertTpuModelToCpu,
 };

@@ -3,9 +3,14 @@
 #include "pass/pass.h"
 
 #include "bypass.h"
+#include "cpu_support.h"
 #include "quant_cast_bf16_ops_to_f32/widen.h"
 #include "support/device_name.h"
 #include "tpu_ops.h"
+
+typedef struct {
+  bool dropRoundTrips;
+} Options;
 
 enum { kTpuOpsRemoved, kAttrsRemoved, kBf16Ops, kTpuOpsLeft };
 
@@ -104,7 +109,7 @@ static bool leaveTpu(TfcRun *run, MlirOperation module, bool *changed) {
   TfcUnwrapped done = {0};
   if (!tfcCheckTpuOps(run, module)) return false;
   TFC_FOR_EACH (op, tfcCollectIf(run, module, isTpuSetup)) done.tpuOps += removeTpuSetup(run, op);
-  tfcUnwrapTpuOps(run, module, &done);
+  tfcUnwrapTpuOps(run, module, kTfcKeepPadding, &done);
   TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) done.marks += stripTpuAttrs(run, op);
   done.marks += stripTpuAttrs(run, module) + stripDeviceList(run, module);
   run->counts[kTpuOpsRemoved] += done.calls + done.tpuOps;
@@ -114,11 +119,12 @@ static bool leaveTpu(TfcRun *run, MlirOperation module, bool *changed) {
 }
 
 static bool convertToCpu(TfcRun *run, MlirOperation module) {
+  const Options *options = run->options;
   bool changed = false;
   if (mentionsTpu(run, module) && !leaveTpu(run, module, &changed)) return false;
-  TfcWidened widened = tfcWidenBf16(run, module, false);
+  TfcWidened widened = tfcWidenBf16(run, module, options->dropRoundTrips);
   run->counts[kBf16Ops] += widened.ops;
-  int64_t left = tfcWarnOfTpuOps(run, module);
+  int64_t left = tfcWarnOfNonCpuOps(run, module);
   run->counts[kTpuOpsLeft] += left;
   run->unchanged = !changed && !widened.changed;
   if (run->unchanged && !left)
@@ -134,11 +140,16 @@ const TfcPassDef tfcTpuToCpuPass = {
         "Does the work of `quant-convert-tpu-model-to-cpu` if the model mentions a TPU, removes "
         "the remaining TPU attributes, TPU devices, sharding hints and unused TPU set-up ops, and "
         "then does the work of `quant-cast-bf16-ops-to-f32`. The model keeps its form, its "
-        "signatures and the types of its variables. A warning names each op that still needs a "
-        "TPU. A model without TPU ops keeps its `tf.BatchFunction` ops.",
+        "signatures and the types of its variables. A model without TPU ops keeps its "
+        "`tf.BatchFunction` ops. Any model keeps one that pads its rows for a callee whose types "
+        "admit one size only.\n\n"
+        "A warning names each op that a CPU cannot run: one that needs a TPU, a `tf.XlaCallModule` "
+        "made for other platforms, and one without a CPU kernel, unless XLA compiles it.",
+    .options = TFC_OPTIONS(TFC_OPTION(Options, dropRoundTrips, "drop-round-trips", false,
+                                      "Also remove casts from f32 to bf16 and straight back")),
     .statistics = TFC_STATISTICS({"tpu-ops-removed", "TPU and batch ops removed or made plain"},
                                  {"attributes", "TPU attributes and devices removed"},
                                  {"bf16-ops", "Ops converted from bf16 to f32"},
-                                 {"tpu-ops-left", "Ops that still need a TPU"}),
+                                 {"tpu-ops-left", "Ops that a CPU cannot run"}),
     .run = convertToCpu,
 };

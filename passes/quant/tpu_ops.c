@@ -1,6 +1,7 @@
 #include "tpu_ops.h"
 
 #include "analysis/side_effects.h"
+#include "batch_padding.h"
 #include "bypass.h"
 #include "dialect/calls.h"
 
@@ -122,11 +123,21 @@ static bool feedsOnlyTfOps(MlirOperation op) {
   return true;
 }
 
-void tfcUnwrapTpuOps(TfcRun *run, MlirOperation module, TfcUnwrapped *done) {
+static bool becomesPlainCall(MlirOperation op, const TfcMap *padders, TfcPadding padding) {
+  const TfcMapEntry *rows = tfcMapFind(padders, op.ptr);
+  if (!rows) return isWrappingCall(op);
+  if (padding == kTfcKeepPadding) return false;
+  tfcWarning(op, "becomes a plain call, which does not pad: it now takes only %td rows",
+             rows->number);
+  return true;
+}
+
+void tfcUnwrapTpuOps(TfcRun *run, MlirOperation module, TfcPadding padding, TfcUnwrapped *done) {
+  TfcMap padders = tfcFindPaddingBatchOps(run, module);
   TfcOps ops = tfcCollect(run, module, NULL);
   TfcOps calls = {0}, bookkeeping = {0}, boundaries = {0};
   TFC_FOR_EACH (op, ops) {
-    if (isWrappingCall(op)) TFC_PUSH(run->arena, calls, op);
+    if (becomesPlainCall(op, &padders, padding)) TFC_PUSH(run->arena, calls, op);
     else if (isBookkeeping(op)) TFC_PUSH(run->arena, bookkeeping, op);
     else if (isReplicaBoundary(op)) TFC_PUSH(run->arena, boundaries, op);
   }
@@ -143,32 +154,4 @@ void tfcUnwrapTpuOps(TfcRun *run, MlirOperation module, TfcUnwrapped *done) {
     done->identities += feedsOnlyTfOps(op) && tfcBypass(run, op);
   markStatefulCalls(run, calls);
   done->calls += calls.count;
-}
-
-bool tfcNeedsTpu(MlirOperation op) {
-  static const char *const words[] = {"TPU",
-                                      "Tpu",
-                                      "Infeed",
-                                      "Outfeed",
-                                      "Prelinearize",
-                                      "XlaSparse",
-                                      "XlaHostCompute",
-                                      "XlaSendToHost",
-                                      "XlaRecvFromHost",
-                                      "XlaRecvAtHost",
-                                      "XlaSendFromHost",
-                                      "XlaSpmd",
-                                      "CrossReplicaSum",
-                                      "CollectivePermute"};
-  if (!tfcInDialect(op, "tf")) return false;
-  const char *name = tfcOpName(op).data; // Interned, so it ends in NUL.
-  for (intptr_t i = 0; i < TFC_COUNT_OF(words); ++i)
-    if (strstr(name, words[i])) return true;
-  return tfcIsOp(op, "tf.AllToAll");
-}
-
-int64_t tfcWarnOfTpuOps(TfcRun *run, MlirOperation module) {
-  TfcOps ops = tfcCollectIf(run, module, tfcNeedsTpu);
-  TFC_FOR_EACH (op, ops) tfcWarning(op, "'%.*s' still needs a TPU", TFC_FMT(tfcOpName(op)));
-  return ops.count;
 }
