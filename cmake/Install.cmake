@@ -20,7 +20,7 @@ target_include_directories(tfpasses_shared SYSTEM INTERFACE $<INSTALL_INTERFACE:
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(TARGETS tfc-opt tfpasses_shared EXPORT tfpassesTargets)
+install(TARGETS tfc-opt tfc-translate tfpasses_shared EXPORT tfpassesTargets)
 install(TARGETS tfpasses_static EXPORT tfpassesStaticTargets)
 if(TARGET tfpasses_plugin)
   install(TARGETS tfpasses_plugin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

@@ -1,25 +1,36 @@
 set(bridge ${PROJECT_SOURCE_DIR}/lib/bridge)
 
-tfpasses_add_program(tfc-opt tfc-opt/main.c tfc-opt/input.c tfc-opt/statistics.c
-  ${bridge}/driver.cpp ${bridge}/uniquer.cpp)
-target_compile_definitions(tfc-opt PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
 # MLIR allocates many small objects, and mimalloc keeps them close together. The library leaves
 # the choice of allocator to its host. Huge pages stay off: they take a tenth more memory, and
 # repay their clearing only near a million ops.
-find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of tfc-opt; OFF for the C library's")
-if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
-  target_link_libraries(tfc-opt PRIVATE ${TFPASSES_MIMALLOC})
-  target_compile_definitions(tfc-opt PRIVATE TFPASSES_HAS_MIMALLOC)
-endif()
+find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of the drivers; OFF for the C library's")
 
 # Relocating MLIR's tables and loading the C++ runtime would take a third of a short run.
 set(quick_start -no-pie -static-libstdc++ -static-libgcc)
 include(CheckLinkerFlag)
 check_linker_flag(CXX "${quick_start}" TFPASSES_CAN_START_QUICKLY)
-if(TFPASSES_CAN_START_QUICKLY AND NOT TFPASSES_SANITIZE)
-  set_target_properties(tfc-opt PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_link_options(tfc-opt PRIVATE ${quick_start})
-endif()
+
+add_library(tfpasses_driver_objects OBJECT
+  common/report.c common/text_check.c ${bridge}/program.cpp ${bridge}/uniquer.cpp)
+tfpasses_compile(tfpasses_driver_objects)
+
+function(tfpasses_add_driver target)
+  file(GLOB sources CONFIGURE_DEPENDS ${target}/*.c)
+  tfpasses_add_program(${target} ${sources} $<TARGET_OBJECTS:tfpasses_driver_objects> ${ARGN})
+  target_include_directories(${target} PRIVATE .)
+  target_compile_definitions(${target} PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
+  if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
+    target_link_libraries(${target} PRIVATE ${TFPASSES_MIMALLOC})
+    target_compile_definitions(${target} PRIVATE TFPASSES_HAS_MIMALLOC)
+  endif()
+  if(TFPASSES_CAN_START_QUICKLY AND NOT TFPASSES_SANITIZE)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_link_options(${target} PRIVATE ${quick_start})
+  endif()
+endfunction()
+
+tfpasses_add_driver(tfc-opt ${bridge}/driver.cpp)
+tfpasses_add_driver(tfc-translate)
 
 if(TFPASSES_BUILD_TESTS)
   tfpasses_add_program(tfc-reference reference/main.c)

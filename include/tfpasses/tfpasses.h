@@ -51,6 +51,75 @@ TFC_CAPI_EXPORTED MlirLogicalResult tfcModuleRunPipeline(MlirModule module, Mlir
                                                          MlirStringCallback onError,
                                                          void *userData);
 
+/// A SavedModel or a frozen graph, with a module for each of its graphs. All the functions below
+/// report failure through the context's diagnostic handlers. One thread uses a model at a time.
+typedef struct {
+  void *ptr;
+} TfcModel;
+
+typedef enum {
+  kTfcFormatMlir,
+  kTfcFormatBytecode,
+  kTfcFormatGraphDef,
+  kTfcFormatGraphDefText,
+  kTfcFormatSavedModel,
+} TfcFormat;
+
+/// Zero it and set `size`. Lists are separated by commas, and empty text means none.
+typedef struct {
+  size_t size;          ///< sizeof(TfcReadOptions), so that later releases can add fields.
+  MlirStringRef tags;   ///< Only the meta graph with exactly these becomes a module.
+  MlirStringRef keep;   ///< Further nodes that callers fetch.
+  MlirStringRef feed;   ///< Further nodes that callers feed.
+  MlirStringRef opList; ///< The path of an OpList, binary or text, that declares custom ops.
+} TfcReadOptions;
+
+/// Reads a SavedModel or a GraphDef, binary or text, and adds our dialects to the context, which
+/// has to outlive the model. Weights stay in their files, which must stay until the model is
+/// written. The result's `ptr` is null on failure. `options` may be null.
+TFC_CAPI_EXPORTED TfcModel tfcModelRead(MlirContext context, MlirStringRef path,
+                                        const TfcReadOptions *options);
+
+/// The same for the bytes of a GraphDef, which are needed only during the call.
+TFC_CAPI_EXPORTED TfcModel tfcModelParseGraphDef(MlirContext context, MlirStringRef bytes,
+                                                 const TfcReadOptions *options);
+
+/// A model whose one graph is `module`, which stays the caller's and has to outlive it. The
+/// SavedModel at `baseModel`, which the module was read from, supplies all that is not the graph.
+/// With an empty path it is a bare graph. Of `options`, only `opList` counts.
+TFC_CAPI_EXPORTED TfcModel tfcModelCreateFromModule(MlirModule module, MlirStringRef baseModel,
+                                                    const TfcReadOptions *options);
+
+TFC_CAPI_EXPORTED intptr_t tfcModelGetNumGraphs(TfcModel model);
+
+/// The module stays the model's: run pipelines on it. Null for a number out of range.
+TFC_CAPI_EXPORTED MlirModule tfcModelGetGraph(TfcModel model, intptr_t index);
+
+/// The value that the checkpoint has for a variable, which is named by its `shared_name` or else by
+/// its node. Null on failure, and if the graph does not restore such a variable.
+TFC_CAPI_EXPORTED MlirAttribute tfcModelReadVariable(TfcModel model, intptr_t graph,
+                                                     MlirStringRef name);
+
+/// Writes a file, or for a SavedModel a folder that must not exist or be empty. The output appears
+/// whole or not at all, and is never the input. The modules stay as they are. Meanwhile the calling
+/// thread holds back SIGINT, SIGTERM, SIGHUP and SIGXFSZ: one that arrives makes the call fail, and
+/// is let through once nothing is left behind. A format of one graph takes the first that has the
+/// tag `serve`, or else the first.
+TFC_CAPI_EXPORTED MlirLogicalResult tfcModelWrite(TfcModel model, TfcFormat format,
+                                                  MlirStringRef path);
+
+/// Writes a SavedModel, which may take the place of another one.
+TFC_CAPI_EXPORTED MlirLogicalResult tfcModelOverwrite(TfcModel model, MlirStringRef path);
+
+/// Hands `module` to `write` as a GraphDef, binary or text, in pieces that are each valid only
+/// during that call. Nothing is handed over on failure.
+TFC_CAPI_EXPORTED MlirLogicalResult tfcModuleWriteGraphDef(MlirModule module, TfcFormat format,
+                                                           MlirStringCallback write,
+                                                           void *userData);
+
+/// A null model is allowed.
+TFC_CAPI_EXPORTED void tfcModelDestroy(TfcModel model);
+
 #ifdef __cplusplus
 }
 #endif

@@ -72,7 +72,8 @@ static void addDeclared(const TfcAccessModel *model, TfcArena *arena, TfcAccesse
     if (tfcIsResource(tfcOperand(op, i)))
       addHandle(model, arena, to, tfcOperand(op, i), tfcHandleAccess(op, handles++));
   bool allocates = effect && effect->onResults & kTfcAllocates;
-  for (intptr_t i = 0, count = tfcResultCount(op); i < count && !allocates; ++i)
+  bool writesResults = !allocates && !(effect && effect->passesHandlesOn);
+  for (intptr_t i = 0, count = tfcResultCount(op); i < count && writesResults; ++i)
     addHandle(model, arena, to, tfcResult(op, i), kTfcWrites);
   to->allocates |= allocates;
   to->mustExecute |= tfcHasTrait(op, kTfcOpMustExecute);

@@ -5,7 +5,7 @@
 
 typedef struct {
   TfcOps predecessors, successors;
-  bool mayBeSink;
+  bool isOrdered, mayBeSink;
 } Neighbours;
 
 struct TfcSideEffects {
@@ -34,9 +34,9 @@ static void addOp(const Walk *walk, Ordered *block, MlirOperation op, const TfcA
   Neighbours *own = effects->isOrdered ? TFC_NEW(arena, Neighbours, 1) : NULL;
   tfcMapSet(arena, &effects->neighbours, op.ptr, own);
   if (!own) return;
-  bool isOrdered = tfcAccessesAnything(accesses);
-  own->mayBeSink = isOrdered || accesses->allocates;
-  if (!isOrdered) return;
+  own->isOrdered = tfcAccessesAnything(accesses);
+  own->mayBeSink = own->isOrdered || accesses->allocates;
+  if (!own->isOrdered) return;
 
   if (!block->order) block->order = tfcEffectOrder(walk->scratch);
   const TfcParallelLabels *labels = effects->labels ? tfcMapGet(effects->labels, op.ptr) : NULL;
@@ -133,6 +133,11 @@ TfcOps tfcSuccessors(const TfcSideEffects *effects, MlirOperation op) {
 
 bool tfcHasEffects(const TfcSideEffects *effects, MlirOperation op) {
   return tfcMapHas(&effects->neighbours, op.ptr);
+}
+
+bool tfcIsOrdered(const TfcSideEffects *effects, MlirOperation op) {
+  const Neighbours *neighbours = tfcMapGet(&effects->neighbours, op.ptr);
+  return neighbours && neighbours->isOrdered;
 }
 
 TfcOps tfcSinks(TfcRun *run, const TfcSideEffects *effects, MlirOperation function) {

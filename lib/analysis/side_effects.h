@@ -27,6 +27,8 @@ TfcOps tfcSinks(TfcRun *run, const TfcSideEffects *effects, MlirOperation functi
 
 // Whether it reads, writes, allocates or must execute, in its regions and callees too.
 bool tfcHasEffects(const TfcSideEffects *effects, MlirOperation op);
+// Whether it reads or writes anything, and so can have neighbours.
+bool tfcIsOrdered(const TfcSideEffects *effects, MlirOperation op);
 // Whether a call to it may be dropped, merged or moved freely. False for a declaration.
 bool tfcIsPureFunction(const TfcSideEffects *effects, MlirOperation function);
 // The same for a function of any module. `byModule` starts empty, and keeps the analyses so far.

@@ -1,6 +1,7 @@
 #include "analysis/unfetched.h"
 
 #include "dialect/executor.h"
+#include "dialect/model_form.h"
 
 static bool holdsPreservedOp(TfcRun *run, MlirOperation island, TfcTexts preserved) {
   TFC_FOR_EACH (op, tfcCollect(run, island, NULL)) {
@@ -47,6 +48,6 @@ TfcOps tfcUnfetchedOps(TfcRun *run, MlirOperation graph, TfcTexts preserved) {
 
 bool tfcHasOpenFetches(MlirOperation function) {
   MlirAttribute entry = tfcAttr(function, "tf.entry_function");
-  return tfcTextIs(tfcSymbolName(function), "main") &&
-         !(entry.ptr && mlirAttributeIsADictionary(entry));
+  return tfcIsModelGraph(function) || (tfcTextIs(tfcSymbolName(function), "main") &&
+                                       !(entry.ptr && mlirAttributeIsADictionary(entry)));
 }

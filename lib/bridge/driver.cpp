@@ -2,10 +2,11 @@
 #include "bridge/registration.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Pass.h"
 #include "mlir/CAPI/Support.h"
-#include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Support/Timing.h"
@@ -15,7 +16,6 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -24,20 +24,6 @@ namespace fs = llvm::sys::fs;
 using Buffer = std::unique_ptr<llvm::MemoryBuffer>;
 
 namespace {
-
-// tf-tpu-annotate-dynamic-shape-inputs writes an mhlo attribute, which has to read back.
-struct OpaqueMhlo : Dialect {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(OpaqueMhlo)
-  static StringRef getDialectNamespace() { return "mhlo"; }
-  explicit OpaqueMhlo(MLIRContext *context) : Dialect("mhlo", context, TypeID::get<OpaqueMhlo>()) {
-    allowUnknownOperations();
-    allowUnknownTypes();
-  }
-  Attribute parseAttribute(DialectAsmParser &parser, Type type) const final {
-    return OpaqueAttr::get(StringAttr::get(getContext(), "mhlo"), parser.getFullSymbolSpec(),
-                           type ? type : NoneType::get(getContext()));
-  }
-};
 
 // MLIR's own statistics are compiled out of a release build.
 struct Counting : PassInstrumentation {
@@ -56,16 +42,34 @@ LogicalResult fail(const Twine &action, StringRef path, std::error_code error) {
   return failure();
 }
 
-Buffer readInput(StringRef path, const TfcDriverHooks &hooks) {
-  llvm::ErrorOr<Buffer> file = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!file) return (void)fail("read", path, file.getError()), nullptr;
-  if (isBytecode(**file)) return std::move(*file);
-  StringRef text = (*file)->getBuffer(), name = (*file)->getBufferIdentifier();
+// Null if the text is refused.
+Buffer bufferOf(MlirStringRef name, MlirStringRef bytes, const TfcDriverHooks &hooks) {
+  StringRef text = unwrap(bytes);
+  Buffer whole = llvm::MemoryBuffer::getMemBuffer(text, unwrap(name));
+  if (isBytecode(*whole)) return whole;
   bool marked = text.consume_front("\xEF\xBB\xBF");
-  if (!hooks.checkText(wrap(name), wrap(text))) return nullptr;
-  if (!marked && !text.contains('\r')) return std::move(*file);
-  return llvm::MemoryBuffer::getMemBufferCopy(llvm::join(llvm::split(text, "\r\n"), "\n"), name);
+  if (!hooks.checkText(name, wrap(text))) return nullptr;
+  if (!marked && !text.contains('\r')) return whole;
+  return llvm::MemoryBuffer::getMemBufferCopy(llvm::join(llvm::split(text, "\r\n"), "\n"),
+                                              unwrap(name));
 }
+
+template <typename T> cl::opt<T> &option(StringRef name) {
+  return *static_cast<cl::opt<T> *>(cl::getRegisteredOptions().lookup(name));
+}
+
+// The names of a model's nodes are in its locations.
+bool needsLocations(Operation *module) { return module->hasAttr("tfc.model"); }
+
+// MlirOptMain takes its printing flags from the command line, and lets only a pass come between.
+struct KeepLocations : PassWrapper<KeepLocations, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(KeepLocations)
+  void runOnOperation() final {
+    cl::opt<bool> &flag = option<bool>("mlir-print-debuginfo");
+    if (!flag.getNumOccurrences()) flag = needsLocations(getOperation());
+    markAllAnalysesPreserved();
+  }
+};
 
 LogicalResult writeStream(llvm::raw_fd_ostream &stream, StringRef path,
                           function_ref<LogicalResult(raw_ostream &)> write) {
@@ -77,13 +81,19 @@ LogicalResult writeStream(llvm::raw_fd_ostream &stream, StringRef path,
 }
 
 // A regular file is replaced only once the whole run has succeeded.
-LogicalResult writeOutput(StringRef path, function_ref<LogicalResult(raw_ostream &)> write) {
+LogicalResult writeOutput(StringRef path, bool isBinary,
+                          function_ref<LogicalResult(raw_ostream &)> write) {
   fs::file_status status;
   bool exists = path != "-" && !fs::status(path, status);
   std::error_code error = exists ? fs::access(path, fs::AccessMode::Write) : std::error_code();
   if (error) return fail("write", path, error);
   if (path == "-" || (exists && !fs::is_regular_file(status))) {
     llvm::raw_fd_ostream stream(path, error);
+    if (!error && isBinary && stream.is_displayed()) {
+      llvm::errs()
+          << "tfc-opt: error: binary output does not go to a terminal: name a file with -o\n";
+      return failure();
+    }
     return error ? fail("write", path, error) : writeStream(stream, path, write);
   }
   SmallString<256> target;
@@ -102,83 +112,162 @@ bool isPlainRun() {
   return llvm::all_of(cl::getRegisteredOptions(), [](const auto &entry) {
     StringRef name = entry.second->ArgStr;
     return !entry.second->getNumOccurrences() || name.starts_with("mlir-timing") ||
-           llvm::is_contained({"", "o", "pass-pipeline", "allow-unregistered-dialect",
+           llvm::is_contained({"", "o", "emit", "pass-pipeline", "allow-unregistered-dialect",
                                "mlir-disable-threading", "mlir-pass-statistics",
                                "mlir-print-debuginfo"},
                               name);
   });
 }
 
-// What MlirOptMain does for such a run, less three costs: searching the text for expected
+} // namespace
+
+// Does what MlirOptMain does for a plain run, less three costs: searching the text for expected
 // diagnostics, verifying the verified result again for the printer, and freeing it.
-LogicalResult runPlain(raw_ostream &output, Buffer input, DialectRegistry &registry,
-                       const MlirOptMainConfig &config) {
-  constexpr size_t bytesWorthThreads = 256 << 10;
-  bool isLarge = input->getBufferSize() >= bytesWorthThreads || isBytecode(*input);
-  auto sources = std::make_shared<llvm::SourceMgr>();
-  sources->AddNewSourceBuffer(std::move(input), SMLoc());
-  auto *context = new MLIRContext(registry, MLIRContext::Threading::DISABLED);
-  llvm::BuryPointer(context);
-  context->allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
-  SourceMgrDiagnosticHandler diagnostics(*sources, context);
+struct TfcDriver {
+  const TfcDriverHooks &hooks;
+  DialectRegistry &registry;
+  MlirOptMainConfig config;
   DefaultTimingManager timings;
-  applyDefaultTimingManagerCLOptions(timings);
-  TimingScope timing = timings.getRootScope();
-
-  TimingScope parsing = timing.nest("Parser");
+  TimingScope timing, step;
+  MLIRContext *context = nullptr;
+  std::shared_ptr<llvm::SourceMgr> sources = std::make_shared<llvm::SourceMgr>();
   FallbackAsmResourceMap resources;
-  Operation *module =
-      parseSourceFileForTool(sources, ParserConfig(context, true, &resources), true).release();
-  llvm::BuryPointer(module);
-  if (!module) return failure();
-  // Only a diagnostic reads the text again.
-  const_cast<llvm::MemoryBuffer *>(sources->getMemoryBuffer(1))->dontNeedIfMmap();
-  parsing.stop();
 
-  // Neither a small module nor a single function repays the threads.
-  context->enableMultithreading(isLarge && !llvm::hasNItemsOrLess(module->getRegion(0).front(), 1));
-  PassManager passes(module->getName(), PassManager::Nesting::Implicit);
-  passes.enableTiming(timing);
-  if (failed(config.setupPassPipeline(passes)) || failed(passes.run(module))) return failure();
-  context->disableMultithreading();
+  void start() {
+    if (context) return;
+    context = new MLIRContext(registry, MLIRContext::Threading::DISABLED);
+    llvm::BuryPointer(context);
+    context->allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
+    applyDefaultTimingManagerCLOptions(timings);
+    timing = timings.getRootScope();
+  }
 
-  TimingScope printing = timing.nest("Output");
-  AsmState state(module, OpPrintingFlags().assumeVerified(), nullptr, &resources);
-  module->print(output, state);
-  output << '\n';
-  return success();
+  Operation *parse(Buffer input) {
+    step = timing.nest("Parser");
+    sources->AddNewSourceBuffer(std::move(input), SMLoc());
+    Operation *module =
+        parseSourceFileForTool(sources, ParserConfig(context, true, &resources), true).release();
+    llvm::BuryPointer(module);
+    return module;
+  }
+
+  LogicalResult runPasses(Operation *module, size_t inputBytes) {
+    step.stop();
+    // Neither a small module nor a single function repays the threads.
+    constexpr size_t bytesWorthThreads = 256 << 10;
+    context->enableMultithreading(inputBytes >= bytesWorthThreads &&
+                                  !llvm::hasNItemsOrLess(module->getRegion(0).front(), 1));
+    PassManager passes(module->getName(), PassManager::Nesting::Implicit);
+    passes.enableVerifier(config.shouldVerifyPasses());
+    passes.enableTiming(timing);
+    LogicalResult result =
+        success(succeeded(applyPassManagerCLOptions(passes)) &&
+                succeeded(config.setupPassPipeline(passes)) && succeeded(passes.run(module)));
+    context->disableMultithreading();
+    if (succeeded(result) && !config.shouldVerifyPasses()) result = verify(module);
+    return result;
+  }
+
+  LogicalResult print(Operation *module, raw_ostream &output) {
+    step = timing.nest("Output");
+    if (config.shouldEmitBytecode()) {
+      BytecodeWriterConfig writer(resources);
+      if (auto version = config.bytecodeVersionToEmit()) writer.setDesiredBytecodeVersion(*version);
+      return writeBytecodeToFile(module, output, writer);
+    }
+    OpPrintingFlags flags;
+    if (needsLocations(module)) flags.enableDebugInfo(true, flags.shouldPrintDebugInfoPrettyForm());
+    AsmState state(module, flags.assumeVerified(), nullptr, &resources);
+    module->print(output, state);
+    output << '\n';
+    return success();
+  }
+
+  LogicalResult runPlain(raw_ostream &output, Buffer input, void *file) {
+    start();
+    SourceMgrDiagnosticHandler diagnostics(*sources, context);
+    size_t bytes = isBytecode(*input) ? SIZE_MAX : input->getBufferSize();
+    Operation *module = parse(std::move(input));
+    // Only a diagnostic reads the text again.
+    static_cast<llvm::MemoryBuffer *>(file)->dontNeedIfMmap();
+    return success(module && succeeded(runPasses(module, bytes)) &&
+                   succeeded(print(module, output)));
+  }
+};
+
+bool tfcDriverEmitsBytecode(TfcDriver *driver) { return driver->config.shouldEmitBytecode(); }
+void tfcDriverEmitBytecode(TfcDriver *driver) { driver->config.emitBytecode(true); }
+
+const char *tfcDriverFlagForTextOnly(TfcDriver *) {
+  for (const char *name : {"split-input-file", "verify-diagnostics", "verify-roundtrip",
+                           "no-implicit-module", "run-reproducer", "irdl-file"})
+    if (cl::Option *flag = cl::getRegisteredOptions().lookup(name);
+        flag && flag->getNumOccurrences())
+      return name;
+  return nullptr;
 }
 
-} // namespace
+bool tfcDriverRunOnMlir(TfcDriver *driver, MlirStringRef name, MlirStringRef bytes, void *file,
+                        MlirStringRef path) {
+  Buffer input = bufferOf(name, bytes, driver->hooks);
+  if (!input) return false;
+  MlirOptMainConfig config = driver->config;
+  if (!isPlainRun() && input->getBuffer().contains("tfc.model"))
+    config.setPassPipelineSetupFn([driver](PassManager &passes) {
+      LogicalResult result = driver->config.setupPassPipeline(passes);
+      passes.addPass(std::make_unique<KeepLocations>());
+      return result;
+    });
+  return succeeded(writeOutput(unwrap(path), config.shouldEmitBytecode(), [&](raw_ostream &output) {
+    return isPlainRun() ? driver->runPlain(output, std::move(input), file)
+                        : MlirOptMain(output, std::move(input), driver->registry, config);
+  }));
+}
+
+MlirContext tfcDriverStart(TfcDriver *driver) {
+  driver->start();
+  return wrap(driver->context);
+}
+
+void tfcDriverBeginStep(TfcDriver *driver, const char *name) {
+  driver->step.stop();
+  driver->step = driver->timing.nest(name);
+}
+
+MlirModule tfcDriverParse(TfcDriver *driver, MlirStringRef name, MlirStringRef bytes) {
+  Buffer input = bufferOf(name, bytes, driver->hooks);
+  SourceMgrDiagnosticHandler diagnostics(*driver->sources, driver->context);
+  return wrap(cast_if_present<ModuleOp>(input ? driver->parse(std::move(input)) : nullptr));
+}
+
+bool tfcDriverRunPasses(TfcDriver *driver, MlirModule module, size_t inputBytes) {
+  return succeeded(driver->runPasses(unwrap(module), inputBytes));
+}
+
+bool tfcDriverPrint(TfcDriver *driver, MlirModule module, MlirStringRef path) {
+  return succeeded(
+      writeOutput(unwrap(path), driver->config.shouldEmitBytecode(),
+                  [&](raw_ostream &output) { return driver->print(unwrap(module), output); }));
+}
 
 int tfcOptMain(int argc, char **argv, MlirDialectRegistry dialects, const TfcDriverHooks *hooks) {
   llvm::InitLLVM llvm(argc, argv);
-  llvm::setBugReportMsg(
-      "tfc-opt crashed. Please report it to tfpasses, with the input and this trace.\n");
-  cl::SetVersionPrinter([&](raw_ostream &out) {
-    out << "tfc-opt " << hooks->version << " (MLIR " LLVM_VERSION_STRING ")\n";
-  });
+  tfcBridgeStartProgram("tfc-opt", hooks->version, hooks->flags);
   DialectRegistry &registry = *unwrap(dialects);
-  registry.insert<OpaqueMhlo>();
+  tfcBridgeAddOpaqueDialects(dialects);
   auto [inputPath, outputPath] =
       registerAndParseCLIOptions(argc, argv, "TensorFlow's MLIR graph rewrites", registry);
 
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())
     return asMainReturnCode(MlirOptMain(argc, argv, inputPath, outputPath, registry));
-  auto &statistics =
-      *static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup("mlir-pass-statistics"));
-  if (statistics) {
+  if (cl::opt<bool> &statistics = option<bool>("mlir-pass-statistics")) {
     statistics = false;
     config.setPassPipelineSetupFn([plain = config, hooks](PassManager &passes) {
       passes.addInstrumentation(std::make_unique<Counting>(*hooks));
       return plain.setupPassPipeline(passes);
     });
   }
-
-  Buffer input = readInput(inputPath, *hooks);
-  return asMainReturnCode(!input ? failure() : writeOutput(outputPath, [&](raw_ostream &output) {
-    return isPlainRun() ? runPlain(output, std::move(input), registry, config)
-                        : MlirOptMain(output, std::move(input), registry, config);
-  }));
+  TfcDriver driver{*hooks, registry, config};
+  return !hooks->run(&driver, wrap(StringRef(inputPath)), wrap(StringRef(outputPath)));
 }

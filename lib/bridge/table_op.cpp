@@ -179,7 +179,7 @@ public:
   LogicalResult foldHook(Operation *op, ArrayRef<Attribute> operands,
                          SmallVectorImpl<OpFoldResult> &results) final {
     if (def.traits & kTfcOpConstant) {
-      if (Attribute value = op->getAttr("value")) results.push_back(value);
+      if (Attribute value = unwrap(tfcFoldConstant(wrap(op)))) results.push_back(value);
       return success(!results.empty());
     }
     if (def.hooks.fold) {

@@ -136,6 +136,7 @@ const TfcHookRow *const tfcEffectTables[] = {onHandles, onKinds, traits, NULL};
 unsigned tfcHandleAccess(MlirOperation op, intptr_t handle) {
   const TfcOpDef *def = tfcOpDef(op);
   if (!def || !def->hooks.effect) return kTfcWrites;
+  if (def->hooks.effect->passesHandlesOn) return 0;
   if (tfcIsOp(op, "tf.TPUExecuteAndUpdateVariables")) {
     MlirAttribute updates = tfcAttr(op, "device_var_updates_indices");
     bool onlyRead = tfcIsArray(updates) && handle < mlirArrayAttrGetNumElements(updates) &&

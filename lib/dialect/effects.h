@@ -37,6 +37,7 @@ struct TfcEffect {
   unsigned onKinds;               // On the state of each kind that the op's key selects.
   const char *const *keyAttrs;    // The attributes whose values are the key.
   bool keyIsOp;                   // Every op has state of its own.
+  bool passesHandlesOn;           // It does nothing to the resources that it takes and gives.
 };
 
 // What the op does to one of its resource operands: kTfcReads only if its row promises that.

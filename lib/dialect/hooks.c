@@ -39,6 +39,13 @@ bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *const
   return folded;
 }
 
+MlirAttribute tfcFoldConstant(MlirOperation op) {
+  MlirAttribute value = tfcValueOfConstant(op), written = value.ptr ? value : tfcAttr(op, "value");
+  // No fold takes an array for a tensor.
+  return value.ptr || !written.ptr ? value
+                                   : mlirArrayAttrGet(mlirOperationGetContext(op), 1, &written);
+}
+
 static const TfcOpDef *foreignRow(MlirOperation op) {
   const TfcOpDef *def = tfcIsTableOp(op) ? NULL : tfcOpDef(op);
   return def && def->traits & kTfcOpModelled ? def : NULL;

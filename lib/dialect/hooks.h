@@ -13,6 +13,8 @@ bool tfcVerifyOpRegions(const TfcOpDef *def, MlirOperation op);
 bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *tables);
 bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *constants,
                TfcFolded *results);
+// What a kTfcOpConstant folds to. MLIR insists on an answer that tells different constants apart.
+MlirAttribute tfcFoldConstant(MlirOperation op);
 bool tfcCanonicalizeOp(const TfcOpDef *def, MlirOperation op, MlirRewriterBase rewriter);
 
 // Verifies the ops under `root` that have a row but that MLIR does not check against it, because

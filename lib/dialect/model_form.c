@@ -1,6 +1,16 @@
 #include "dialect/model_form.h"
 
+#include "dialect/effects.h"
 #include "dialect/islands.h"
+#include "dialect/tables.h"
+
+// A pin is never dropped and nothing is seen through it, but it reads and writes nothing.
+static const TfcEffect noAccess = {.passesHandlesOn = true};
+
+const TfcOpDef tfcModelFormOps[] = {{TFC_PIN_OP, kTfcOpMustExecute | kTfcOpNotDuplicable,
+                                     TFC_ARGS(TFC_ANY_LIST("values")),
+                                     TFC_ARGS(TFC_ANY_LIST("fed")), .hooks.effect = &noAccess},
+                                    {0}};
 
 bool tfcIsModel(MlirOperation module) { return tfcHasAttr(module, TFC_MODEL_ATTR); }
 bool tfcIsModelGraph(MlirOperation function) { return tfcHasAttr(function, TFC_GRAPH_ATTR); }

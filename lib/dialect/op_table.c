@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 static const TfcOpDef *const rowTables[] = {tfcGeneratedTfOps, tfcTfRegionOps,   tfcExecutorOps,
-                                            tfcDeviceOps,      tfcSavedModelOps, tfcLiteOps};
+                                            tfcDeviceOps,      tfcSavedModelOps, tfcLiteOps,
+                                            tfcModelFormOps};
 static const TfcHookRow *const *const hookTables[] = {
     tfcVerifierTables, tfcFolderTables, tfcCanonicalizerTables, tfcShapeTables, tfcEffectTables};
 

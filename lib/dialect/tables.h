@@ -16,7 +16,7 @@ extern const TfcAttrRule tfcBoolRule, tfcI32Rule, tfcI64Rule, tfcStringRule, tfc
 
 // Each table ends in a zeroed row.
 extern const TfcOpDef tfcGeneratedTfOps[], tfcTfRegionOps[], tfcExecutorOps[], tfcDeviceOps[],
-    tfcSavedModelOps[], tfcLiteOps[];
+    tfcSavedModelOps[], tfcLiteOps[], tfcModelFormOps[];
 
 // Adds traits and hooks to rows written elsewhere. An op has at most one hook of each kind.
 // A name that ends in `*` stands for every modelled op that starts so.

@@ -1,6 +1,7 @@
 #include "ir/constant.h"
 
 #include "ir/attr.h"
+#include "ir/compatibility.h"
 #include "ir/op.h"
 #include "ir/type.h"
 #include "support/bounds.h"
@@ -10,11 +11,32 @@ bool tfcIsConstantOp(MlirOperation op) {
          tfcIsOp(op, "tfl.pseudo_const") || tfcIsOp(op, "tfl.no_value");
 }
 
+static MlirAttribute splatLike(MlirAttribute dense, MlirType shape) {
+  MlirType element = tfcElementType(mlirAttributeGetType(dense));
+  MlirType type = tfcWithElement(shape, element);
+  if (tfcIsDense(dense)) return tfcShimResizeSplat(dense, type);
+  MlirStringRef text = mlirDenseElementsAttrGetStringValue(dense, 0);
+  return mlirDenseElementsAttrStringGet(type, tfcElementCount(type) > 0, &text);
+}
+
+MlirAttribute tfcValueOfConstant(MlirOperation op) {
+  MlirAttribute value = tfcAttr(op, "value");
+  MlirType held = value.ptr ? mlirAttributeGetType(value) : TFC_NO_TYPE,
+           type = tfcResultType(op, 0);
+  if (held.ptr == type.ptr || !tfcIsTensor(held) || !tfcIsTensor(type) ||
+      tfcShapesCompatible(held, type))
+    return value;
+  bool isSplat = mlirAttributeIsADenseElements(value) && tfcElementCount(held) == 1 &&
+                 tfcElementCount(type) >= 0 &&
+                 (tfcIsDense(value) || tfcHasElements(held, kTfcString));
+  return isSplat ? splatLike(value, type) : TFC_NO_ATTR;
+}
+
 MlirAttribute tfcConstantValue(MlirValue value) {
   MlirOperation op = tfcDefiningOp(value);
   if (tfcIsOp(op, "tf_executor.island"))
     op = tfcDefiningOp(tfcOperand(tfcTerminator(op, 0), tfcValueIndex(value)));
-  return tfcIsConstantOp(op) ? tfcAttr(op, "value") : TFC_NO_ATTR;
+  return tfcIsConstantOp(op) ? tfcValueOfConstant(op) : TFC_NO_ATTR;
 }
 
 bool tfcIsDense(MlirAttribute attr) {
@@ -100,14 +122,6 @@ MlirAttribute tfcMakeSplat(TfcRun *run, MlirType type, double value) {
   if (kind == kTfcC128)
     return mlirDenseElementsAttrRawBufferGet(type, sizeof(double[2]), (double[]){value, 0});
   return TFC_NO_ATTR;
-}
-
-MlirAttribute tfcSplatLike(MlirAttribute dense, MlirType shape) {
-  MlirType element = tfcElementType(mlirAttributeGetType(dense));
-  MlirType type = tfcWithElement(shape, element);
-  if (tfcIsDense(dense)) return tfcShimResizeSplat(dense, type);
-  MlirStringRef text = mlirDenseElementsAttrGetStringValue(dense, 0);
-  return mlirDenseElementsAttrStringGet(type, tfcElementCount(type) > 0, &text);
 }
 
 MlirAttribute tfcMakeStringTensor(TfcRun *run, TfcInts dims, MlirStringRef text) {

@@ -4,7 +4,10 @@
 
 // tf.Const, arith.constant, tfl.pseudo_const or tfl.no_value.
 bool tfcIsConstantOp(MlirOperation op);
-// The attribute of the constant op that defines the value, also through an executor island.
+// What such an op gives. Its `value` need only broadcast to its type: one element then stands for a
+// splat, and anything else is null.
+MlirAttribute tfcValueOfConstant(MlirOperation op);
+// The same for the constant op that defines the value, also through an executor island.
 MlirAttribute tfcConstantValue(MlirValue value);
 
 // Whether it is `dense<...>` of numbers, whose bytes can be read: no strings, no dense_resource.
@@ -26,7 +29,5 @@ MlirAttribute tfcMakeDenseInts(TfcRun *run, MlirType type, TfcInts values);
 MlirAttribute tfcMakeIntVector(TfcRun *run, MlirType element, TfcInts values);
 // `type` is a static tensor of integers, floats or complex numbers. Null for other elements.
 MlirAttribute tfcMakeSplat(TfcRun *run, MlirType type, double value);
-// The one element of `dense`, in the shape of the static tensor type `shape`.
-MlirAttribute tfcSplatLike(MlirAttribute dense, MlirType shape);
 // A splat of !tf_type.string.
 MlirAttribute tfcMakeStringTensor(TfcRun *run, TfcInts dims, MlirStringRef text);

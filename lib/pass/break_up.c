@@ -1,12 +1,15 @@
 #include "pass/break_up.h"
 
 #include "analysis/deadness.h"
+#include "dialect/calls.h"
 #include "dialect/islands.h"
+#include "dialect/model_form.h"
 
 typedef struct {
   TfcRun *run;
   const TfcSideEffects *effects;
   MlirBlock graphBody;
+  TfcEdgePolicy policy;
   const TfcDeadness *deadness; // Null if nothing in the graph can be dead.
   // For each graph-level op that used data of a split island, a TfcValues * of the controls that
   // it now has to wait for, from the last island to the first.
@@ -16,8 +19,9 @@ typedef struct {
 // An op of the island that is being split.
 typedef struct {
   MlirOperation op;
-  bool isSource, isSink;
-  MlirValue control; // Of its new island.
+  bool isSource, isSink, hasEffects;
+  MlirOperation guard; // The latest check before it, if it has effects.
+  MlirValue control;   // Of its new island.
 } Member;
 
 typedef struct {
@@ -35,12 +39,35 @@ static Member *findMember(const Members *members, MlirOperation op) {
   return position < 0 ? NULL : &members->list.data[position];
 }
 
+static bool hasEffects(const TfcSideEffects *effects, MlirOperation op) {
+  return tfcHasEffects(effects, op) && !tfcIsOp(op, TFC_PIN_OP);
+}
+
+// An op that can stop the program but accesses nothing, so that the analysis orders nothing after
+// it. What has effects after it must not happen if it fails.
+static bool isCheck(const TfcSideEffects *effects, MlirOperation op) {
+  return (tfcIsOp(op, "tf.CheckNumerics") || tfcMayHaveCallees(op)) && tfcHasEffects(effects, op) &&
+         !tfcIsOrdered(effects, op);
+}
+
+// Whether parts of it may run before its operands are there, or after its results are.
+static bool runsInParts(const BreakUp *breakUp, const Member *member) {
+  return isStatefulControlFlow(member->op) ||
+         (breakUp->policy == kTfcForRuntime && member->hasEffects && tfcMayHaveCallees(member->op));
+}
+
 // A source waits for nothing in the island, and nothing there waits for a sink.
 static Members findSourcesAndSinks(const BreakUp *breakUp, MlirOperation island) {
   TfcRun *run = breakUp->run;
   Members members = {0};
+  MlirOperation check = TFC_NO_OP;
   TFC_FOR_EACH (op, tfcBodyOps(run, tfcBody(island, 0))) {
-    Member member = {op, .isSource = true, .isSink = true};
+    Member member = {op, true, true, hasEffects(breakUp->effects, op)};
+    if (member.hasEffects && check.ptr) {
+      member.guard = check;
+      member.isSource = findMember(&members, check)->isSink = false;
+    }
+    if (member.hasEffects && isCheck(breakUp->effects, op)) check = op;
     TFC_FOR_EACH (predecessor, tfcPredecessors(breakUp->effects, op)) {
       Member *earlier = findMember(&members, predecessor);
       if (earlier) member.isSource = earlier->isSink = false;
@@ -48,8 +75,10 @@ static Members findSourcesAndSinks(const BreakUp *breakUp, MlirOperation island)
     TFC_FOR_EACH (input, tfcInputs(run, op)) {
       Member *producer = findMember(&members, tfcDefiningOp(input));
       if (!producer) continue;
-      if (!isStatefulControlFlow(op)) member.isSource = false;
-      if (!isStatefulControlFlow(producer->op)) producer->isSink = false;
+      if (!runsInParts(breakUp, &member)) member.isSource = false;
+      if (breakUp->policy == kTfcForRuntime ? !producer->hasEffects
+                                            : !runsInParts(breakUp, producer))
+        producer->isSink = false;
     }
     tfcSetAdd(run->arena, &members.positions, op.ptr);
     TFC_PUSH_OWNED(run->arena, members.list, member);
@@ -134,6 +163,7 @@ static TfcValues wrapMembers(const BreakUp *breakUp, TfcBuilder *builder, Member
       const Member *earlier = findMember(&members, predecessor);
       if (earlier && earlier < member) TFC_PUSH(arena, controls, earlier->control);
     }
+    if (member->guard.ptr) TFC_PUSH(arena, controls, findMember(&members, member->guard)->control);
     member->control = tfcControlOf(tfcWrapInIsland(builder, member->op, controls));
     if (member->isSink) TFC_PUSH(arena, sinks, member->control);
   }
@@ -167,12 +197,21 @@ static void splitIsland(BreakUp *breakUp, MlirOperation island) {
   tfcReplaceOp(run, island, replacements);
 }
 
-// Skips each control whose op already defines an operand.
-static void addAwaitedControls(TfcRun *run, MlirOperation user, TfcValues controls) {
+static bool wrapsEffects(const TfcSideEffects *effects, MlirOperation island) {
+  return tfcIsIsland(island) && hasEffects(effects, tfcWrappedOp(island));
+}
+
+// Skips each control that an operand implies.
+static void addAwaitedControls(const BreakUp *breakUp, MlirOperation user, TfcValues controls) {
+  TfcRun *run = breakUp->run;
   TfcValues operands = tfcOperands(run, user);
   TfcMap producers = {0};
-  TFC_FOR_EACH (operand, operands)
-    if (tfcDefiningOp(operand).ptr) tfcSetAdd(run->arena, &producers, tfcDefiningOp(operand).ptr);
+  TFC_FOR_EACH (operand, operands) {
+    MlirOperation producer = tfcDefiningOp(operand);
+    if (producer.ptr && (breakUp->policy == kTfcLikeTensorFlow || tfcIsControl(operand) ||
+                         !wrapsEffects(breakUp->effects, producer)))
+      tfcSetAdd(run->arena, &producers, producer.ptr);
+  }
   TFC_FOR_EACH_REVERSED (control, controls)
     if (!tfcMapHas(&producers, tfcDefiningOp(control).ptr)) TFC_PUSH(run->arena, operands, control);
   tfcSetOperands(run, user, operands);
@@ -185,8 +224,9 @@ bool tfcHoldsControlResult(MlirOperation island) {
   return false;
 }
 
-intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOperation graph) {
-  BreakUp breakUp = {run, effects, tfcBody(graph, 0)};
+intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOperation graph,
+                           TfcEdgePolicy policy) {
+  BreakUp breakUp = {run, effects, tfcBody(graph, 0), policy};
   if (tfcHasV1ControlFlow(graph)) breakUp.deadness = tfcDeadness(run, graph);
   intptr_t changed = 0;
   // From last to first, so that the users of an island already stand in their final islands.
@@ -197,7 +237,7 @@ intptr_t tfcBreakUpIslands(TfcRun *run, const TfcSideEffects *effects, MlirOpera
     if (!tfcWrappedOp(op).ptr) splitIsland(&breakUp, op);
   }
   TFC_FOR_EACH (entry, breakUp.awaited.entries)
-    addAwaitedControls(run, (MlirOperation){(void *)entry.key}, *(TfcValues *)entry.value);
+    addAwaitedControls(&breakUp, (MlirOperation){(void *)entry.key}, *(TfcValues *)entry.value);
   return changed;
 }
 
@@ -209,6 +249,15 @@ void tfcFetchStatefulControlFlow(TfcRun *run, MlirOperation graph) {
   TFC_FOR_EACH_OP (op, tfcBody(graph, 0))
     if (tfcIsIsland(op) && isStatefulControlFlow(tfcWrappedOp(op)) &&
         !tfcMapHas(&fetched, tfcControlOf(op).ptr))
+      TFC_PUSH(run->arena, operands, tfcControlOf(op));
+  tfcSetOperands(run, fetch, operands);
+}
+
+void tfcFetchEffects(TfcRun *run, const TfcSideEffects *effects, MlirOperation graph) {
+  MlirOperation fetch = tfcTerminator(graph, 0);
+  TfcValues operands = tfcOperands(run, fetch);
+  TFC_FOR_EACH_OP (op, tfcBody(graph, 0))
+    if (wrapsEffects(effects, op) && !tfcIsUsed(tfcControlOf(op)))
       TFC_PUSH(run->arena, operands, tfcControlOf(op));
   tfcSetOperands(run, fetch, operands);
 }

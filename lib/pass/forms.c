@@ -2,6 +2,7 @@
 
 #include "analysis/unfetched.h"
 #include "dialect/islands.h"
+#include "dialect/model_form.h"
 #include "pass/break_up.h"
 
 typedef struct {
@@ -20,7 +21,8 @@ static TfcOps graphsIn(TfcRun *run, MlirOperation function) {
   return graphs;
 }
 
-static void dissolveIfPossible(TfcRun *run, MlirOperation function, TfcOps graphs) {
+void tfcDissolveGraphs(TfcRun *run, MlirOperation function) {
+  TfcOps graphs = tfcIsModelGraph(function) ? (TfcOps){0} : graphsIn(run, function);
   // Nothing depends on these in an exported graph, yet the TPU passes need them.
   TfcTexts markers = TFC_ITEMS(MlirStringRef, tfcText("tf.TPUReplicateMetadata"),
                                tfcText("tf.TPUReplicatedInput"), tfcText("tf.TPUReplicatedOutput"));
@@ -41,7 +43,7 @@ static Forms leaveGraphs(TfcRun *run, MlirOperation module) {
     TfcOps graphs = graphsIn(run, function);
     tfcMapAt(run->arena, &forms.wasGraph, nameKey(function))->number = graphs.count > 0;
     forms.graphCount += graphs.count > 0;
-    dissolveIfPossible(run, function, graphs);
+    tfcDissolveGraphs(run, function);
   }
   return forms;
 }
@@ -60,8 +62,8 @@ static void returnToGraphs(TfcRun *run, MlirOperation module, const Forms *forms
     TFC_PUSH_ALL(run->arena, graphs, graphsIn(run, function));
   }
   const TfcSideEffects *effects = tfcSideEffects(run, module);
-  TFC_FOR_EACH (graph, graphs) tfcBreakUpIslands(run, effects, graph);
-  TFC_FOR_EACH (graph, rebuilt) tfcFetchStatefulControlFlow(run, graph);
+  TFC_FOR_EACH (graph, graphs) tfcBreakUpIslands(run, effects, graph, kTfcForRuntime);
+  TFC_FOR_EACH (graph, rebuilt) tfcFetchEffects(run, effects, graph);
 }
 
 bool tfcInFunctionalForm(TfcRun *run, MlirOperation module,

@@ -2,6 +2,9 @@
 #pragma once
 #include "pass/pass.h"
 
+// Dissolves the graphs that stand directly in the function, if the rules below allow it.
+void tfcDissolveGraphs(TfcRun *run, MlirOperation function);
+
 // Dissolves the executor graphs in the functions of the module, runs `work`, and turns each of
 // those functions into one graph, with one op an island and their effects ordered by control edges.
 // That graph also takes in what stood beside the old one, like the casts in a SavedModel signature.

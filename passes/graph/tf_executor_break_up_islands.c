@@ -1,5 +1,6 @@
 // Gives each op its own island, and orders the effects of those ops by control edges.
 #include "dialect/executor.h"
+#include "dialect/model_form.h"
 #include "pass/break_up.h"
 #include "pass/pass.h"
 
@@ -13,8 +14,12 @@ static bool breakUpIslands(TfcRun *run, MlirOperation module) {
   }
   const TfcSideEffects *effects = tfcSideEffects(run, module);
   TFC_FOR_EACH (graph, graphs) {
-    run->counts[0] += tfcBreakUpIslands(run, effects, graph);
+    bool isModel = tfcIsModel(module);
+    run->counts[0] +=
+        tfcBreakUpIslands(run, effects, graph, isModel ? kTfcForRuntime : kTfcLikeTensorFlow);
+    if (tfcIsModelGraph(tfcParent(graph))) continue;
     tfcFetchStatefulControlFlow(run, graph);
+    if (isModel) tfcFetchEffects(run, effects, graph);
   }
   return true;
 }

@@ -2,6 +2,7 @@
 // on the side, and then moves each op once.
 #include "analysis/deadness.h"
 #include "dialect/islands.h"
+#include "dialect/model_form.h"
 #include "pass/pass.h"
 
 // A graph-level op. A group is known by its leader, the member at whose position it stands.
@@ -206,7 +207,8 @@ static void coarsenGraph(TfcRun *run, MlirOperation op) {
 }
 
 static bool coarsenIslands(TfcRun *run, MlirOperation function) {
-  TfcOps graphs = tfcCollect(run, function, "tf_executor.graph");
+  TfcOps graphs =
+      tfcIsModelGraph(function) ? (TfcOps){0} : tfcCollect(run, function, "tf_executor.graph");
   TFC_FOR_EACH (graph, graphs) coarsenGraph(run, graph);
   run->unchanged = !graphs.count;
   return true;

@@ -1,5 +1,6 @@
 // Splits the one island of a graph into an island for each op, without any control edges.
 #include "dialect/islands.h"
+#include "dialect/model_form.h"
 #include "pass/break_up.h"
 #include "pass/pass.h"
 
@@ -13,7 +14,7 @@ static void splitIsland(TfcRun *run, MlirOperation island) {
 }
 
 static bool splitIntoIslandPerOp(TfcRun *run, MlirOperation function) {
-  if (tfcIsDeclaration(function)) return true;
+  if (tfcIsDeclaration(function) || tfcIsModelGraph(function)) return true;
   MlirOperation graph = tfcSoleGraph(function);
   if (!graph.ptr) return tfcError(function, "expected function to contain only a graph_op");
   MlirOperation island = tfcFirstOp(tfcBody(graph, 0)), fetch = tfcTerminator(graph, 0);

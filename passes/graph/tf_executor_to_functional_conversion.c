@@ -1,5 +1,6 @@
 // Replaces each graph by the contents of its islands. Their order satisfies every control edge.
 #include "dialect/islands.h"
+#include "dialect/model_form.h"
 #include "pass/pass.h"
 
 static bool checkDissolvable(MlirOperation graph) {
@@ -13,7 +14,8 @@ static bool checkDissolvable(MlirOperation graph) {
 }
 
 static bool convertToFunctional(TfcRun *run, MlirOperation function) {
-  TfcOps graphs = tfcCollect(run, function, "tf_executor.graph");
+  TfcOps graphs =
+      tfcIsModelGraph(function) ? (TfcOps){0} : tfcCollect(run, function, "tf_executor.graph");
   TFC_FOR_EACH (graph, graphs)
     if (!checkDissolvable(graph)) return false;
   TFC_FOR_EACH (graph, graphs) tfcDissolveGraph(run, graph);

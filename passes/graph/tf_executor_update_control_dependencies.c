@@ -2,6 +2,7 @@
 #include "analysis/deadness.h"
 #include "analysis/side_effects.h"
 #include "dialect/islands.h"
+#include "dialect/model_form.h"
 #include "pass/export_form.h"
 #include "pass/pass.h"
 
@@ -151,6 +152,7 @@ static bool updateControlDependencies(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (module, modules) {
     const TfcSideEffects *effects = tfcSideEffectsWithBranches(run, module, &labels);
     TFC_FOR_EACH (graph, graphsOf(run, module)) {
+      if (tfcIsModelGraph(tfcParent(graph))) continue;
       if (!tfcHasV1ControlFlow(graph)) replaceEdges(run, effects, graph);
       else if (!hasLoop(graph)) addEdges(run, effects, graph);
       else tfcRemark(graph, "keeping the control edges of this graph, which has a V1 loop");

@@ -1,4 +1,4 @@
-# Runs TensorFlow's own tests, unchanged, with tfc-opt under the names of TensorFlow's drivers.
+# Runs TensorFlow's own tests, unchanged, with our drivers under the names of TensorFlow's.
 # The files are linked into the build, so that lit meets none of TensorFlow's configuration.
 set(suite ${CMAKE_CURRENT_BINARY_DIR}/suite)
 file(REMOVE_RECURSE ${suite})
@@ -6,6 +6,7 @@ file(MAKE_DIRECTORY ${suite}/bin)
 foreach(driver tf-opt tf-tfrt-opt tf-quant-opt litert-opt)
   file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfc-opt ${suite}/bin/${driver} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfc-translate ${suite}/bin/tf-mlir-translate SYMBOLIC)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS files.txt)
 file(STRINGS files.txt files)

@@ -1,5 +1,5 @@
 // Text that parses and verifies prints as text that parses, and prints the same again.
-#include "../tfc-opt/input.h"
+#include "../common/text_check.h"
 #include "fuzz.h"
 
 #include <mlir-c/Diagnostics.h>

@@ -1,6 +1,7 @@
 #include "bridge/driver.h"
-#include "input.h"
+#include "common/text_check.h"
 #include "pass/pass_names.h"
+#include "run.h"
 #include "statistics.h"
 #include "support/text.h"
 #include "tfpasses/tfpasses.h"
@@ -48,9 +49,9 @@ int main(int argc, char **argv) {
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   tfcRegisterDialects(registry);
   TfcStatistics statistics = {0};
-  int status =
-      tfcOptMain(argc, argv, registry,
-                 &(TfcDriverHooks){TFPASSES_VERSION, prepareForText, tfcAddCounts, &statistics});
+  int status = tfcOptMain(argc, argv, registry,
+                          &(TfcDriverHooks){TFPASSES_VERSION, tfcOptFlags, tfcRunOpt,
+                                            prepareForText, tfcAddCounts, &statistics});
   tfcFinishStatistics(&statistics);
   mlirDialectRegistryDestroy(registry);
   return status;

@@ -1,5 +1,6 @@
 // Removes graphs, islands and control triggers that add nothing.
 #include "dialect/islands.h"
+#include "dialect/model_form.h"
 #include "dialect/tables.h"
 
 static bool waitsForOutside(MlirOperation op) {
@@ -13,15 +14,19 @@ static bool dissolveTrivialGraph(TfcRun *run, MlirOperation graph) {
   MlirOperation first = tfcFirstOp(tfcBody(graph, 0)), fetch = tfcTerminator(graph, 0);
   bool trivial =
       first.ptr == fetch.ptr || (tfcIsIsland(first) && tfcNextOp(first).ptr == fetch.ptr);
-  if (!trivial || waitsForOutside(first) || waitsForOutside(fetch)) return false;
+  if (!trivial || tfcIsModelGraph(tfcParent(graph)) || waitsForOutside(first) ||
+      waitsForOutside(fetch))
+    return false;
   tfcDissolveGraph(run, graph);
   return true;
 }
 
 // Whether the op neither waits for anything nor does anything.
 static bool isVacuous(MlirOperation op) {
-  return !tfcOperandCount(op) && tfcResultCount(op) == 1 &&
-         (tfcIsIsland(op) ? tfcIsEmptyBody(op) : tfcIsOp(op, "tf_executor.ControlTrigger"));
+  if (tfcOperandCount(op) || tfcResultCount(op) != 1) return false;
+  if (tfcIsIsland(op)) return tfcIsEmptyBody(op);
+  // In a model, an executor op has its name without a pin.
+  return tfcIsOp(op, "tf_executor.ControlTrigger") && !tfcIsModelGraph(tfcParent(tfcParent(op)));
 }
 
 // Where the operands begin that an executor op can do without: its last declared operand is a list.

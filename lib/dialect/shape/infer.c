@@ -3,7 +3,8 @@
 #include "dialect/shape/terms.h"
 
 static void inferConstant(TfcInference *in) {
-  if (in->results.count) in->results.data[0] = tfcFactOfConstant(in->run, tfcAttr(in->op, "value"));
+  if (in->results.count)
+    in->results.data[0] = tfcFactOfConstant(in->run, tfcValueOfConstant(in->op));
 }
 
 static bool makesDataset(const TfcOpDef *def) {

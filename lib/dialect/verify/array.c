@@ -4,7 +4,7 @@
 static bool verifyConst(TfcRun *run, MlirOperation op) {
   MlirType held = mlirAttributeGetType(tfcAttr(op, "value")), result = tfcResultType(op, 0);
   return tfcCastCompatible(run, held, tfcDereference(result)) ||
-         tfcCastCompatible(run, held, result) ||
+         tfcCastCompatible(run, held, result) || tfcBroadcastCompatible(run, held, result) ||
          tfcOpError(op,
                     "inferred type(s) '%s' are incompatible with return type(s) of operation '%s'",
                     tfcTypeText(run, held), tfcTypeText(run, result));

@@ -4,10 +4,11 @@
 #include "ir/ir.h"
 
 typedef struct {
-  // The model form, in which `@main` has the nodes and takes and gives nothing. Otherwise the
+  // The model form, in which the entry takes and gives nothing. Otherwise the
   // conventions are those of TensorFlow's exporter, and the next two are its options.
   bool isModel;
   bool putsMainInLibrary, usesOriginalNames;
+  MlirOperation entry;        // The function that has the nodes; null for `@main`.
   const Tfc__OpList *userOps; // Declarations of custom ops, or null.
 } TfcExportOptions;
 

@@ -189,7 +189,7 @@ Tfc__GraphDef *tfcExportGraphDef(TfcRun *run, MlirOperation module, TfcExportOpt
   TfcExporter *exporter = TFC_NEW(run->arena, TfcExporter, 1);
   *exporter =
       (TfcExporter){{run, options.isModel, functionName, exporter}, options, module, {run->arena}};
-  MlirOperation entry = tfcLookup(run, module, tfcText("main"));
+  MlirOperation entry = options.entry.ptr ? options.entry : tfcLookup(run, module, tfcText("main"));
   if (!tfcIsFunction(entry)) {
     tfcErrorAt(tfcLocation(module), "entry function `main` must be present");
     return NULL;

@@ -11,9 +11,9 @@ MlirStringRef tfcLegalNodeName(TfcArena *arena, MlirStringRef name, bool isModel
   char *legal = (char *)tfcTextCopy(arena, name).data;
   for (size_t i = 0; i < name.length; ++i) {
     char c = legal[i];
-    // TensorFlow's loaders refuse a name that starts with `_`.
-    bool isLegal =
-        i ? c == '_' || c == '/' || c == '-' || (c == '>' && isModel) : c == '_' && !isModel;
+    // TensorFlow's loaders refuse a name that starts with `_`, and take `>` only between two names.
+    bool joinsNames = isModel && c == '>' && isAlphanumeric(legal[i + 1]);
+    bool isLegal = i ? c == '_' || c == '/' || c == '-' || joinsNames : c == '_' && !isModel;
     if (!isLegal && !isAlphanumeric(c)) legal[i] = '.';
   }
   return mlirStringRefCreate(legal, name.length);
@@ -22,7 +22,7 @@ MlirStringRef tfcLegalNodeName(TfcArena *arena, MlirStringRef name, bool isModel
 static bool keepsImportedName(const TfcExportedBody *body, const TfcExportedNode *node) {
   const TfcOrigin *origin = &node->origin;
   return origin->isUntouched && tfcIsOriginalKind(node) && origin->node.length &&
-         origin->wasInFunction == body->isFunctionDef && *origin->node.data != '^' &&
+         (origin->function.data != NULL) == body->isFunctionDef && *origin->node.data != '^' &&
          !tfcTextContains(origin->node, ':');
 }
 
@@ -34,7 +34,8 @@ static MlirStringRef suggestedName(const TfcExportedBody *body, const TfcExporte
     TfcTexts names = tfcNamesIn(run, tfcLocation(node->op));
     return names.count ? tfcJoinTexts(run->arena, names, ";") : tfcOpName(node->op);
   }
-  if (!node->origin.node.length) return node->kind;
+  if (!node->origin.node.length || tfcLocation(node->op).ptr == tfcLocation(body->function).ptr)
+    return node->kind;
   if (!node->origin.op.length || tfcIsOriginalKind(node)) return node->origin.node;
   return tfcFormat(run->arena, "%.*s/%.*s", TFC_FMT(node->origin.node), TFC_FMT(node->kind));
 }

@@ -63,13 +63,10 @@ static MlirAttribute withoutLostNodes(const TfcExportedBody *body, MlirAttribute
 static MlirAttribute stillTrue(const TfcExportedBody *body, const TfcExportedNode *node,
                                MlirStringRef name, MlirAttribute value) {
   TfcRun *run = body->exporter->codec.run;
-  if (tfcTextIs(name, "value") && tfcIsOp(node->op, "tf.Const") &&
-      tfcIsStatic(*node->results.data) && mlirAttributeIsADenseElements(value) &&
-      tfcElementCount(mlirAttributeGetType(value)) == 1 &&
-      !tfcShapesCompatible(mlirAttributeGetType(value), *node->results.data))
-    return tfcSplatLike(value, *node->results.data);
+  if (tfcTextIs(name, "value") && tfcIsOp(node->op, "tf.Const"))
+    return tfcValueOfConstant(node->op);
   if (node->origin.isUntouched && tfcIsOriginalKind(node) &&
-      node->origin.wasInFunction == body->isFunctionDef)
+      (node->origin.function.data != NULL) == body->isFunctionDef)
     return value;
   if (tfcTextIs(name, "_class") && !body->isFunctionDef) return withoutLostNodes(body, value);
   return tfcTextIs(name, "_read_only_resource_inputs") && !listsHandles(run, node, value)

@@ -19,6 +19,7 @@ typedef enum { kTfcUnpinned, kTfcPinned, kTfcPinnedAndFed } TfcPin;
 struct TfcNode {
   MlirStringRef name;
   Tfc__NodeDef *def; // Null for an argument, which has one value and no control.
+  intptr_t position; // Among the graph's nodes.
   TfcPin pin;
 
   // Once it is resolved.
@@ -82,6 +83,8 @@ bool tfcResolveInput(TfcNodeGraph *graph, const TfcNode *user, MlirStringRef inp
                      TfcPorts *ports);
 bool tfcLinkNode(TfcNodeGraph *graph, TfcNode *node);
 bool tfcLinkAllNodes(TfcNodeGraph *graph);
+// Only those that the ports depend on, up to the results that are fed.
+bool tfcLinkNeededNodes(TfcNodeGraph *graph, TfcPorts ends);
 bool tfcIsBackEdge(const TfcNode *from, const TfcNode *to);
 // The linked nodes, each after its inputs, and otherwise in the file's order.
 bool tfcSortNodes(TfcNodeGraph *graph, TfcNodes *order);

@@ -11,8 +11,10 @@ bool tfcStartImport(TfcImporter *importer, const Tfc__GraphDef *graph) {
   importer->producer = graph->versions ? graph->versions->producer : 0;
   importer->hasUnknownFields = importer->codec.isLossless && tfcHasUnknownFields(graph);
   TFC_FOR_EACH_IN (function, graph->library, function) {
-    if (!function->signature || !function->signature->name.len)
+    if (!function->signature || !function->signature->name.len) {
+      if (!importer->codec.isLossless) continue; // Nothing can reach it.
       return tfcErrorAt(importer->file, "function #%zu of the library has no name", functionIndex);
+    }
     MlirStringRef name = tfcTextOf(function->signature->name);
     TfcTextEntry *entry = tfcTextMapAt(arena, &importer->functions, name);
     // TensorFlow takes a repeated function if the two are equal.
@@ -42,7 +44,7 @@ bool tfcNodeError(const TfcNodeGraph *graph, const TfcNode *node, const char *fo
 
 TfcNode *tfcAddNode(TfcNodeGraph *graph, MlirStringRef name, Tfc__NodeDef *def) {
   TfcNode *node = TFC_NEW(arenaOf(graph), TfcNode, 1);
-  *node = (TfcNode){name, def};
+  *node = (TfcNode){name, def, graph->nodes.count};
   TfcTextEntry *entry = tfcTextMapAt(arenaOf(graph), &graph->byName, name);
   // A location could not tell such a name from the function's, nor an input from an index.
   bool isValid = name.length && *name.data != '^' && !tfcTextContains(name, '@') &&
@@ -63,7 +65,7 @@ bool tfcAddNodes(TfcNodeGraph *graph, Tfc__NodeDef **defs, size_t count) {
 }
 
 void tfcMakeArgument(TfcNodeGraph *graph, TfcNode *node, MlirValue value) {
-  *node = (TfcNode){node->name, .isLinked = true};
+  *node = (TfcNode){node->name, NULL, node->position, .isLinked = true};
   TFC_PUSH(arenaOf(graph), node->values, value);
   TFC_PUSH(arenaOf(graph), node->dataTypes,
            tfcExportDataType(&graph->importer->codec, tfcTypeOf(value)));
@@ -257,6 +259,25 @@ bool tfcLinkNode(TfcNodeGraph *graph, TfcNode *node) {
 bool tfcLinkAllNodes(TfcNodeGraph *graph) {
   TFC_FOR_EACH (node, graph->nodes)
     if (!tfcLinkNode(graph, node)) return false;
+  return true;
+}
+
+static bool isFed(TfcPort port) {
+  return port.index != kTfcControlPort && port.node->values.count &&
+         port.node->values.data[port.index].ptr;
+}
+
+bool tfcLinkNeededNodes(TfcNodeGraph *graph, TfcPorts ends) {
+  TfcPorts pending = {0};
+  TFC_PUSH_ALL(arenaOf(graph), pending, ends);
+  while (pending.count) {
+    TfcPort port = pending.data[--pending.count];
+    if (port.node->isLinked || isFed(port)) continue;
+    if (!tfcLinkNode(graph, port.node)) return false;
+    TFC_PUSH_ALL(arenaOf(graph), pending, port.node->inputs);
+    TFC_FOR_EACH (awaited, port.node->controls)
+      TFC_PUSH(arenaOf(graph), pending, (TfcPort){awaited, kTfcControlPort});
+  }
   return true;
 }
 

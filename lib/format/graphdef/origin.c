@@ -44,8 +44,9 @@ TfcOrigin tfcOriginOf(TfcRun *run, MlirLocation location) {
     if (tfcTextEndsWith(name, ":")) {
       origin.op = mlirStringRefCreate(name.data, name.length - 1);
     } else {
-      origin.wasInFunction = tfcTextContains(name, '@');
+      bool isInFunction = tfcTextContains(name, '@');
       origin.node = tfcTextSplit(&name, '@');
+      origin.function = isInFunction ? name : (MlirStringRef){0};
     }
   }
   MlirLocation own = innermostCallee(location);

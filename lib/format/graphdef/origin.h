@@ -4,11 +4,11 @@
 #include "ir/ir.h"
 
 typedef struct {
-  MlirStringRef op;   // Empty if the location names none.
-  MlirStringRef node; // The last name in the location, cut at `@`.
-  bool wasInFunction;
-  bool isUntouched;   // Neither inlined nor fused with another.
-  MlirAttribute rest; // The metadata, if any.
+  MlirStringRef op;       // Empty if the location names none.
+  MlirStringRef node;     // The last name in the location, cut at `@`.
+  MlirStringRef function; // What followed; null data if there was no `@`.
+  bool isUntouched;       // Neither inlined nor fused with another.
+  MlirAttribute rest;     // The metadata, if any.
 } TfcOrigin;
 
 // `names` are name locations. `rest` may be null.

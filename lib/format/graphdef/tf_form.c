@@ -204,25 +204,6 @@ static bool addRetvalNodes(Entry *entry) {
   return true;
 }
 
-static bool isFed(TfcPort port) {
-  return port.index != kTfcControlPort && port.node->values.count &&
-         port.node->values.data[port.index].ptr;
-}
-
-static bool linkNeededNodes(Entry *entry) {
-  TfcPorts pending = {0};
-  TFC_PUSH_ALL(entry->run->arena, pending, entry->fetches);
-  while (pending.count) {
-    TfcPort port = pending.data[--pending.count];
-    if (port.node->isLinked || isFed(port)) continue;
-    if (!tfcLinkNode(&entry->graph, port.node)) return false;
-    TFC_PUSH_ALL(entry->run->arena, pending, port.node->inputs);
-    TFC_FOR_EACH (awaited, port.node->controls)
-      TFC_PUSH(entry->run->arena, pending, (TfcPort){awaited, kTfcControlPort});
-  }
-  return true;
-}
-
 static bool addEnds(Entry *entry) {
   const TfcEntrySpec *spec = entry->spec;
   if (spec->isFunction)
@@ -263,7 +244,8 @@ MlirOperation tfcImportEntry(TfcTfImport *import, MlirStringRef name, const TfcE
   tfcRemoveAttr(run, function, "sym_visibility");
   Entry entry = {{&import->importer}, run, spec, function};
   if (!tfcAddNodes(&entry.graph, import->graph->node, import->graph->n_node) || !addEnds(&entry) ||
-      !(spec->prunes ? linkNeededNodes(&entry) : tfcLinkAllNodes(&entry.graph)) ||
+      !(spec->prunes ? tfcLinkNeededNodes(&entry.graph, entry.fetches)
+                     : tfcLinkAllNodes(&entry.graph)) ||
       !tfcBuildGraph(&entry.graph, function, entry.fetches))
     return TFC_NO_OP;
   describeEntry(&entry);

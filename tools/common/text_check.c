@@ -1,4 +1,4 @@
-#include "input.h"
+#include "text_check.h"
 
 #include "support/bounds.h"
 #include "support/map.h"

@@ -1,0 +1,17 @@
+// Takes a module, as passes have left it, to a GraphDef that TensorFlow's runtime runs.
+#pragma once
+#include "format/graphdef/registry.h"
+#include "ir/ir.h"
+
+// The module is verified, and stays as it is. Null after an error. `userOps` may be null.
+Tfc__GraphDef *tfcExportForRuntime(TfcRun *run, MlirOperation module, const Tfc__OpList *userOps);
+
+// Its steps, each on a copy of the module.
+
+// Gives each function one graph whose islands wrap one op each.
+bool tfcMakeGraphs(TfcRun *run, MlirOperation module);
+// Turns the parameters of a graph function into placeholders, and its results into named nodes.
+bool tfcMakeFrozenGraph(TfcRun *run, MlirOperation function);
+// Keeps the launches that passes have made out of sight of a loader's shape inference.
+void tfcHideLaunches(TfcRun *run, MlirOperation entry);
+bool tfcIsNewLaunch(TfcRun *run, MlirOperation op);

@@ -1,0 +1,169 @@
+// Exports a model's graphs, and writes them.
+#include "dialect/model_form.h"
+#include "format/graphdef/values.h"
+#include "format/output.h"
+#include "format/proto/binary.h"
+#include "format/proto/text_format.h"
+#include "format/saved_model/writer.h"
+#include "model/exportable.h"
+#include "model/model.h"
+#include "support/bounds.h"
+
+typedef struct {
+  const Tfc__NodeDef *node;
+  size_t size;
+} Weighed;
+
+enum { kLargestNamed = 3 };
+
+static void weighNodes(Tfc__NodeDef **nodes, size_t count, Weighed largest[kLargestNamed]) {
+  for (size_t i = 0; i < count; ++i) {
+    Weighed next = {nodes[i], tfcBinarySize(nodes[i])};
+    for (int place = 0; place < kLargestNamed; ++place) {
+      if (next.size <= largest[place].size) continue;
+      Weighed smaller = largest[place];
+      largest[place] = next;
+      next = smaller;
+    }
+  }
+}
+
+// `message` holds `graph`.
+static bool checkSize(TfcRun *run, MlirLocation file, const void *message,
+                      const Tfc__GraphDef *graph) {
+  size_t size = tfcBinarySize(message);
+  if (size <= kTfcMaxMessageBytes) return true;
+  Weighed largest[kLargestNamed] = {0};
+  weighNodes(graph->node, graph->n_node, largest);
+  TFC_FOR_EACH_IN (function, graph->library, function)
+    weighNodes(function->node_def, function->n_node_def, largest);
+  TfcTexts names = {0};
+  for (int i = 0; i < kLargestNamed && largest[i].node; ++i)
+    TFC_PUSH(run->arena, names,
+             tfcFormat(run->arena, "'%.*s' (%zu MiB)", TFC_FMT_BYTES(largest[i].node->name),
+                       largest[i].size >> 20));
+  return tfcErrorAt(
+      file,
+      "the output would have %zu MiB, and TensorFlow reads no graph of 2 GiB or more. "
+      "Make variables of its largest constants: %s",
+      size >> 20, tfcJoinTexts(run->arena, names, ", ").data);
+}
+
+static void addNodeOf(TfcArena *arena, TfcTextMap *names, MlirStringRef tensor) {
+  tfcTextConsume(&tensor, "^");
+  tfcTextSetAdd(arena, names, tfcTextSplit(&tensor, ':'));
+}
+
+static bool isState(const Tfc__NodeDef *node) {
+  MlirStringRef op = tfcTextOf(node->op);
+  return tfcTextIsAny(op, TFC_NAMES("VarHandleOp", "Variable", "VariableV2")) ||
+         memmem(op.data, op.length, "HashTable", strlen("HashTable"));
+}
+
+// Only a SavedModel's loader restores variables, fills tables and finds assets.
+static void warnOfLostState(TfcRun *run, MlirLocation file, MlirAttribute description,
+                            const Tfc__GraphDef *graph) {
+  TfcAttrValues signatures = tfcAsArray(run, tfcEntry(description, "signatures"));
+  if (!signatures.count) return;
+  TfcTextMap nodes = {0}, assets = {0}, reached = {0};
+  TFC_FOR_EACH_IN (node, graph, node)
+    tfcTextMapAt(run->arena, &nodes, tfcTextOf(node->name))->value = node;
+  TFC_FOR_EACH (asset, tfcAsArray(run, tfcEntry(description, "assets")))
+    addNodeOf(run->arena, &assets, tfcAsString(asset));
+  // What an earlier signature has reached holds no state.
+  intptr_t next = 0;
+  TFC_FOR_EACH (signature, signatures) {
+    TFC_FOR_EACH (output, tfcAsArray(run, tfcEntry(signature, "outputs"))) {
+      TfcAttrValues pair = tfcAsArray(run, output);
+      if (pair.count) addNodeOf(run->arena, &reached, tfcAsString(TFC_LAST(pair)));
+    }
+    for (; next < tfcTextMapCount(&reached); ++next) {
+      MlirStringRef name = tfcTextMapEntry(&reached, next)->key;
+      const Tfc__NodeDef *node = tfcTextMapGet(&nodes, name);
+      if (node && (isState(node) || tfcTextMapFind(&assets, name))) {
+        tfcWarningAt(
+            file,
+            "a GraphDef has no variables or assets, and the signature '%.*s' needs them, for "
+            "its node '%.*s'",
+            TFC_FMT(tfcAsString(tfcEntry(signature, "name"))), TFC_FMT(name));
+        return;
+      }
+      TFC_FOR_EACH_IN (input, node, input) addNodeOf(run->arena, &reached, tfcTextOf(input));
+    }
+  }
+}
+
+Tfc__GraphDef *tfcGraphDefOf(TfcRun *run, MlirLocation file, MlirModule module, bool isText,
+                             const Tfc__OpList *userOps) {
+  MlirOperation op = mlirModuleGetOperation(module);
+  Tfc__GraphDef *graph = tfcExportForRuntime(run, op, userOps);
+  if (!graph || !checkSize(run, file, graph, graph)) return NULL;
+  warnOfLostState(run, file, tfcAttr(op, TFC_MODEL_ATTR), graph);
+  if (isText && tfcHasUnknownFields(graph))
+    tfcWarningAt(file, "the graph has fields of a newer TensorFlow, which its text leaves out. "
+                       "The binary format keeps them");
+  return graph;
+}
+
+static bool saveSavedModel(TfcModelState *model, TfcRun *run, MlirStringRef path, bool overwrites) {
+  Tfc__SavedModel saved = *model->saved;
+  saved.meta_graphs = (Tfc__MetaGraphDef **)memcpy(
+      (void *)TFC_NEW(run->arena, Tfc__MetaGraphDef *, saved.n_meta_graphs),
+      (const void *)saved.meta_graphs, saved.n_meta_graphs * sizeof(Tfc__MetaGraphDef *));
+  TFC_FOR_EACH (graph, model->graphs) {
+    MlirOperation module = mlirModuleGetOperation(graph.module);
+    Tfc__GraphDef *exported = tfcExportForRuntime(run, module, model->userOps);
+    if (!exported) return false;
+    Tfc__MetaGraphDef **meta = &saved.meta_graphs[graph.metaGraph];
+    *meta = tfcWithNewGraph(
+        run, model->file, *meta, exported,
+        tfcAttrAsMessage(run, tfcAttr(module, TFC_CUSTOM_OPS_ATTR), TFC_KIND(op_list)));
+    if (!*meta || !checkSize(run, model->file, &saved, exported)) return false;
+  }
+  return tfcWriteSavedModel(run, &saved, model->folder, model->bytes, path, overwrites);
+}
+
+// The names of nodes are in their locations.
+static void printModule(const void *module, MlirStringCallback write, void *data) {
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
+  mlirOpPrintingFlagsAssumeVerified(flags);
+  mlirOperationPrintWithFlags(mlirModuleGetOperation((MlirModule){module}), flags, write, data);
+  mlirOpPrintingFlagsDestroy(flags);
+}
+
+static void writeBytecode(const void *module, MlirStringCallback write, void *data) {
+  mlirOperationWriteBytecode(mlirModuleGetOperation((MlirModule){module}), write, data);
+}
+
+static bool saveOneGraph(TfcModelState *model, TfcRun *run, TfcFormat format, MlirStringRef path) {
+  TfcInts metaGraphs = {0};
+  TFC_FOR_EACH (graph, model->graphs) TFC_PUSH(run->arena, metaGraphs, graph.metaGraph);
+  MlirModule module = model->graphs.data[tfcChooseGraph(model, metaGraphs)].module;
+  bool isText = format == kTfcFormatMlir || format == kTfcFormatGraphDefText;
+  if (format == kTfcFormatMlir || format == kTfcFormatBytecode)
+    return tfcWriteFile(run, path, !isText, isText ? printModule : writeBytecode, module.ptr);
+  const Tfc__GraphDef *graph = tfcGraphDefOf(run, model->file, module, isText, model->userOps);
+  return graph && tfcWriteFile(run, path, !isText, isText ? tfcWriteText : tfcWriteBinary, graph);
+}
+
+bool tfcCheckModelOutput(TfcModelState *model, TfcFormat format, MlirStringRef path,
+                         bool overwrites) {
+  if ((unsigned)format > kTfcFormatSavedModel)
+    return tfcErrorAt(model->file, "%d is no format", format);
+  if (format == kTfcFormatSavedModel && !model->saved)
+    return tfcErrorAt(model->file, "a bare graph has no signatures or variables, so it cannot be "
+                                   "written as a SavedModel. Write a GraphDef");
+  return tfcCheckOutputPlace(&model->run, path, model->inputs) &&
+         (format != kTfcFormatSavedModel || tfcCheckModelPlace(&model->run, path, overwrites));
+}
+
+bool tfcSaveModel(TfcModelState *model, TfcFormat format, MlirStringRef path, bool overwrites) {
+  if (!tfcCheckModelOutput(model, format, path, overwrites)) return false;
+  TfcArena arena = {0};
+  TfcRun run = {&arena, model->run.context};
+  bool succeeded = format == kTfcFormatSavedModel ? saveSavedModel(model, &run, path, overwrites)
+                                                  : saveOneGraph(model, &run, format, path);
+  tfcArenaFree(&arena);
+  return succeeded;
+}

@@ -1,0 +1,79 @@
+// -graphdef-to-mlir and -mlir-to-graphdef.
+#include "common/text_check.h"
+#include "format/graphdef/export.h"
+#include "format/proto/binary.h"
+#include "format/proto/text_format.h"
+#include "format/reader.h"
+#include "pass/export_form.h"
+#include "tfpasses/tfpasses.h"
+#include "translate.h"
+
+static void destroyModule(void *module) { mlirModuleDestroy((MlirModule){module}); }
+
+// The two lines of an error are those that TensorFlow's tests look for.
+static Tfc__GraphDef *parseGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef bytes) {
+  TfcSyntaxError error;
+  Tfc__GraphDef *graph = tfcParseText(run->arena, TFC_KIND(graph_def), bytes, &error);
+  if (graph) return graph;
+  TfcInput input = {.file = file, .bytes = bytes};
+  const char *foreign = tfcRecognizeInput(&input), *problem = NULL;
+  bool isText = tfcStartsLikeText(TFC_KIND(graph_def), bytes);
+  if (!isText && !foreign) graph = tfcParseBinary(run->arena, TFC_KIND(graph_def), bytes, &problem);
+  if (graph && (graph->n_node || graph->library)) return graph;
+  if (!isText && !foreign) foreign = tfcExplainBytes(bytes, kTfcGraphDefInput);
+  if (foreign || (problem && tfcTextContains(bytes, '\0')))
+    error = (TfcSyntaxError){foreign ? foreign : problem};
+  tfcErrorAt(mlirLocationFileLineColGet(run->context, file, error.line, error.column),
+             "Error parsing Protobuf: %s", error.message);
+  tfcErrorAt(tfcFileLocation(run, file), "Could not parse input proto");
+  return NULL;
+}
+
+MlirModule tfcTranslateGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef bytes) {
+  MlirLocation location = tfcFileLocation(run, file);
+  TfcEntrySpec spec = {.fetches = tfcTextParts(run->arena, valueOf(kOutputArrays), ','),
+                       .controlFetches =
+                           tfcTextParts(run->arena, valueOf(kControlOutputArrays), ','),
+                       .prunes = isGiven(kPruneUnusedNodes),
+                       .convertsLegacyFeeds = isGiven(kConvertLegacyFedInputs),
+                       .isFunction = isGiven(kGraphAsFunction),
+                       .allowsSoftPlacement = isGiven(kSoftPlacement),
+                       .compileDeviceType = valueOf(kCompileDeviceType)};
+  TfcTfImport *import = TFC_NEW(run->arena, TfcTfImport, 1);
+  import->keepsOriginalNames = isGiven(kSetOriginalNames);
+  import->importer.takesOutputShapes = isGiven(kUseOutputShapes);
+  import->importer.fillsSharedNames = isGiven(kUpgradeLegacy);
+  const Tfc__GraphDef *graph =
+      tfcReadFeeds(run, location, &spec) ? parseGraphDef(run, file, bytes) : NULL;
+  if (graph && valueOf(kDebugInfo).length) {
+    import->importer.debugInfo =
+        tfcReadMessageFile(run, valueOf(kDebugInfo), TFC_KIND(graph_debug_info));
+    if (!import->importer.debugInfo) graph = NULL;
+  }
+  if (!graph || !tfcStartTfImport(import, run, location, graph)) return (MlirModule){0};
+  tfcArenaDefer(run->arena, destroyModule, (void *)import->module.ptr);
+  bool succeeded =
+      tfcImportEntry(import, tfcText("main"), &spec).ptr && tfcImportMentionedFunctions(import) &&
+      tfcVerifyAndRun(import->module, isGiven(kInferShapes) ? "tf-shape-inference" : "");
+  return succeeded ? import->module : (MlirModule){0};
+}
+
+bool tfcVerifyAndRun(MlirModule module, const char *pipeline) {
+  return mlirLogicalResultIsSuccess(tfcModuleRunPipeline(module, tfcText(pipeline), NULL, NULL));
+}
+
+Tfc__GraphDef *tfcTranslateToGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef bytes) {
+  intptr_t longestString;
+  tfcTextConsume(&bytes, "\xEF\xBB\xBF");
+  if (!tfcTextStartsWith(bytes, "ML\xEFR") && !tfcCheckText(file, bytes, &longestString))
+    return NULL;
+  MlirModule parsed = tfcBridgeParseModule(run->context, file, bytes);
+  if (!parsed.ptr) return NULL;
+  tfcArenaDefer(run->arena, destroyModule, (void *)parsed.ptr);
+  MlirOperation module = mlirModuleGetOperation(parsed);
+  TFC_FOR_EACH (function, tfcFunctions(run, module))
+    if (!tfcCheckExportForm(function)) return NULL;
+  return tfcExportGraphDef(run, module,
+                           (TfcExportOptions){.putsMainInLibrary = isGiven(kExportEntryToLibrary),
+                                              .usesOriginalNames = isGiven(kExportOriginalNames)});
+}
