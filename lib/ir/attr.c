@@ -131,6 +131,12 @@ MlirAttribute tfcMakeArray(TfcRun *run, TfcAttrValues items) {
   return mlirArrayAttrGet(run->context, items.count, items.data);
 }
 
+MlirAttribute tfcMakeTextArray(TfcRun *run, TfcTexts texts) {
+  TfcAttrValues items = {0};
+  TFC_FOR_EACH (text, texts) TFC_PUSH(run->arena, items, tfcMakeText(run, text));
+  return tfcMakeArray(run, items);
+}
+
 static MlirAttribute makeIntArray(TfcRun *run, MlirType type, TfcInts values) {
   TfcAttrValues items = {0};
   TFC_FOR_EACH (value, values) TFC_PUSH(run->arena, items, mlirIntegerAttrGet(type, value));

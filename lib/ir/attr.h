@@ -44,6 +44,7 @@ MlirAttribute tfcMakeI32(TfcRun *run, int64_t value);
 MlirAttribute tfcMakeI64(TfcRun *run, int64_t value);
 MlirAttribute tfcMakeF32(TfcRun *run, double value);
 MlirAttribute tfcMakeArray(TfcRun *run, TfcAttrValues items);
+MlirAttribute tfcMakeTextArray(TfcRun *run, TfcTexts texts);
 MlirAttribute tfcMakeI32Array(TfcRun *run, TfcInts values);
 MlirAttribute tfcMakeI64Array(TfcRun *run, TfcInts values);
 // `array<i32: ...>`, as segment sizes are written.

@@ -26,9 +26,7 @@ static bool outlineRegions(TfcRun *run, MlirOperation module) {
   // The operands will be others.
   TFC_FOR_EACH (op, ops) tfcRemoveAttr(run, op, "_read_only_resource_inputs");
   run->symbols = NULL;
-  const TfcPassDef *pass = tfcPassDefNamed(tfcText("tf-region-control-flow-to-functional"));
-  int64_t counts[2] = {0};
-  return tfcRunPass(pass, module, NULL, counts, NULL) != kTfcPassFailed;
+  return tfcRunPassNamed("tf-region-control-flow-to-functional", module);
 }
 
 // The one graph of a function whose other ops, such as casts, merely compute values.

@@ -18,6 +18,17 @@ TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *o
   return run.unchanged ? kTfcPassChangedNothing : kTfcPassSucceeded;
 }
 
+bool tfcRunPassNamed(const char *name, MlirOperation op) {
+  const TfcPassDef *def = tfcPassDefNamed(tfcText(name));
+  TfcArena arena = {0};
+  intptr_t statistics = 0;
+  while (def->statistics && def->statistics[statistics].name) ++statistics;
+  TfcPassOutcome outcome = tfcRunPass(def, op, tfcAllocate(&arena, kTfcMaxOptionsSize, 1),
+                                      TFC_NEW(&arena, int64_t, statistics), NULL);
+  tfcArenaFree(&arena);
+  return outcome != kTfcPassFailed;
+}
+
 bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
   run->symbols = NULL;
   run->constants = (TfcMap){0};

@@ -60,6 +60,8 @@ const TfcPassDef *tfcPassDefNamed(MlirStringRef name);
 typedef enum { kTfcPassFailed, kTfcPassSucceeded, kTfcPassChangedNothing } TfcPassOutcome;
 TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *options,
                           int64_t *counts, void *pass);
+// Runs one of our passes without a pass manager. Its options are zero, and it must run no other.
+bool tfcRunPassNamed(const char *name, MlirOperation op);
 
 #ifdef __cplusplus
 }

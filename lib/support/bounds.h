@@ -27,6 +27,7 @@ enum {
   kTfcMaxImpliedValues = 1 << 21,
   // Bytes of tensors that are filled up with their last value. Further ones stay opaque.
   kTfcMaxFilledBytes = 256 << 20,
-  // Names under which one object of a SavedModel is exported.
+  // Names under which one object of a SavedModel is exported, and the length of each.
   kTfcMaxObjectNames = 64,
+  kTfcMaxObjectNameBytes = 1024,
 };

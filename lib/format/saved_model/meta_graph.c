@@ -169,19 +169,13 @@ static void addObjectGraph(TfcArena *arena, const Tfc__SavedObjectGraph *graph,
   }
 }
 
-static MlirAttribute makeTexts(TfcRun *run, TfcTexts texts) {
-  TfcAttrValues items = {0};
-  TFC_FOR_EACH (text, texts) TFC_PUSH(run->arena, items, tfcMakeText(run, text));
-  return tfcMakeArray(run, items);
-}
-
 // Adds their names to `names`, and returns pairs of key and name.
 static MlirAttribute describeTensors(TfcRun *run, TfcSignatureTensors tensors, TfcTexts *names) {
   TfcAttrValues pairs = {0};
   TFC_FOR_EACH (tensor, tensors) {
     TFC_PUSH(run->arena, *names, tensor.name);
     TFC_PUSH(run->arena, pairs,
-             makeTexts(run, (TfcTexts)TFC_ITEMS(MlirStringRef, tensor.key, tensor.name)));
+             tfcMakeTextArray(run, (TfcTexts)TFC_ITEMS(MlirStringRef, tensor.key, tensor.name)));
   }
   return tfcMakeArray(run, pairs);
 }
@@ -227,10 +221,11 @@ TfcGraphUses tfcUsesOfMetaGraph(TfcRun *run, const Tfc__MetaGraphDef *meta, intp
   TFC_FOR_EACH_IN (alias, meta->meta_info_def, function_aliases)
     TFC_PUSH(arena, uses.publicFunctions, tfcTextOf(alias->key));
   uses.description = tfcMakeDictionary(
-      run, TFC_ATTRS({"index", tfcMakeI64(run, index)},
-                     {"tags", makeTexts(run, tfcTagsOf(arena, meta))}, {"signatures", signatures},
-                     {"assets", assets.count ? makeTexts(run, assets) : TFC_NO_ATTR},
-                     {"initializer", textIfAny(run, tfcInitializerOf(meta))},
-                     {"restore", textIfAny(run, restore)}));
+      run,
+      TFC_ATTRS({"index", tfcMakeI64(run, index)},
+                {"tags", tfcMakeTextArray(run, tfcTagsOf(arena, meta))}, {"signatures", signatures},
+                {"assets", assets.count ? tfcMakeTextArray(run, assets) : TFC_NO_ATTR},
+                {"initializer", textIfAny(run, tfcInitializerOf(meta))},
+                {"restore", textIfAny(run, restore)}));
   return uses;
 }

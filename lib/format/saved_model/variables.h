@@ -6,7 +6,7 @@
 MlirStringRef tfcCheckpointPrefix(TfcArena *arena, MlirStringRef folder);
 bool tfcHasCheckpoint(TfcArena *arena, MlirStringRef folder);
 
-typedef struct {
+typedef struct TfcVariables {
   TfcCheckpoint checkpoint;
   TfcTextMap sources; // By the name of each variable that the restore op sets.
 } TfcVariables;
