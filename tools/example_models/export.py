@@ -136,6 +136,11 @@ def objects(path: Path) -> None:
         root, str(path), {"describe": root.describe, "spread": root.spread, "twice": root.twice})
 
 
+def count_up(shape: Any, dtype: Any, partition_info: Any) -> Any:
+    first = partition_info.var_offset[1]
+    return np.arange(8, dtype="float32").reshape(2, 4)[:, first:first + shape[1]]
+
+
 def session(path: Path) -> None:
     """TensorFlow 1: reference variables, a partitioned one, a loop, two meta graphs."""
     v1.disable_eager_execution()
@@ -143,7 +148,7 @@ def session(path: Path) -> None:
     v1.disable_resource_variables()
     x = v1.placeholder(tf.float32, [None, 2], "x")
     w = v1.get_variable(
-        "w", [2, 4], initializer=v1.constant_initializer(np.arange(8)),
+        "w", [2, 4], initializer=count_up,
         partitioner=v1.fixed_size_partitioner(2, axis=1))
     steps = v1.Variable(3, name="steps")
     y = tf.einsum("bi,ij->bj", x, tf.convert_to_tensor(w))
