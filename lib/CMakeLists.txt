@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c ${PROJECT_SOURCE_DIR}/passes/*.c)
-list(FILTER sources EXCLUDE REGEX "/bridge/(driver|plugin|program|uniquer)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/bridge/(driver|nesting|plugin|program|uniquer)\\.cpp$")
 add_library(tfpasses_objects OBJECT ${sources} ${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c)
 tfpasses_compile(tfpasses_objects)
 set_source_files_properties(${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c PROPERTIES COMPILE_OPTIONS -w)

@@ -29,7 +29,7 @@ function(tfpasses_add_driver target)
   endif()
 endfunction()
 
-tfpasses_add_driver(tfc-opt ${bridge}/driver.cpp)
+tfpasses_add_driver(tfc-opt ${bridge}/driver.cpp ${bridge}/nesting.cpp)
 tfpasses_add_driver(tfc-translate)
 
 if(TFPASSES_BUILD_TESTS)

@@ -151,6 +151,8 @@ TfcAccesses tfcAccessesOf(const TfcAccessModel *model, TfcArena *scratch, MlirOp
                           const TfcAccesses *nested) {
   TfcAccesses accesses = {0};
   const TfcOpDef *def = tfcOpDef(op);
+  if (def && def->traits & kTfcOpPure && tfcReadsReference(op)) accesses.unknown = kTfcReads;
+  accesses.isImpure = accesses.unknown;
   if (def && (def->traits & (kTfcOpPure | kTfcOpNamesFunctions)) == kTfcOpPure) return accesses;
   if (def ? def->traits & kTfcOpPure : !tfcIsCall(op) && tfcShimHasNoEffects(op)) {
     TFC_FOR_EACH (callee, tfcCallees(model->run, op))

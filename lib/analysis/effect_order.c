@@ -28,6 +28,7 @@ struct TfcEffectOrder {
   int64_t boundary; // The first op since a branch began or ended.
   int64_t lastRendezvousBarrier;
   TfcInts found;
+  int64_t followed; // All that `found` has held.
 };
 
 typedef enum { kOrdinary, kRendezvous, kUnknown } Class;
@@ -222,11 +223,20 @@ TfcEffectOrder *tfcEffectOrder(TfcArena *arena) {
   return order;
 }
 
+// Many ops that each follow the same many others. One of them then counts as an unknown write, so
+// that the rest can follow it alone.
+static bool isGrowingQuadratically(const TfcEffectOrder *order) {
+  return order->found.count > kTfcMaxEdgesPerEffect &&
+         order->followed > kTfcMaxEdgesPerEffect * (order->now + kTfcMaxTrackedResources);
+}
+
 TfcInts tfcOrderNext(TfcEffectOrder *order, const TfcAccesses *accesses, TfcParallelLabels labels) {
   moveToBranches(order, labels);
   unsigned unknown = accesses->guessedUnknown ? kTfcWrites : accesses->unknown;
   order->found.count = 0;
   findPredecessors(order, accesses, unknown);
+  order->followed += order->found.count;
+  if (isGrowingQuadratically(order)) findPredecessors(order, accesses, unknown = kTfcWrites);
   tfcIntsSortUnique(&order->found);
 
   if (unknown == kTfcWrites) forgetOrdinary(order->scope);

@@ -3,11 +3,18 @@
 #include "dialect/calls.h"
 #include "dialect/effects.h"
 #include "dialect/executor.h"
+#include "support/device_name.h"
 
 typedef struct {
   bool isGlobal;
   bool isObtainedByCallee;
 } Identity;
+
+// The handles that are opened under one container and name.
+typedef struct {
+  TfcMap devices; // The attribute -> its identity plus 1.
+  TfcValues handles;
+} SharedName;
 
 struct TfcAliases {
   TfcRun *run;
@@ -15,7 +22,8 @@ struct TfcAliases {
   TFC_VECTOR(Identity) identities;
   TfcMap origins;  // Handle -> handle, where they differ.
   TfcMap sets;     // Handle -> TfcIdentities *.
-  TfcMap named;    // The name or kind of a global resource -> its identity plus 1.
+  TfcMap kinds;    // Of global resources without a name -> the identity plus 1.
+  TfcMap names;    // Container and name -> SharedName *.
   TfcMap received; // Parameter -> TfcIdentities * that it has from callers.
 };
 
@@ -87,8 +95,8 @@ static int64_t newIdentity(TfcAliases *aliases, bool isGlobal) {
   return aliases->identities.count - 1;
 }
 
-static int64_t globalIdentity(TfcAliases *aliases, const void *key) {
-  TfcMapEntry *entry = tfcMapAt(aliases->run->arena, &aliases->named, key);
+static int64_t globalIdentity(TfcAliases *aliases, TfcMap *known, const void *key) {
+  TfcMapEntry *entry = tfcMapAt(aliases->run->arena, known, key);
   if (!entry->number) entry->number = newIdentity(aliases, true) + 1;
   return entry->number - 1;
 }
@@ -108,21 +116,48 @@ static int64_t obtainedIdentity(TfcAliases *aliases, MlirOperation op, intptr_t 
   if (TFC_IS_ANY_OP(op, "tf.VarHandleOp", "tf.SummaryWriter", "tf._TfrtGetResource")) {
     MlirAttribute name = namePart(run, op, "shared_name", index);
     if (tfcTextIs(tfcAsString(name), TFC_ANONYMOUS_NAME)) return newIdentity(aliases, false);
-    TfcAttrValues parts = TFC_ATTR_VALUES(namePart(run, op, "container", index), name,
-                                          namePart(run, op, "device", 0));
-    return globalIdentity(aliases, tfcMakeArray(run, parts).ptr);
+    TfcMapEntry *entry = tfcMapAtPair(run->arena, &aliases->names,
+                                      namePart(run, op, "container", index).ptr, name.ptr);
+    if (!entry->value) entry->value = TFC_NEW(run->arena, SharedName, 1);
+    SharedName *shared = entry->value;
+    TFC_PUSH(run->arena, shared->handles, tfcResult(op, index));
+    return globalIdentity(aliases, &shared->devices, namePart(run, op, "device", 0).ptr);
   }
   const TfcOpDef *def = tfcOpDef(op);
   if (!def || !def->hooks.effect || !(def->hooks.effect->onResults & kTfcAllocates)) return -1;
   return def->traits & kTfcOpUniqueAllocation
              ? newIdentity(aliases, false)
-             : globalIdentity(aliases, tfcNumberKey(def->hooks.effect->kinds));
+             : globalIdentity(aliases, &aliases->kinds, tfcNumberKey(def->hooks.effect->kinds));
 }
 
 static void assign(TfcAliases *aliases, TfcMap *map, MlirValue handle, TfcIdentities set) {
   TfcIdentities *stored = TFC_NEW(aliases->run->arena, TfcIdentities, 1);
   *stored = set;
   tfcMapSet(aliases->run->arena, map, handle.ptr, stored);
+}
+
+static bool mayShareDevice(const SharedName *shared) {
+  if (shared->devices.entries.count > kTfcMaxTrackedResources) return true;
+  TfcDeviceName names[kTfcMaxTrackedResources];
+  intptr_t count = 0;
+  TFC_FOR_EACH (device, shared->devices.entries) {
+    if (!tfcParseFullOrLocalDeviceName(tfcAsString((MlirAttribute){device.key}), &names[count]))
+      return true;
+    for (intptr_t i = 0; i < count; ++i)
+      if (tfcMayBeSameDevice(names[i], names[count])) return true;
+    ++count;
+  }
+  return false;
+}
+
+// One name means different resources only on devices that are certain to differ.
+static void uniteDevices(TfcAliases *aliases, const SharedName *shared) {
+  if (shared->devices.entries.count < 2 || !mayShareDevice(shared)) return;
+  int64_t id = shared->devices.entries.data[0].number - 1;
+  Identity *all = aliases->identities.data;
+  TFC_FOR_EACH (device, shared->devices.entries)
+    all[id].isObtainedByCallee |= all[device.number - 1].isObtainedByCallee;
+  TFC_FOR_EACH (handle, shared->handles) assign(aliases, &aliases->sets, handle, only(aliases, id));
 }
 
 // A place where handles are made or passed on: the arguments of an op's regions, or else its
@@ -319,6 +354,7 @@ TfcAliases *tfcAliases(TfcRun *run, const TfcCallGraph *graph, TfcAliasMode mode
     TFC_FOR_EACH (edge, node->incoming) isCalled |= edge.from != NULL;
     findOrigins(aliases, node->function, isCalled, &steps[node->index]);
   }
+  TFC_FOR_EACH (name, aliases->names.entries) uniteDevices(aliases, name.value);
   TFC_FOR_EACH_REVERSED (node, graph->calleesFirst) identify(aliases, node, steps[node->index]);
   return aliases;
 }

@@ -21,7 +21,8 @@ struct Inliner : DialectInlinerInterface {
     return tfcMayInlineCall(wrap(call), wrap(callee));
   }
   bool isLegalToInline(Region *destination, Region *source, bool, IRMapping &) const final {
-    return tfcMayInlineInto(wrap(destination->getParentOp()), source->hasOneBlock());
+    return tfcMayInlineInto(wrap(destination->getParentOp()), wrap(source->getParentOp()),
+                            source->hasOneBlock());
   }
   bool isLegalToInline(Operation *op, Region *, bool copied, IRMapping &) const final {
     return tfcMayInlineOp(wrap(op), copied);
@@ -35,7 +36,7 @@ struct Inliner : DialectInlinerInterface {
   void processInlinedCallBlocks(Operation *call,
                                 iterator_range<Region::iterator> blocks) const final {
     for (Block &block : blocks)
-      for (Operation &op : block) tfcFinishInlining(wrap(call), wrap(&op));
+      for (Operation &op : block) tfcPlaceInlinedOp(wrap(&op), tfcDeviceForCallee(wrap(call)));
   }
 };
 

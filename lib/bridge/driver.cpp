@@ -1,5 +1,7 @@
 #include "bridge/driver.h"
+#include "bridge/nesting.hpp"
 #include "bridge/registration.h"
+#include "support/bounds.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -132,6 +134,7 @@ struct TfcDriver {
   MLIRContext *context = nullptr;
   std::shared_ptr<llvm::SourceMgr> sources = std::make_shared<llvm::SourceMgr>();
   FallbackAsmResourceMap resources;
+  bool readBytecode = false;
 
   void start() {
     if (context) return;
@@ -142,13 +145,54 @@ struct TfcDriver {
     timing = timings.getRootScope();
   }
 
+  // No diagnostic: printing the op or its location is what would overflow the stack.
+  bool checkNesting(Operation *module) const {
+    if (tfc::regionNesting(module) <= kTfcMaxBytecodeNesting &&
+        tfc::attributeNesting(module) <= kTfcMaxBytecodeNesting)
+      return true;
+    llvm::errs() << sources->getMemoryBuffer(sources->getMainFileID())->getBufferIdentifier()
+                 << ": error: regions or attributes nest deeper than the limit of "
+                 << int{kTfcMaxBytecodeNesting} << '\n';
+    return false;
+  }
+
+  // MlirOptMain reads by itself, so bytecode gets a trial. Its other faults are reported there.
+  bool admitsBytecode(const llvm::MemoryBuffer &input) {
+    start();
+    context->allowUnregisteredDialects();
+    ScopedDiagnosticHandler silent(context, [](Diagnostic &) { return success(); });
+    sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(input, false), SMLoc());
+    Operation *module =
+        parseSourceFileForTool(sources, ParserConfig(context, false, &resources), true).release();
+    llvm::BuryPointer(module);
+    return !module || checkNesting(module);
+  }
+
+  // Whatever we write, we have to read.
+  LogicalResult writeIfReadable(raw_ostream &output,
+                                function_ref<LogicalResult(raw_ostream &)> write) const {
+    std::string text;
+    llvm::raw_string_ostream draft(text);
+    LogicalResult result = write(draft);
+    if (!hooks.checkText(wrap(StringRef("<output>")), wrap(StringRef(text)))) {
+      llvm::errs()
+          << "tfc-opt: error: the result could not be read again as text: use --emit-bytecode\n";
+      return failure();
+    }
+    output << text;
+    return result;
+  }
+
   Operation *parse(Buffer input) {
     step = timing.nest("Parser");
+    bool isText = !isBytecode(*input);
+    readBytecode = !isText;
     sources->AddNewSourceBuffer(std::move(input), SMLoc());
     Operation *module =
-        parseSourceFileForTool(sources, ParserConfig(context, true, &resources), true).release();
+        parseSourceFileForTool(sources, ParserConfig(context, isText, &resources), true).release();
     llvm::BuryPointer(module);
-    return module;
+    return isText || (module && checkNesting(module) && succeeded(verify(module))) ? module
+                                                                                   : nullptr;
   }
 
   LogicalResult runPasses(Operation *module, size_t inputBytes) {
@@ -178,9 +222,13 @@ struct TfcDriver {
     OpPrintingFlags flags;
     if (needsLocations(module)) flags.enableDebugInfo(true, flags.shouldPrintDebugInfoPrettyForm());
     AsmState state(module, flags.assumeVerified(), nullptr, &resources);
-    module->print(output, state);
-    output << '\n';
-    return success();
+    auto write = [&](raw_ostream &stream) {
+      module->print(stream, state);
+      stream << '\n';
+      return success();
+    };
+    bool isShallow = !readBytecode && tfc::regionNesting(module) < kTfcMaxNesting / 10;
+    return isShallow ? write(output) : writeIfReadable(output, write);
   }
 
   LogicalResult runPlain(raw_ostream &output, Buffer input, void *file) {
@@ -210,7 +258,8 @@ const char *tfcDriverFlagForTextOnly(TfcDriver *) {
 bool tfcDriverRunOnMlir(TfcDriver *driver, MlirStringRef name, MlirStringRef bytes, void *file,
                         MlirStringRef path) {
   Buffer input = bufferOf(name, bytes, driver->hooks);
-  if (!input) return false;
+  if (!input || (!isPlainRun() && isBytecode(*input) && !driver->admitsBytecode(*input)))
+    return false;
   MlirOptMainConfig config = driver->config;
   if (!isPlainRun() && input->getBuffer().contains("tfc.model"))
     config.setPassPipelineSetupFn([driver](PassManager &passes) {
@@ -219,8 +268,11 @@ bool tfcDriverRunOnMlir(TfcDriver *driver, MlirStringRef name, MlirStringRef byt
       return result;
     });
   return succeeded(writeOutput(unwrap(path), config.shouldEmitBytecode(), [&](raw_ostream &output) {
-    return isPlainRun() ? driver->runPlain(output, std::move(input), file)
-                        : MlirOptMain(output, std::move(input), driver->registry, config);
+    if (isPlainRun()) return driver->runPlain(output, std::move(input), file);
+    auto run = [&](raw_ostream &stream) {
+      return MlirOptMain(stream, std::move(input), driver->registry, config);
+    };
+    return config.shouldEmitBytecode() ? run(output) : driver->writeIfReadable(output, run);
   }));
 }
 

@@ -2,6 +2,7 @@
 #include "bridge/bridge.hpp"
 
 #include "mlir/IR/Builders.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 
@@ -266,14 +267,23 @@ void printSink(OpAsmPrinter &printer, Operation *op) {
   printDiscardable(printer, op);
 }
 
+// Whether the values ahead are the results of the next op. Format version 1 left that open.
+bool startsNextOp(OpAsmParser &parser) {
+  const char *ahead = parser.getCurrentLocation().getPointer();
+  while (llvm::isAlnum(*ahead) || StringRef("%_$.-:, ").contains(*ahead)) ++ahead;
+  return *ahead == '=';
+}
+
 ParseResult parseTrigger(OpAsmParser &parser, OperationState &state) {
   Operands operands;
   state.addTypes(control(state.getContext()));
+  if (startsNextOp(parser)) return success();
   return failure(parser.parseOperandList(operands) || finish(parser, state, operands, {}));
 }
 
 void printTrigger(OpAsmPrinter &printer, Operation *op) {
   printer << ' ' << op->getOperands();
+  if (!op->getNumOperands() && op->getAttrs().empty()) printer << "{}";
   printDiscardable(printer, op);
 }
 

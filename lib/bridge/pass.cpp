@@ -9,7 +9,6 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
@@ -100,8 +99,6 @@ void tfcBridgeRegisterPass(const TfcPassDef *def) {
   if (!PassInfo::lookup(def->name))
     registerPass([def] { return std::make_unique<TablePass>(*def); });
 }
-
-void tfcBridgeRegisterGenericPasses() { registerTransformsPasses(); }
 
 MlirPass tfcBridgeCreatePass(const TfcPassDef *def, MlirStringRef options,
                              MlirStringCallback onError, void *data) {

@@ -13,6 +13,8 @@ void tfcBridgeRegisterDialects(MlirDialectRegistry handle);
 void tfcBridgeRegisterPass(const TfcPassDef *def);
 // canonicalize, cse, inline, symbol-dce and MLIR's other generic passes.
 void tfcBridgeRegisterGenericPasses(void);
+// The first stage of `inline`. It has no flag of its own.
+extern const TfcPassDef tfcInlineCallsPass;
 
 // Null after a message to `onError` if the options do not parse.
 MlirPass tfcBridgeCreatePass(const TfcPassDef *def, MlirStringRef options,

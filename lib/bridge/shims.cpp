@@ -24,6 +24,10 @@ bool tfcShimIsIsolated(MlirOperation op) {
   return unwrap(op)->hasTrait<OpTrait::IsIsolatedFromAbove>();
 }
 
+void tfcShimAppendOperand(MlirOperation op, MlirValue value) {
+  unwrap(op)->insertOperands(unwrap(op)->getNumOperands(), unwrap(value));
+}
+
 bool tfcShimIsTerminator(MlirOperation op) { return unwrap(op)->hasTrait<OpTrait::IsTerminator>(); }
 bool tfcShimHasNoEffects(MlirOperation op) { return isMemoryEffectFree(unwrap(op)); }
 bool tfcShimIsDead(MlirOperation op) {

@@ -16,6 +16,10 @@ bool tfcShimIsTerminator(MlirOperation op);
 bool tfcShimHasNoEffects(MlirOperation op);
 // Unused, and without effects that matter, as MLIR's dead code removal sees it.
 bool tfcShimIsDead(MlirOperation op);
+void tfcShimAppendOperand(MlirOperation op, MlirValue value);
+// Puts the callee's ops behind the call, which is left without uses. False, with nothing changed,
+// if a dialect objects.
+bool tfcShimInlineCall(MlirOperation call, MlirOperation callee, bool copies);
 // A tensor type in one call, where the C API looks up an interface for each part.
 typedef struct {
   MlirType element; // Null for any other type, and for null.

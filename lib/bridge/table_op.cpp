@@ -185,7 +185,8 @@ public:
     if (def.hooks.fold) {
       auto constants = llvm::map_to_vector(operands, [](Attribute attr) { return wrap(attr); });
       SmallVector<TfcFolded, 1> folded(op->getNumResults());
-      if (tfcFoldOp(&def, wrap(op), constants.data(), folded.data()))
+      if (tfcFoldOp(&def, wrap(op), constants.data(), folded.data()) &&
+          tfcFoldKeepsDependences(wrap(op), folded.data()))
         for (TfcFolded result : folded)
           results.push_back(result.value.ptr ? OpFoldResult(unwrap(result.value))
                                              : unwrap(result.constant));
@@ -252,8 +253,11 @@ public:
       return success();
     }
     NamedAttrList list(current);
-    for (NamedAttribute entry : given)
-      if (StringAttr attrName = inherentName(entry.getName())) list.set(attrName, entry.getValue());
+    // A property that the row lacks may be a later release's. It stays, and prints again.
+    for (NamedAttribute entry : given) {
+      StringAttr attrName = inherentName(entry.getName());
+      list.set(attrName ? attrName : entry.getName(), entry.getValue());
+    }
     current = orNull(list, attr.getContext());
     return success();
   }

@@ -31,3 +31,5 @@ bool tfcIsCall(MlirOperation op);
 bool tfcIsPartitionedCall(MlirOperation op);
 // The function of such a call.
 MlirOperation tfcCalledFunction(TfcRun *run, MlirOperation call);
+// Whether an attribute of the call or function asks for XLA.
+bool tfcIsMarkedForXla(MlirOperation op);

@@ -1,6 +1,7 @@
 #include "dialect/effects.h"
 
 #include "dialect/tables.h"
+#include "ir/dependence.h"
 
 #define EFFECT(...) .effect = (&(const TfcEffect){__VA_ARGS__})
 #define ALLOCATES(kind) EFFECT(kind, .onResults = kTfcAllocates)
@@ -155,6 +156,12 @@ unsigned tfcOperandAccess(MlirOperation op, intptr_t index) {
   return tfcHandleAccess(op, handle);
 }
 
+bool tfcReadsReference(MlirOperation op) {
+  TFC_FOR_EACH_OPERAND (operand, op)
+    if (tfcHasElements(tfcTypeOf(operand), kTfcReference)) return tfcInDialect(op, "tf");
+  return false;
+}
+
 static bool namesFunctions(const TfcOpDef *def, MlirOperation op) {
   if (def->traits & kTfcOpModelled && !(def->traits & kTfcOpNamesFunctions)) return false;
   TfcArena arena = {0};
@@ -166,7 +173,9 @@ static bool namesFunctions(const TfcOpDef *def, MlirOperation op) {
 unsigned tfcMemoryAccess(const TfcOpDef *def, MlirOperation op) {
   // A function pass cannot look into a callee, which another thread may be rewriting. So an op that
   // names a function counts as a write, even where TensorFlow calls it pure.
-  if (def->traits & kTfcOpPure) return namesFunctions(def, op) ? kTfcReads | kTfcWrites : 0;
+  if (def->traits & kTfcOpPure && namesFunctions(def, op)) return kTfcReads | kTfcWrites;
+  if (!(def->traits & kTfcOpTerminator) && tfcCarriesDependence(op)) return kTfcReads | kTfcWrites;
+  if (def->traits & kTfcOpPure) return tfcReadsReference(op) ? kTfcReads : 0;
   const TfcEffect *effect = def->hooks.effect;
   if (!effect || def->traits & kTfcOpMustExecute) return kTfcReads | kTfcWrites;
   unsigned access = effect->onOperands | effect->onResults | effect->onKinds;

@@ -44,3 +44,5 @@ struct TfcEffect {
 unsigned tfcOperandAccess(MlirOperation op, intptr_t index);
 // The same by position among its resource operands.
 unsigned tfcHandleAccess(MlirOperation op, intptr_t handle);
+// Given a reference variable, even a pure op reads it at the time it runs.
+bool tfcReadsReference(MlirOperation op);

@@ -3,6 +3,7 @@
 
 #include "dialect/tables.h"
 #include "dialect/verify/structure.h"
+#include "ir/dependence.h"
 
 static bool runHook(bool (*hook)(TfcRun *, MlirOperation), MlirOperation op, TfcRun run) {
   if (!hook) return true;
@@ -37,6 +38,13 @@ bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *const
       def->hooks.fold(&(TfcRun){&arena, mlirOperationGetContext(op)}, op, constants, results);
   tfcArenaFree(&arena);
   return folded;
+}
+
+bool tfcFoldKeepsDependences(MlirOperation op, const TfcFolded *results) {
+  MlirValue kept = tfcIsUsed(tfcResult(op, 0)) ? results[0].value : TFC_NO_VALUE;
+  TFC_FOR_EACH_OPERAND (operand, op)
+    if (operand.ptr != kept.ptr && tfcIslandDependsOn(op, operand)) return false;
+  return true;
 }
 
 MlirAttribute tfcFoldConstant(MlirOperation op) {

@@ -13,6 +13,8 @@ bool tfcVerifyOpRegions(const TfcOpDef *def, MlirOperation op);
 bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *tables);
 bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *constants,
                TfcFolded *results);
+// Whether MLIR may erase the op for these results. Unlike tfcErase, it adds no control edges.
+bool tfcFoldKeepsDependences(MlirOperation op, const TfcFolded *results);
 // What a kTfcOpConstant folds to. MLIR insists on an answer that tells different constants apart.
 MlirAttribute tfcFoldConstant(MlirOperation op);
 bool tfcCanonicalizeOp(const TfcOpDef *def, MlirOperation op, MlirRewriterBase rewriter);
@@ -33,12 +35,14 @@ const char *tfcCalleeAttrName(const TfcOpDef *def);
 TfcSpan tfcCallArguments(const TfcOpDef *def, MlirOperation op);
 
 bool tfcMayInlineCall(MlirOperation call, MlirOperation callee);
-bool tfcMayInlineInto(MlirOperation owner, bool oneBlock);
+// `source` is the callee, or an op with regions in it.
+bool tfcMayInlineInto(MlirOperation owner, MlirOperation source, bool oneBlock);
 bool tfcMayInlineOp(MlirOperation op, bool copied);
 // Whether a tf.Cast can join a call and a callee that disagree on a type.
 bool tfcMayCastForInlining(MlirType from, MlirType to);
-// Called for each op that takes the place of `call`.
-void tfcFinishInlining(MlirOperation call, MlirOperation inlined);
+// The device that a call hands down to the ops that take its place, or null.
+MlirAttribute tfcDeviceForCallee(MlirOperation call);
+void tfcPlaceInlinedOp(MlirOperation inlined, MlirAttribute device);
 
 typedef struct {
   const char *name;

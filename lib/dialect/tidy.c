@@ -18,14 +18,23 @@ static MlirValue passedOn(MlirOperation op) {
   return tfcFoldOp(def, op, constants, &folded) ? folded.value : TFC_NO_VALUE;
 }
 
-// Backwards, so that the users of an op have gone by its turn.
+// Forwards, so that the users at the end of a chain move only once.
+static bool bypassIdleOps(TfcRun *run, MlirBlock block) {
+  bool any = false;
+  TFC_FOR_EACH_OP (op, block) {
+    MlirValue input = passedOn(op);
+    if (input.ptr) tfcReplaceOp(run, op, TFC_VALUES(input));
+    any |= input.ptr != NULL;
+  }
+  return any;
+}
+
 static bool tidyBlock(TfcRun *run, MlirBlock block) {
-  bool tidied = false;
+  bool tidied = bypassIdleOps(run, block);
+  // Backwards, so that the users of an op have gone by its turn.
   for (MlirOperation op = tfcLastOp(block), previous; op.ptr; op = previous) {
     previous = tfcPreviousOp(op);
-    MlirValue input = passedOn(op);
-    if (input.ptr) tfcReplaceUses(run, tfcResult(op, 0), input);
-    if (input.ptr || isDead(op)) {
+    if (isDead(op)) {
       tfcErase(run, op);
       tidied = true;
     } else if (tfcRegionCount(op) && !(tfcIsIsland(op) && tfcWrappedOp(op).ptr)) {

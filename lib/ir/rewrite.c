@@ -2,6 +2,7 @@
 
 #include "ir/attr.h"
 #include "ir/constant.h"
+#include "ir/dependence.h"
 #include "ir/op.h"
 #include "ir/trial.h"
 #include "ir/walk.h"
@@ -60,6 +61,7 @@ static void forgetConstantsOf(TfcRun *run, MlirOperation op) {
 }
 
 void tfcErase(TfcRun *run, MlirOperation op) {
+  tfcKeepDependences(run, op);
   forgetConstantsOf(run, op);
   if (run->rewriter.ptr) mlirRewriterBaseEraseOp(run->rewriter, op);
   else mlirOperationDestroy(op);

@@ -15,7 +15,7 @@ void tfcRemapOperands(TfcRun *run, MlirOperation op, const TfcMap *mapping);
 // however many uses the values have elsewhere.
 void tfcRemapInside(TfcRun *run, MlirOperation root, const TfcMap *mapping);
 
-// No result may have a use left.
+// No result may have a use left. An island goes on waiting for what the op used (dependence.h).
 void tfcErase(TfcRun *run, MlirOperation op);
 // Erases the op if it is unused and has no effects, and then the producers that this leaves so.
 void tfcEraseIfDead(TfcRun *run, MlirOperation op);

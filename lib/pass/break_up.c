@@ -4,6 +4,7 @@
 #include "dialect/calls.h"
 #include "dialect/islands.h"
 #include "dialect/model_form.h"
+#include "ir/dependence.h"
 
 typedef struct {
   TfcRun *run;
@@ -19,7 +20,7 @@ typedef struct {
 // An op of the island that is being split.
 typedef struct {
   MlirOperation op;
-  bool isSource, isSink, hasEffects;
+  bool isSource, isSink, hasEffects, followsEffect;
   MlirOperation guard; // The latest check before it, if it has effects.
   MlirValue control;   // Of its new island.
 } Member;
@@ -32,6 +33,10 @@ typedef struct {
 static bool isStatefulControlFlow(MlirOperation op) {
   return TFC_IS_ANY_OP(op, "tf.If", "tf.Case", "tf.While") &&
          !tfcBoolAttr(op, "is_stateless", true);
+}
+
+static bool willBeSplit(MlirOperation island) {
+  return !tfcWrappedOp(island).ptr && !tfcIsEmptyBody(island) && !tfcHoldsControlResult(island);
 }
 
 static Member *findMember(const Members *members, MlirOperation op) {
@@ -71,6 +76,7 @@ static Members findSourcesAndSinks(const BreakUp *breakUp, MlirOperation island)
     TFC_FOR_EACH (predecessor, tfcPredecessors(breakUp->effects, op)) {
       Member *earlier = findMember(&members, predecessor);
       if (earlier) member.isSource = earlier->isSink = false;
+      member.followsEffect |= earlier != NULL;
     }
     TFC_FOR_EACH (input, tfcInputs(run, op)) {
       Member *producer = findMember(&members, tfcDefiningOp(input));
@@ -93,26 +99,13 @@ static TfcValues joinControls(TfcBuilder *builder, TfcValues controls) {
   return tfcResults(builder->run, tfcWrapInIsland(builder, noOp, controls));
 }
 
-// A control that is dead exactly when `value` is. That of a Switch is live in both branches.
-static MlirValue controlFollowing(TfcBuilder *builder, MlirValue value) {
-  MlirOperation producer = tfcDefiningOp(value);
-  if (tfcIsIsland(producer)) return tfcControlOf(producer);
-  MlirOperation island = tfcBuildIsland(builder, (TfcValues){0}, TFC_TYPES(tfcTypeOf(value)));
-  TfcBuilder inside = tfcAtEnd(builder->run, tfcBody(island, 0), builder->location);
-  TFC_BUILD(&inside, "tf_executor.yield", TFC_VALUES(value));
-  tfcFillIsland(builder->run, island);
-  if (tfcWrappedOp(island).ptr) return tfcControlOf(island);
-  tfcErase(builder->run, island);
-  return tfcControlOf(producer);
-}
-
 // The island's own controls, and those of the ops whose results it hands on.
 static TfcValues incomingControls(TfcBuilder *builder, MlirOperation island) {
   TfcRun *run = builder->run;
   TfcValues controls = tfcOperands(run, island);
   TFC_FOR_EACH (value, tfcOperands(run, tfcTerminator(island, 0)))
     if (tfcDefiningBlock(value).ptr == builder->block.ptr)
-      TFC_PUSH(run->arena, controls, controlFollowing(builder, value));
+      TFC_PUSH(run->arena, controls, tfcControlFollowing(builder, value));
   return controls;
 }
 
@@ -135,7 +128,7 @@ static TfcMap countGuardedSources(const BreakUp *breakUp, Members members) {
 // One dead input kills a whole island. Its sources have to wait for each captured value that may
 // be dead, unless they all do so already.
 static void addGuards(const BreakUp *breakUp, TfcBuilder *builder, MlirOperation island,
-                      Members members, TfcValues *controls) {
+                      Members members, TfcValues *controls, TfcMap *followed) {
   TfcRun *run = breakUp->run;
   TfcMap guarded = countGuardedSources(breakUp, members);
   intptr_t all = tfcMapAt(run->arena, &guarded, TFC_ALWAYS)->number;
@@ -147,7 +140,50 @@ static void addGuards(const BreakUp *breakUp, TfcBuilder *builder, MlirOperation
     TfcMapEntry *sources = tfcMapAt(run->arena, &guarded, tfcConditionOf(breakUp->deadness, value));
     if (sources->number == all) continue;
     sources->number = all;
-    TFC_PUSH(run->arena, *controls, controlFollowing(builder, value));
+    tfcSetAdd(run->arena, followed, value.ptr);
+    TFC_PUSH(run->arena, *controls, tfcControlFollowing(builder, value));
+  }
+}
+
+// The values without which `op` cannot start, as far as its island tells.
+static void addNeededValues(TfcRun *run, MlirOperation op, TfcMap *values) {
+  TfcMap needed = {0};
+  tfcSetAdd(run->arena, &needed, op.ptr);
+  for (intptr_t i = 0; i < needed.entries.count; ++i) {
+    MlirOperation user = {(void *)needed.entries.data[i].key};
+    if (tfcMayHaveCallees(user)) continue;
+    TFC_FOR_EACH_OPERAND (value, user) {
+      tfcSetAdd(run->arena, values, value.ptr);
+      if (tfcDefiningOp(value).ptr && tfcDefiningBlock(value).ptr == mlirOperationGetBlock(op).ptr)
+        tfcSetAdd(run->arena, &needed, tfcDefiningOp(value).ptr);
+    }
+  }
+}
+
+// What an island captures may stand for an effect, which its own effects have to follow. The values
+// of islands that are yet to be split bring their controls by themselves.
+static void awaitCaptures(TfcBuilder *builder, MlirOperation island, Members members,
+                          TfcValues *controls, TfcMap awaited) {
+  TfcRun *run = builder->run;
+  const Member *first = NULL;
+  intptr_t effects = 0;
+  for (intptr_t i = members.list.count - 1; i >= 0; --i)
+    if (members.list.data[i].hasEffects) {
+      first = &members.list.data[i];
+      effects += !first->followsEffect;
+    }
+  if (!first) return;
+  TFC_FOR_EACH (control, *controls) tfcSetAdd(run->arena, &awaited, control.ptr);
+  TFC_FOR_EACH (value, tfcOperands(run, tfcTerminator(island, 0)))
+    tfcSetAdd(run->arena, &awaited, value.ptr);
+  if (effects == 1) addNeededValues(run, first->op, &awaited);
+  TFC_FOR_EACH (value, tfcCaptures(run, island)) {
+    MlirOperation producer = tfcDefiningOp(value);
+    if (tfcMapHas(&awaited, value.ptr) || !tfcIslandDependsOn(first->op, value) ||
+        (tfcIsIsland(producer) && willBeSplit(producer)))
+      continue;
+    MlirValue control = tfcControlFollowing(builder, value);
+    if (tfcSetAdd(run->arena, &awaited, control.ptr)) TFC_PUSH(run->arena, *controls, control);
   }
 }
 
@@ -188,7 +224,9 @@ static void splitIsland(BreakUp *breakUp, MlirOperation island) {
   Members members = findSourcesAndSinks(breakUp, island);
   TfcBuilder builder = tfcBefore(run, island);
   TfcValues incoming = incomingControls(&builder, island);
-  if (breakUp->deadness) addGuards(breakUp, &builder, island, members, &incoming);
+  TfcMap followed = {0};
+  if (breakUp->deadness) addGuards(breakUp, &builder, island, members, &incoming, &followed);
+  awaitCaptures(&builder, island, members, &incoming, followed);
   TfcValues sinks = wrapMembers(breakUp, &builder, members, joinControls(&builder, incoming));
   MlirValue done = joinControls(&builder, sinks).data[0];
   noteDataUsers(breakUp, island, done);
@@ -206,7 +244,10 @@ static void addAwaitedControls(const BreakUp *breakUp, MlirOperation user, TfcVa
   TfcRun *run = breakUp->run;
   TfcValues operands = tfcOperands(run, user);
   TfcMap producers = {0};
-  TFC_FOR_EACH (operand, operands) {
+  // A call may start, and end, without an argument.
+  bool needsCaptures = breakUp->policy == kTfcForRuntime && tfcIsIsland(user) &&
+                       !tfcMayHaveCallees(tfcWrappedOp(user));
+  TFC_FOR_EACH (operand, needsCaptures ? tfcInputs(run, user) : operands) {
     MlirOperation producer = tfcDefiningOp(operand);
     if (producer.ptr && (breakUp->policy == kTfcLikeTensorFlow || tfcIsControl(operand) ||
                          !wrapsEffects(breakUp->effects, producer)))

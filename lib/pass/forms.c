@@ -4,10 +4,13 @@
 #include "dialect/islands.h"
 #include "dialect/model_form.h"
 #include "pass/break_up.h"
+#include "pass/control_edges.h"
+#include "pass/untouched.h"
 
 typedef struct {
   TfcMap wasGraph; // By name, for each function with a body.
   intptr_t graphCount;
+  TfcControlEdges edges;
 } Forms;
 
 static const void *nameKey(MlirOperation function) { return tfcAttr(function, "sym_name").ptr; }
@@ -36,15 +39,22 @@ void tfcDissolveGraphs(TfcRun *run, MlirOperation function) {
   TFC_FOR_EACH (graph, graphs) tfcDissolveGraph(run, graph);
 }
 
-static Forms leaveGraphs(TfcRun *run, MlirOperation module) {
+static Forms leaveGraphs(TfcRun *run, MlirOperation module, const TfcMap *involved) {
   Forms forms = {0};
+  const TfcSideEffects *effects = tfcSideEffects(run, module);
   TFC_FOR_EACH (function, tfcFunctions(run, module)) {
     if (tfcIsDeclaration(function)) continue;
     TfcOps graphs = graphsIn(run, function);
     tfcMapAt(run->arena, &forms.wasGraph, nameKey(function))->number = graphs.count > 0;
     forms.graphCount += graphs.count > 0;
-    tfcDissolveGraphs(run, function);
+    if (!tfcMapHas(involved, function.ptr)) continue;
+    TFC_FOR_EACH (graph, graphs) {
+      tfcBreakUpIslands(run, effects, graph, kTfcForRuntime);
+      tfcNoteControlEdges(run, &forms.edges, graph);
+    }
   }
+  TFC_FOR_EACH (entry, involved->entries)
+    tfcDissolveGraphs(run, (MlirOperation){(void *)entry.key});
   return forms;
 }
 
@@ -63,16 +73,21 @@ static void returnToGraphs(TfcRun *run, MlirOperation module, const Forms *forms
   }
   const TfcSideEffects *effects = tfcSideEffects(run, module);
   TFC_FOR_EACH (graph, graphs) tfcBreakUpIslands(run, effects, graph, kTfcForRuntime);
-  TFC_FOR_EACH (graph, rebuilt) tfcFetchEffects(run, effects, graph);
+  TFC_FOR_EACH (graph, rebuilt) {
+    tfcFetchEffects(run, effects, graph);
+    tfcRestoreControlEdges(run, &forms->edges, graph);
+  }
 }
 
-bool tfcInFunctionalForm(TfcRun *run, MlirOperation module,
+bool tfcInFunctionalForm(TfcRun *run, MlirOperation module, const TfcMap *involved,
                          bool (*work)(TfcRun *run, MlirOperation module)) {
-  Forms forms = leaveGraphs(run, module);
-  if (!work(run, module)) return false;
-  if (forms.graphCount) {
+  TfcUntouched untouched = tfcSetAside(run, module, involved);
+  Forms forms = leaveGraphs(run, module, involved);
+  bool succeeded = work(run, module);
+  if (succeeded && forms.graphCount) {
     returnToGraphs(run, module, &forms);
     run->unchanged = false;
   }
-  return true;
+  tfcPutBack(run, module, untouched);
+  return succeeded;
 }

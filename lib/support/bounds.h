@@ -16,6 +16,12 @@ enum {
   kTfcMaxIndexElements = 65536,
   // Resources that the analyses tell apart for one handle or one callee. More count as unknown.
   kTfcMaxTrackedResources = 256,
+  // Ops that an op with effects follows directly, on average, in a large block.
+  kTfcMaxEdgesPerEffect = 16,
+  // Regions within each other that inlining may bring about.
+  kTfcMaxInlinedNesting = 256,
+  // Regions, or attributes and types, within each other in bytecode.
+  kTfcMaxBytecodeNesting = 4000,
   // The operands of an op that is evaluated while compiling.
   kTfcMaxFoldedOperandBytes = 128 << 20,
   // Its results, unless they are at most twice as large as the operands.

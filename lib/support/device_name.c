@@ -78,3 +78,10 @@ TfcDeviceName tfcCompleteDeviceName(TfcDeviceName name, TfcDeviceName defaults) 
   if (name.id < 0) name.id = defaults.id;
   return name;
 }
+
+bool tfcMayBeSameDevice(TfcDeviceName a, TfcDeviceName b) {
+  a = tfcCompleteDeviceName(a, b);
+  b = tfcCompleteDeviceName(b, a);
+  return tfcTextEqual(a.job, b.job) && tfcTextEqual(a.type, b.type) && a.replica == b.replica &&
+         a.task == b.task && a.id == b.id;
+}

@@ -17,3 +17,5 @@ bool tfcParseFullOrLocalDeviceName(MlirStringRef text, TfcDeviceName *name);
 MlirStringRef tfcDeviceNameText(TfcArena *arena, TfcDeviceName name);
 // `name` with its missing parts taken from `defaults`.
 TfcDeviceName tfcCompleteDeviceName(TfcDeviceName name, TfcDeviceName defaults);
+// Whether no part that both of them give differs.
+bool tfcMayBeSameDevice(TfcDeviceName a, TfcDeviceName b);

@@ -1,4 +1,5 @@
 // Takes an exported TPU embedding training loop to staged functions with XLA embedding ops.
+#include "analysis/call_graph.h"
 #include "loop_body.h"
 #include "pass/forms.h"
 
@@ -41,6 +42,33 @@ static bool prepare(TfcRun *run, MlirOperation module) {
   return tfcRunPipeline(run, module, "tf-shape-inference") && stageLoop(run, module);
 }
 
+static bool isEmbeddingOp(MlirOperation op) {
+  return isExchanging(op) || tfcHasStageTag(op) ||
+         tfcTextStartsWith(tfcOpName(op), "tf.EnqueueTPUEmbedding") ||
+         tfcIsOp(op, "tf.DynamicEnqueueTPUEmbeddingArbitraryTensorBatch");
+}
+
+static bool isMarkedForTpu(MlirOperation op) { return tfcHasAttr(op, "_tpu_replicate"); }
+
+// The functions with embedding ops or old TPU marks, and those that hold a staged loop or its
+// condition.
+static TfcMap involvedFunctions(TfcRun *run, MlirOperation module) {
+  TfcMap involved = {0};
+  TFC_FOR_EACH (node, tfcCallGraph(run, module)->nodes) {
+    if (tfcFind(node->function, isEmbeddingOp).ptr || tfcFind(node->function, isMarkedForTpu).ptr)
+      tfcSetAdd(run->arena, &involved, node->function.ptr);
+    if (!tfcFind(node->function, tfcHasStageTag).ptr) continue;
+    TFC_FOR_EACH (loop, node->incoming) {
+      if (loop.from) tfcSetAdd(run->arena, &involved, loop.from->function.ptr);
+      TFC_FOR_EACH (symbol, tfcSymbolRefs(run, loop.user)) {
+        MlirOperation callee = tfcResolve(run, loop.user, symbol);
+        if (tfcIsFunction(callee)) tfcSetAdd(run->arena, &involved, callee.ptr);
+      }
+    }
+  }
+  return involved;
+}
+
 static bool prepareEmbedding(TfcRun *run, MlirOperation module) {
   intptr_t exchanging = tfcCollectIf(run, module, isExchanging).count;
   if (!exchanging && !tfcFind(module, tfcHasStageTag).ptr) {
@@ -50,7 +78,8 @@ static bool prepareEmbedding(TfcRun *run, MlirOperation module) {
     return true;
   }
   run->counts[kOpsRewritten] += exchanging;
-  return tfcInFunctionalForm(run, module, prepare);
+  TfcMap involved = involvedFunctions(run, module);
+  return tfcInFunctionalForm(run, module, &involved, prepare);
 }
 
 const TfcPassDef tfcPrepareTpuEmbeddingPass = {
@@ -61,10 +90,10 @@ const TfcPassDef tfcPrepareTpuEmbeddingPass = {
     .description =
         "Sets the mode of enqueue ops and rewrites the embedding receive and send ops to their XLA "
         "forms. If ops are tagged with `_embedding_pipelining`, it then infers shapes and "
-        "pipelines "
-        "their loop, or sequences it where `tf-embedding-pipelining` leaves it. Functions that "
-        "were "
-        "graphs become graphs again, with new control edges. Nothing of this has run on TPU "
+        "pipelines their loop, or sequences it where `tf-embedding-pipelining` leaves it. "
+        "Functions that were graphs become graphs again, and keep the control edges between ops "
+        "that stay together. Functions without TPU ops stay as they are. Nothing of this has run "
+        "on TPU "
         "hardware.",
     .differences = TFC_NAMES(
         "The deduplication data is part of the replicated computation, and each step's passes from "

@@ -1,6 +1,11 @@
 // Removes the einsums from a model in any form: infers shapes, lowers, and tidies.
+#include "analysis/unfetched.h"
+#include "dialect/islands.h"
+#include "dialect/model_form.h"
 #include "dialect/tidy.h"
-#include "pass/forms.h"
+#include "pass/break_up.h"
+#include "pass/merge_islands.h"
+#include "pass/untouched.h"
 #include "support/einsum_equation.h"
 #include "tf_einsum/tf_einsum.h"
 
@@ -28,16 +33,34 @@ static UnrankedOperands findUnrankedOperands(TfcRun *run, MlirOperation module) 
   return found;
 }
 
-static TfcMapEntry *rankEntry(TfcRun *run, TfcMap *ranks, UnrankedOperand operand) {
-  return tfcMapAtPair(run->arena, ranks, tfcOperand(operand.einsum, operand.index).ptr,
-                      mlirOperationGetBlock(operand.einsum).ptr);
+typedef struct {
+  TfcMap known;  // One more than the rank, by value and by what runs together.
+  TfcMap alone;  // The islands that may not run when the others of their graph do.
+  TfcMap graphs; // Those that `alone` covers.
+} Ranks;
+
+static const void *whatRunsTogether(TfcRun *run, Ranks *ranks, MlirOperation op) {
+  MlirOperation island = tfcParent(op), graph = tfcParent(island);
+  if (!tfcIsIsland(island)) return mlirOperationGetBlock(op).ptr;
+  if (tfcSetAdd(run->arena, &ranks->graphs, graph.ptr))
+    TFC_FOR_EACH (node, tfcHasV1ControlFlow(graph) || tfcIsModelGraph(tfcParent(graph))
+                            ? tfcBlockOps(run, tfcBody(graph, 0))
+                            : tfcUnfetchedOps(run, graph, (TfcTexts){0}))
+      tfcSetAdd(run->arena, &ranks->alone, node.ptr);
+  return tfcMapHas(&ranks->alone, island.ptr) ? island.ptr : graph.ptr;
+}
+
+static TfcMapEntry *rankEntry(TfcRun *run, Ranks *ranks, UnrankedOperand operand) {
+  return tfcMapAtPair(run->arena, &ranks->known, tfcOperand(operand.einsum, operand.index).ptr,
+                      whatRunsTogether(run, ranks, operand.einsum));
 }
 
 // The gradient of "...d,dn->...n" reads the weights as "dn...", which leaves their rank open. The
-// einsum that does fix it runs in the same block, so a cast can state it. Returns whether any did.
+// einsum that does fix it runs whenever that one does, so a cast can state it. Returns whether any
+// did.
 static bool shareRanks(TfcRun *run, MlirOperation module) {
   UnrankedOperands operands = findUnrankedOperands(run, module);
-  TfcMap ranks = {0}; // One more than the rank, by value and block.
+  Ranks ranks = {0};
   TFC_FOR_EACH (operand, operands)
     if (operand.rank >= 0) rankEntry(run, &ranks, operand)->number = operand.rank + 1;
   bool shared = false;
@@ -72,11 +95,37 @@ static bool inferAndLower(TfcRun *run, MlirOperation module) {
   return tfcRunPipeline(run, module, "cse");
 }
 
+// The ops that replace an einsum stand in its island, and so have inherited its edges.
+static void splitIslands(TfcRun *run, MlirOperation module, TfcOps functions,
+                         const TfcMap *einsumLocations) {
+  TfcOps graphs = {0};
+  TFC_FOR_EACH (function, functions)
+    TFC_PUSH_ALL(run->arena, graphs, tfcCollect(run, function, "tf_executor.graph"));
+  if (!graphs.count) return;
+  const TfcSideEffects *effects = tfcSideEffects(run, module);
+  TFC_FOR_EACH (graph, graphs) tfcBreakUpIslands(run, effects, graph, kTfcForRuntime);
+  TFC_FOR_EACH (graph, graphs) tfcMergeEqualIslands(run, graph, einsumLocations);
+}
+
 static bool lowerModel(TfcRun *run, MlirOperation module) {
-  if (tfcFind(module, isEinsum).ptr) return tfcInFunctionalForm(run, module, inferAndLower);
-  tfcRemark(module, "nothing to lower: the module has no tf.Einsum");
-  run->unchanged = true;
-  return true;
+  TfcMap involved = {0}, locations = {0};
+  TfcOps functions = {0}, einsums = tfcCollectIf(run, module, isEinsum);
+  if (!einsums.count) {
+    tfcRemark(module, "nothing to lower: the module has no tf.Einsum");
+    run->unchanged = true;
+    return true;
+  }
+  TFC_FOR_EACH (einsum, einsums) {
+    MlirOperation function = tfcAncestorIn(tfcBody(module, 0), einsum);
+    if (tfcSetAdd(run->arena, &involved, function.ptr) && tfcRegionCount(function))
+      TFC_PUSH(run->arena, functions, function);
+    tfcSetAdd(run->arena, &locations, tfcLocation(einsum).ptr);
+  }
+  TfcUntouched untouched = tfcSetAside(run, module, &involved);
+  bool lowered = inferAndLower(run, module);
+  tfcPutBack(run, module, untouched);
+  if (lowered) splitIslands(run, module, functions, &locations);
+  return lowered;
 }
 
 const TfcPassDef tfcLowerEinsumPass = {
@@ -86,8 +135,10 @@ const TfcPassDef tfcLowerEinsumPass = {
     .description =
         "Infers shapes, lowers as `tf-einsum` does with `complete`, merges repeated ops and "
         "removes unused ones. An unranked operand with an ellipsis takes its rank from another "
-        "einsum of the block that reads it without one. It takes executor graphs or functional IR, "
-        "and returns the form it was given. All new "
+        "einsum that runs with it and reads it without one. It takes executor graphs or functional "
+        "IR, "
+        "and returns the form it was given. A graph keeps its control edges, and a function "
+        "without an einsum stays as it is. All new "
         "constants are `tf.Const`. An einsum that remains gets a warning, an invalid one is an "
         "error, and a module without any gets a remark and stays as it is.",
     .statistics = TFC_EINSUM_STATISTICS,

@@ -14,23 +14,16 @@ static bool isClaimed(MlirOperation op) {
          tfcHasAttr(op, "_replication_info");
 }
 
-static bool isMarked(MlirOperation op) {
-  return tfcBoolAttr(op, "_XlaMustCompile", false) || tfcHasAttr(op, "_xla_compile_device_type");
-}
-
 static bool isCompiledCall(MlirOperation op) {
-  return (tfcIsPartitionedCall(op) || tfcIsOp(op, "tf.LegacyCall")) && isMarked(op) &&
+  return (tfcIsPartitionedCall(op) || tfcIsOp(op, "tf.LegacyCall")) && tfcIsMarkedForXla(op) &&
          !isClaimed(op);
-}
-
-static bool isCompiledFunction(MlirOperation function) {
-  return tfcBoolAttr(function, "tf._XlaMustCompile", false) || isMarked(function);
 }
 
 static bool entersXla(const TfcCallEdge *edge) {
   MlirStringRef name = tfcOpName(edge->user);
   return tfcTextStartsWith(name, "tf.Xla") || tfcTextStartsWith(name, "tf._Xla") ||
-         isMarked(edge->user) || isClaimed(edge->user) || isCompiledFunction(edge->to->function);
+         tfcIsMarkedForXla(edge->user) || isClaimed(edge->user) ||
+         tfcIsMarkedForXla(edge->to->function);
 }
 
 static bool staysOnHost(const TfcCallEdge *edge) { return !entersXla(edge); }
@@ -40,11 +33,11 @@ static bool isEntry(MlirOperation function) {
 }
 
 static bool isCompiledEntry(MlirOperation function) {
-  return isEntry(function) && isCompiledFunction(function);
+  return isEntry(function) && tfcIsMarkedForXla(function);
 }
 
 static bool isHostEntry(MlirOperation function) {
-  return isEntry(function) && !isCompiledFunction(function);
+  return isEntry(function) && !tfcIsMarkedForXla(function);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "xla_launch.h"
 
 #include "dialect/calls.h"
+#include "dialect/model_form.h"
 #include "dialect/saved_model.h"
 #include "dialect/tf_tensor.h"
 
@@ -115,12 +116,6 @@ static void reorderParameters(TfcRun *run, MlirOperation function, TfcInts order
   tfcSetAttr(run, function, "tf._input_shapes", tfcMakeArray(run, moved));
 }
 
-// Whether something outside the module passes its arguments by position.
-static bool hasFixedSignature(MlirOperation function) {
-  return tfcIsEntryFunction(function) || tfcIsExported(function) ||
-         (tfcIsPublic(function) && tfcHasAttr(tfcParent(function), "tfc.model"));
-}
-
 static void reorderCallees(Launches *launches, TfcOps calls) {
   TfcRun *run = launches->run;
   TfcOps callees = {0};
@@ -131,7 +126,7 @@ static void reorderCallees(Launches *launches, TfcOps calls) {
   TfcMap otherUses = countOtherUses(launches, callees);
   TFC_FOR_EACH (callee, callees) {
     if (tfcMapHas(&launches->reordered, callee.ptr)) continue;
-    bool isShared = tfcMapFind(&otherUses, callee.ptr)->number > 0 || hasFixedSignature(callee);
+    bool isShared = tfcMapFind(&otherUses, callee.ptr)->number > 0 || tfcHasFixedSignature(callee);
     MlirOperation function = isShared ? copyCallee(launches, callee) : callee;
     reorderParameters(run, function, parameterOrder(run, launches->constants, callee));
     tfcMapSet(run->arena, &launches->reordered, callee.ptr, function.ptr);

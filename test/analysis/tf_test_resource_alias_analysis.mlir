@@ -3,11 +3,11 @@
 !r = tensor<!tf_type.resource<tensor<f32>>>
 func.func @names() {
   // expected-remark @+1 {{Result #0, ID 0 : 0, 1}}
-  %a = "tf.VarHandleOp"() {shared_name = "a"} : () -> !r
+  %a = "tf.VarHandleOp"() {shared_name = "a", device = "/device:CPU:0"} : () -> !r
   // expected-remark @+1 {{Result #0, ID 1 : 0, 1}}
-  %again = "tf.VarHandleOp"() {shared_name = "a", device = ""} : () -> !r
+  %again = "tf.VarHandleOp"() {shared_name = "a", device = "/device:CPU:0"} : () -> !r
   // expected-remark @+1 {{Result #0, ID 2 : 2}}
-  %elsewhere = "tf.VarHandleOp"() {shared_name = "a", device = "/CPU:1"} : () -> !r
+  %elsewhere = "tf.VarHandleOp"() {shared_name = "a", device = "/device:CPU:1"} : () -> !r
   // expected-remark @+1 {{Result #0, ID 3 : 3}}
   %anonymous = "tf.VarHandleOp"() {shared_name = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"} : () -> !r
   // expected-remark @+1 {{Result #0, ID 4 : 4}}
@@ -56,4 +56,15 @@ func.func @several_blocks(%a: !r) -> !r {
   cf.br ^exit
 ^exit:
   return %0 : !r
+}
+
+// -----
+
+// A handle without a device may be placed with either.
+func.func @devices_that_may_be_one() {
+  // expected-remark @+1 {{Result #0, ID 0 : 0, 1}}
+  %open = "tf.VarHandleOp"() {shared_name = "a"} : () -> tensor<!tf_type.resource>
+  // expected-remark @+1 {{Result #0, ID 1 : 0, 1}}
+  %placed = "tf.VarHandleOp"() {shared_name = "a", device = "/device:CPU:0"} : () -> tensor<!tf_type.resource>
+  return
 }

@@ -30,9 +30,11 @@ func.func @same_static_type(%x: tensor<2x3xf32>, %s: tensor<2xi32>) -> tensor<2x
 
 // CHECK-LABEL: func @same_dynamic_type
 func.func @same_dynamic_type(%x: tensor<?x?xf32>, %s: tensor<2xi32>, %t: tensor<2xi32>) -> tensor<?x?xf32> {
-  // CHECK-NEXT: %0 = "tf.Reshape"(%arg0, %arg2)
-  // CHECK-NEXT: %1 = "tf.BroadcastTo"(%0, %arg1)
-  // CHECK-NEXT: %2 = "tf.EnsureShape"(%1)
+  // The first reshape decides what a second shape of [0, -1] means.
+  // CHECK-NEXT: %0 = "tf.Reshape"(%arg0, %arg1)
+  // CHECK-NEXT: %1 = "tf.Reshape"(%0, %arg2)
+  // CHECK-NEXT: %2 = "tf.BroadcastTo"(%1, %arg1)
+  // CHECK-NEXT: %3 = "tf.EnsureShape"(%2)
   %0 = "tf.Reshape"(%x, %s) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
   %1 = "tf.Reshape"(%0, %t) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
   %2 = "tf.BroadcastTo"(%1, %s) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
@@ -66,12 +68,41 @@ func.func @reductions(%x: tensor<*xf32>, %y: tensor<?xf32>, %axes: tensor<?xi32>
 func.func @neutral_operands(%x: tensor<?x2xf32>) -> tensor<?x2xf32> {
   %zero = arith.constant dense<0.0> : tensor<2xf32>
   %one = arith.constant dense<1.0> : tensor<f32>
-  %0 = "tf.AddV2"(%zero, %x) : (tensor<2xf32>, tensor<?x2xf32>) -> tensor<?x2xf32>
+  %minus_zero = arith.constant dense<-0.0> : tensor<2xf32>
+  %0 = "tf.AddV2"(%minus_zero, %x) : (tensor<2xf32>, tensor<?x2xf32>) -> tensor<?x2xf32>
   %1 = "tf.Sub"(%0, %zero) : (tensor<?x2xf32>, tensor<2xf32>) -> tensor<?x2xf32>
   %2 = "tf.Mul"(%one, %1) : (tensor<f32>, tensor<?x2xf32>) -> tensor<?x2xf32>
   %3 = "tf.RealDiv"(%2, %one) : (tensor<?x2xf32>, tensor<f32>) -> tensor<?x2xf32>
   // CHECK-NEXT: return %arg0
   return %3 : tensor<?x2xf32>
+}
+
+// Both turn -0 into +0. An integer has one zero only.
+// CHECK-LABEL: func @zero_of_the_other_sign
+func.func @zero_of_the_other_sign(%x: tensor<3xf16>, %n: tensor<3xi32>) -> (tensor<3xf16>, tensor<3xf16>, tensor<3xi32>) {
+  %plus = arith.constant dense<0.0> : tensor<f16>
+  %minus = arith.constant dense<-0.0> : tensor<f16>
+  %zero = arith.constant dense<0> : tensor<i32>
+  // CHECK: %0 = "tf.Add"(%arg0,
+  // CHECK-NEXT: %1 = "tf.Sub"(%arg0,
+  // CHECK-NEXT: return %0, %1, %arg1
+  %0 = "tf.Add"(%x, %plus) : (tensor<3xf16>, tensor<f16>) -> tensor<3xf16>
+  %1 = "tf.Sub"(%x, %minus) : (tensor<3xf16>, tensor<f16>) -> tensor<3xf16>
+  %2 = "tf.Add"(%n, %zero) : (tensor<3xi32>, tensor<i32>) -> tensor<3xi32>
+  return %0, %1, %2 : tensor<3xf16>, tensor<3xf16>, tensor<3xi32>
+}
+
+// CHECK-LABEL: func @reshapes_of_what_may_be_empty
+func.func @reshapes_of_what_may_be_empty(%x: tensor<?x4xf32>, %s: tensor<2xi32>) -> (tensor<?x?xf32>, tensor<?x2xf32>) {
+  %open = arith.constant dense<[-1, 0]> : tensor<2xi32>
+  %pairs = arith.constant dense<[-1, 2]> : tensor<2xi32>
+  // CHECK: %0 = "tf.Reshape"(%arg0, %arg1)
+  // CHECK-NEXT: %1 = "tf.Reshape"(%0,
+  // CHECK-NEXT: %2 = "tf.Reshape"(%arg0,
+  %0 = "tf.Reshape"(%x, %s) : (tensor<?x4xf32>, tensor<2xi32>) -> tensor<?x?xf32>
+  %1 = "tf.Reshape"(%0, %open) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
+  %2 = "tf.Reshape"(%0, %pairs) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x2xf32>
+  return %1, %2 : tensor<?x?xf32>, tensor<?x2xf32>
 }
 
 // CHECK-LABEL: func @not_neutral

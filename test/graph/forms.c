@@ -31,7 +31,10 @@ int main(void) {
   mlirContextLoadAllAvailableDialects(run.context);
   MlirModule module = mlirModuleCreateParse(run.context, readInput(&arena));
   MlirOperation root = mlirModuleGetOperation(module);
-  bool succeeded = tfcInFunctionalForm(&run, root, copyFirstFunction) && mlirOperationVerify(root);
+  TfcMap all = {0};
+  TFC_FOR_EACH (function, tfcFunctions(&run, root)) tfcSetAdd(&arena, &all, function.ptr);
+  bool succeeded =
+      tfcInFunctionalForm(&run, root, &all, copyFirstFunction) && mlirOperationVerify(root);
   print(&run, "after", root);
   tfcArenaFree(&arena);
   mlirModuleDestroy(module);

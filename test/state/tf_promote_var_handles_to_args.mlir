@@ -76,7 +76,7 @@ module attributes {tfc.model = {}} {
     %0 = "tf.VarHandleOp"() {shared_name = "a"} : () -> !var
     return
   }
-  // CHECK-LABEL: func private @private_in_a_model(%arg0: {{.*}} {tf.resource_name = "a"})
+  // CHECK-LABEL: func private @private_in_a_model(%arg0: {{.*}} {tf.resource_name = "a"}
   func.func private @private_in_a_model() {
     %0 = "tf.VarHandleOp"() {shared_name = "a"} : () -> !var
     return

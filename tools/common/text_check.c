@@ -58,6 +58,22 @@ static intptr_t readAlias(Nesting *nesting, const char **at) {
   return alias ? reach(nesting, nesting->depth + alias->number) : 0;
 }
 
+// `at` is just past a <. If that opens an affine map or set, each operator in it may add a level.
+static intptr_t affineOperators(const Nesting *nesting, const char *start, const char *at) {
+  while (--at > start && at[-1] <= ' ') {
+  }
+  MlirStringRef before = {start, (size_t)(at - start)};
+  if (!tfcTextEndsWith(before, "affine_map") && !tfcTextEndsWith(before, "affine_set")) return 0;
+  intptr_t count = 0;
+  for (at = after(at, nesting->end, '<'); at < nesting->end && count <= kTfcMaxNesting; ++at) {
+    if (*at == '<' && (at + 1 == nesting->end || at[1] != '=')) break;
+    if (*at == '>' && at[-1] != '-' && (at + 1 == nesting->end || at[1] != '=')) break;
+    // The letters stand for mod, floordiv and ceildiv.
+    count += strchr("-+*mv", *at) != NULL;
+  }
+  return count;
+}
+
 // Where the text first nests too deeply, or null.
 static const char *findDeepNesting(Nesting *nesting, const char *at) {
   static const bool matters[256] = {['"'] = true, ['/'] = true, ['#'] = true, ['!'] = true,
@@ -77,8 +93,10 @@ static const char *findDeepNesting(Nesting *nesting, const char *at) {
     case '@': nesting->defining = nesting->depth ? nesting->defining : NULL; break;
     case '(':
     case '[':
-    case '{':
-    case '<': reached = reach(nesting, ++nesting->depth); break;
+    case '{': reached = reach(nesting, ++nesting->depth); break;
+    case '<':
+      reached = reach(nesting, ++nesting->depth + affineOperators(nesting, start, at));
+      break;
     default: nesting->depth -= nesting->depth && !(c == '>' && at - start > 1 && at[-2] == '-');
     }
     if (reached > kTfcMaxNesting) return at - 1;

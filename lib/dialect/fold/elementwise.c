@@ -2,6 +2,8 @@
 #include "dialect/fold/folder.h"
 #include "dialect/fold/scalar.h"
 
+#include <math.h>
+
 enum { kMostOperands = 3 };
 
 // The result of the op, and a cursor over each operand that keeps step with it.
@@ -97,16 +99,16 @@ static bool dropNeutral(TfcFolding *folding, intptr_t operand, double neutral) {
   MlirValue other = tfcOperand(folding->op, 1 - operand);
   double value;
   return tfcReadSplat(constant, &value) && value == neutral &&
+         !signbit(value) == !signbit(neutral) &&
          absorbsShape(tfcTypeOf(other), mlirAttributeGetType(constant)) &&
          tfcFoldTo(folding, other);
 }
 
-// Like TensorFlow, this takes x + 0 for x, although the sum of -0 and +0 is +0. A constant x is
-// left to the kernel, which knows better.
+// The sum of -0 and +0 is +0, so of floats only x + (-0) and x - (+0) are x.
 static bool dropZeroTerm(TfcFolding *folding) {
-  if (tfcIsDense(folding->constants[0]) && tfcIsDense(folding->constants[1])) return false;
-  return dropNeutral(folding, 1, 0) ||
-         (!tfcIsOp(folding->op, "tf.Sub") && dropNeutral(folding, 0, 0));
+  if (tfcIsOp(folding->op, "tf.Sub")) return dropNeutral(folding, 1, 0);
+  double zero = tfcHasElements(tfcResultType(folding->op, 0), kTfcInts) ? 0 : -0.0;
+  return dropNeutral(folding, 1, zero) || dropNeutral(folding, 0, zero);
 }
 
 static bool dropRightOne(TfcFolding *folding) { return dropNeutral(folding, 1, 1); }

@@ -25,12 +25,27 @@ static bool evaluateReshape(TfcFolding *folding) {
   return outputReshaped(folding, shape);
 }
 
+// For an empty tensor, the kernel works out a -1 beside a 0 from the other sizes of its input.
+static bool mayDependOnInputShape(TfcRun *run, MlirOperation reshape) {
+  TfcInts shape;
+  if (tfcElementCount(tfcOperandType(reshape, 0)) > 0) return false;
+  if (!tfcConstantInts(run, tfcOperand(reshape, 1), &shape))
+    return tfcRank(tfcResultType(reshape, 0)) != 1 &&
+           tfcElementCount(tfcResultType(reshape, 0)) <= 0;
+  bool hasZero = false, infers = false;
+  TFC_FOR_EACH (size, shape) {
+    hasZero |= !size;
+    infers |= size == -1;
+  }
+  return hasZero && infers;
+}
+
 // Of two reshapes in a row, only the second decides the shape.
 static bool skipInnerReshape(TfcRun *run, MlirOperation op) {
   MlirValue reshaped = tfcOperand(op, 0),
             source = tfcOperand(tfcProducer(reshaped, "tf.Reshape"), 0);
   // A size that only the source's type knows could contradict the second shape.
-  if (!source.ptr || source.ptr == reshaped.ptr ||
+  if (!source.ptr || source.ptr == reshaped.ptr || mayDependOnInputShape(run, op) ||
       tfcElementKind(tfcTypeOf(source)) == kTfcReference ||
       (tfcIsStatic(tfcTypeOf(source)) &&
        tfcElementCount(tfcTypeOf(source)) != tfcElementCount(tfcTypeOf(reshaped))))

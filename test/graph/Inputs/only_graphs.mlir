@@ -17,8 +17,8 @@
 // CHECK-NEXT: tf_executor.graph
 // CHECK-NEXT: %[[WRITE:.*]] = tf_executor.island wraps "tf.AssignVariableOp"
 // CHECK-NEXT: %[[METADATA:.*]] = tf_executor.island(%[[WRITE]]) wraps "tf.TPUReplicateMetadata"
-// CHECK-NEXT: %[[READ:.*]], %{{.*}} = tf_executor.island(%[[METADATA]]) wraps "tf.ReadVariableOp"
-// CHECK-NEXT: tf_executor.fetch %[[READ]] :
+// CHECK-NEXT: %[[READ:.*]], %[[DONE:.*]] = tf_executor.island(%[[METADATA]], %[[WRITE]]) wraps "tf.ReadVariableOp"
+// CHECK-NEXT: tf_executor.fetch %[[READ]], %[[DONE]] :
 func.func @was_graph(%v: tensor<!tf_type.resource>, %x: tensor<f32>) -> tensor<f32> {
   %r = tf_executor.graph {
     %c0 = tf_executor.island wraps "tf.AssignVariableOp"(%v, %x) : (tensor<!tf_type.resource>, tensor<f32>) -> ()
