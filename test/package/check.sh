@@ -21,14 +21,23 @@ lowers_the_model() {
   echo "package: $way works"
 }
 
+# The program has to write what the driver writes.
+rewrites_the_saved_model() {
+  rm -rf rewritten
+  quietly "$2" examples/attention tfc-lower-einsum rewritten
+  diff -r lowered rewritten
+  echo "package: $1 rewrites a SavedModel"
+}
+
 embeds() {
   local way=$1
   shift
   rm -rf embed
   quietly cmake -G Ninja -S examples/embed -B embed "-DMLIR_DIR=$mlir_dir" "$@"
-  quietly cmake --build embed --target embed
+  quietly cmake --build embed --target embed rewrite
   lowers_the_model "$way" embed/embed
   grep -qx '4 einsums, 0 diagnostics' log
+  rewrites_the_saved_model "$way" embed/rewrite
 }
 
 quietly cmake --install "$build" --prefix installed
@@ -41,10 +50,20 @@ rm -rf installed
 lib=$(dirname "$scratch"/prefix/lib*/libtfpasses.so)
 
 readelf -d "$lib/libtfpasses.so" | grep 'SONAME.*libtfpasses.so.0' >/dev/null
-[[ -z $(readelf -d "$lib/libtfpasses.so" prefix/bin/tfc-opt | grep -E 'NEEDED.*(LLVM|MLIR)') ]]
+[[ -z $(readelf -d "$lib/libtfpasses.so" prefix/bin/* | grep -E 'NEEDED.*(LLVM|MLIR)') ]]
 # Exactly the functions of the header, beside MLIR's C API.
 diff <(nm -D --defined-only "$lib/libtfpasses.so" | awk '$3 !~ /^mlir[A-Z]/ {print $3}' | sort) \
   <(grep -v '^///' prefix/include/tfpasses/tfpasses.h | grep -oP 'tfc\w+(?=\()' | sort)
+# A host may have a protobuf-c or a Snappy of its own.
+nm -D "$lib/libtfpasses.so" "$lib/tfpasses-plugin.so" >symbols
+nm --defined-only --extern-only "$lib/libtfpasses.a" >>symbols
+[[ -z $(grep -E 'protobuf_c_|snappy' symbols | tee /dev/stderr) ]]
+
+prefix/bin/tfc-opt examples/attention --tfc-lower-einsum -o lowered
+diff -r examples/attention/variables lowered/variables
+prefix/bin/tfc-translate -savedmodel-signaturedefs-to-mlir lowered -o imported.mlir
+[[ $(grep -c tf.Einsum imported.mlir) == 0 && $(grep -c tf.BatchMatMulV2 imported.mlir) == 5 ]]
+echo "package: tfc-opt rewrites a SavedModel, and tfc-translate imports it"
 
 lowers_the_model "tfc-opt" prefix/bin/tfc-opt --tfc-lower-einsum
 ln -s prefix/bin/tfc-opt tf-opt
@@ -54,9 +73,10 @@ lowers_the_model "the plugin" "$llvm_bin/mlir-opt" "--load-dialect-plugin=$lib/t
 TMPDIR=$scratch PATH=$scratch/prefix/bin:$llvm_bin:$PATH quietly lit examples/lit
 echo "package: a user's lit suite works"
 
-# shellcheck disable=SC2046  # The flags are meant to be split.
-cc examples/embed/embed.c -o plain $(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs tfpasses)
-LD_LIBRARY_PATH=$lib lowers_the_model "pkg-config" ./plain
+read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs tfpasses)
+for program in embed rewrite; do cc examples/embed/$program.c -o plain-$program "${flags[@]}"; done
+LD_LIBRARY_PATH=$lib lowers_the_model "pkg-config" ./plain-embed
+LD_LIBRARY_PATH=$lib rewrites_the_saved_model "pkg-config" ./plain-rewrite
 
 embeds "find_package, shared" "-DCMAKE_PREFIX_PATH=$scratch/prefix"
 embeds "find_package, static" "-DCMAKE_PREFIX_PATH=$scratch/prefix" -DEMBED_LIBRARY=static
