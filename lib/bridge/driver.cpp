@@ -221,6 +221,8 @@ struct TfcDriver {
     }
     OpPrintingFlags flags;
     if (needsLocations(module)) flags.enableDebugInfo(true, flags.shouldPrintDebugInfoPrettyForm());
+    // Aliases for the locations of a graph's nodes, each of which is used once, only cost time.
+    if (!sources->getNumBuffers() && needsLocations(module)) flags.useLocalScope();
     AsmState state(module, flags.assumeVerified(), nullptr, &resources);
     auto write = [&](raw_ostream &stream) {
       module->print(stream, state);

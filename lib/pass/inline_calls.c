@@ -79,8 +79,8 @@ static bool inlineAll(Inliner *inliner, const TfcCallNode *root) {
       continue;
     }
     if ((inliner->copiedOps += copied) > kTfcMaxClonedOps)
-      return tfcError(root->function, "inlining would copy more than the limit of %d ops",
-                      kTfcMaxClonedOps);
+      return tfcErrorAt(location, "inlining would copy more than the limit of %d ops",
+                        kTfcMaxClonedOps);
     handDownDevice(&site, next);
     tfcErase(inliner->run, site.call);
     ++inliner->inlinedUses[site.callee->index];

@@ -10,9 +10,9 @@ static MlirValue lowerDequantize(TfcLowering *lowering, MlirOperation op) {
       !isScalarOrUnranked(max) ||
       (tfcHasAttr(op, "mode") && !tfcTextIs(tfcStringAttr(op, "mode"), "MIN_COMBINED")))
     return TFC_NO_VALUE;
-  MlirValue steps =
-      tfcEmitWithNumber(lowering, "tf.AddV2", tfcEmitCast(lowering, x, tfcF32(lowering->run)),
-                        tfcHasElements(tfcTypeOf(x), kTfcQInt8) ? 128 : 0);
+  MlirValue steps = tfcEmitCast(lowering, x, tfcF32(lowering->run));
+  if (tfcHasElements(tfcTypeOf(x), kTfcQInt8))
+    steps = tfcEmitWithNumber(lowering, "tf.AddV2", steps, 128);
   MlirValue step =
       tfcEmitWithNumber(lowering, "tf.Div", tfcEmitBinary(lowering, "tf.Sub", max, min), 255);
   MlirValue real =

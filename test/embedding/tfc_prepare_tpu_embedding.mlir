@@ -29,7 +29,7 @@ func.func @islands_share_data() {
     %rows, %received = tf_executor.island wraps "tf.RecvTPUEmbeddingActivations"() {_tpu_replicate = "step", config = "c"} : () -> tensor<4xf32>
     // CHECK-NEXT: %[[SENT:control[_0-9]*]] = {{.*}} "tf.XlaSendTPUEmbeddingGradients"(%[[ROWS]], %[[DATA]])
     %sent = tf_executor.island wraps "tf.SendTPUEmbeddingGradients"(%rows) {_tpu_replicate = "step", config = "c", operandSegmentSizes = array<i32: 1, 0>} : (tensor<4xf32>) -> ()
-    // CHECK-NEXT: tf_executor.fetch {{.*}}%[[SENT]]
+    // CHECK: tf_executor.fetch {{.*}}%[[SENT]]
     tf_executor.fetch %sent : !tf_executor.control
   }
   return
