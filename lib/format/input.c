@@ -58,8 +58,7 @@ static const char *explainMessage(MlirStringRef bytes) {
   tfcArenaFree(&scratch);
   if (isModel)
     return "this is the file of a SavedModel. Call it saved_model.pb, or saved_model.pbtxt if it "
-           "is "
-           "text, and give its folder";
+           "is text, and give its folder";
   return isMeta ? "this is a bare MetaGraphDef. Load it with tf.compat.v1.train.import_meta_graph "
                   "and write a SavedModel or a frozen graph"
                 : NULL;
@@ -116,6 +115,12 @@ MlirStringRef tfcFindModelFile(TfcArena *arena, MlirStringRef folder) {
   return (MlirStringRef){0};
 }
 
+MlirStringRef tfcModelFolderOf(TfcArena *arena, MlirStringRef path) {
+  if (tfcIsFolder(path)) return path;
+  bool isModelFile = tfcTextIsAny(tfcBaseName(path), modelFiles) && tfcIsRegularFile(path);
+  return isModelFile ? tfcParentPath(arena, path) : (MlirStringRef){0};
+}
+
 static const char *explainFolder(TfcArena *arena, MlirStringRef folder) {
   TfcTexts names;
   int error = tfcListFolder(arena, folder, &names);
@@ -146,9 +151,7 @@ static const char *explainFolder(TfcArena *arena, MlirStringRef folder) {
 const char *tfcOpenInput(TfcArena *arena, MlirStringRef path, TfcInput *input) {
   bool isStdin = tfcTextIs(path, "-");
   *input = (TfcInput){.file = isStdin ? tfcText("<stdin>") : path};
-  if (!isStdin && tfcIsFolder(path)) input->folder = path;
-  else if (tfcTextIsAny(tfcBaseName(path), modelFiles) && tfcIsRegularFile(path))
-    input->folder = tfcParentPath(arena, path);
+  if (!isStdin) input->folder = tfcModelFolderOf(arena, path);
   if (input->folder.data) {
     path = tfcFindModelFile(arena, input->folder);
     if (!path.data) return explainFolder(arena, input->folder);

@@ -33,3 +33,5 @@ const char *tfcExplainBytes(MlirStringRef bytes, TfcInputKind promised);
 
 // The saved_model.pb or saved_model.pbtxt of a folder; null data if it has neither.
 MlirStringRef tfcFindModelFile(TfcArena *arena, MlirStringRef folder);
+// The folder that `path` is or, as the file of a SavedModel, stands for. Null for other paths.
+MlirStringRef tfcModelFolderOf(TfcArena *arena, MlirStringRef path);

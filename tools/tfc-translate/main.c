@@ -1,6 +1,7 @@
 // tfc-translate: TensorFlow's files to MLIR and back, as tf-mlir-translate does it.
 #include "common/report.h"
 #include "format/files.h"
+#include "format/input.h"
 #include "format/output.h"
 #include "format/proto/text_format.h"
 #include "tfpasses/tfpasses.h"
@@ -106,15 +107,24 @@ static bool translateFile(TfcRun *run, TfcTranslateFlag translation, MlirStringR
   return succeeded;
 }
 
+// The file of a SavedModel stands for its whole folder.
+static TfcTexts inputsOf(TfcArena *arena, MlirStringRef path) {
+  TfcTexts inputs = {0};
+  const MlirStringRef paths[] = {path, tfcModelFolderOf(arena, path), valueOf(kDebugInfo)};
+  for (intptr_t i = 0; i < TFC_COUNT_OF(paths); ++i) {
+    MlirStringRef resolved = paths[i].length ? tfcResolvePath(arena, paths[i]) : paths[i];
+    if (resolved.length && tfcPathExists(resolved)) TFC_PUSH(arena, inputs, resolved);
+  }
+  return inputs;
+}
+
 static bool translate(TfcRun *run, TfcTranslateFlag translation) {
   static MlirStringRef name;
   MlirStringRef path = isGiven(kInput) ? valueOf(kInput) : tfcText("-");
   MlirStringRef output = isGiven(kOutput) ? valueOf(kOutput) : tfcText("-");
   name = tfcTextIs(path, "-") ? tfcText("<stdin>") : path;
   tfcReportDiagnostics(run->context, &name);
-  MlirStringRef input = tfcResolvePath(run->arena, path);
-  if (!tfcCheckOutputPlace(run, output, (TfcTexts){&input, input.data && tfcPathExists(input)}))
-    return false;
+  if (!tfcCheckOutputPlace(run, output, inputsOf(run->arena, path))) return false;
   Results results = {0};
   if (translation > kMlirToGraphDef) {
     TFC_PUSH(run->arena, results, (Result){tfcTranslateSavedModel(run, path, translation)});
