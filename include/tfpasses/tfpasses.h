@@ -102,9 +102,9 @@ TFC_CAPI_EXPORTED MlirAttribute tfcModelReadVariable(TfcModel model, intptr_t gr
 
 /// Writes a file, or for a SavedModel a folder that must not exist or be empty. The output appears
 /// whole or not at all, and is never the input. The modules stay as they are. Meanwhile the calling
-/// thread holds back SIGINT, SIGTERM, SIGHUP and SIGXFSZ: one that arrives makes the call fail, and
-/// is let through once nothing is left behind. A format of one graph takes the first that has the
-/// tag `serve`, or else the first.
+/// thread holds back SIGINT, SIGTERM, SIGHUP, SIGPIPE and SIGXFSZ: one that arrives makes the call
+/// fail, and is let through once nothing is left behind. A format of one graph takes the first that
+/// has the tag `serve`, or else the first.
 TFC_CAPI_EXPORTED MlirLogicalResult tfcModelWrite(TfcModel model, TfcFormat format,
                                                   MlirStringRef path);
 

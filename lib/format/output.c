@@ -12,7 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const int endingSignals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+// A warning raises SIGPIPE once nobody reads it.
+static const int endingSignals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
 
 static bool cannotWrite(const TfcDraft *draft, int error) {
   const char *advice = error == ENOSPC || error == EDQUOT ? ". Free some space, or write elsewhere"

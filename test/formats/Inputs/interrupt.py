@@ -28,3 +28,9 @@ for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         assert messages.read().endswith("error: interrupted; no partial output is left\n")
     assert process.wait() == 130, process.returncode
     assert sorted(os.listdir()) == before, os.listdir()
+
+# The reader of the warnings goes away, as `head` does.
+reader, writer = os.pipe()
+os.close(reader)
+assert subprocess.call(["tfc-opt", model, "-o", output, "--overwrite"], stderr=writer) != 0
+assert sorted(os.listdir()) == before, os.listdir()
