@@ -6,6 +6,7 @@
 // RUN: graph launch | FileCheck %s --check-prefix=LAUNCH
 // RUN: graph regions | FileCheck %s --check-prefix=REGIONS
 // RUN: graph stale | FileCheck %s --check-prefix=STALE --implicit-check-not=_read_only --implicit-check-not=_input_shapes
+// RUN: graph split | FileCheck %s --check-prefix=SPLIT
 // RUN: refused "entry function \`main\` must be present" tfc-opt two.mlir -o out.pb
 // RUN: refused "tf_device.launch" tfc-opt device.mlir -o out.pb
 // RUN: refused "is no op of TensorFlow's runtime" tfc-opt unknown.mlir -o out.pb
@@ -91,6 +92,31 @@ func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
 }
 func.func private @callee(%x: tensor<2xf32>) -> tensor<2xf32> attributes {tf._input_shapes = [#tf_type.shape<2>, #tf_type.shape<5>]} {
   return %x : tensor<2xf32>
+}
+
+//--- split.mlir
+// A session runs only what a fetched tensor needs, so that has to wait for its island's effects.
+// SPLIT: node { name: "write" op: "AssignVariableOp"
+// SPLIT: node { name: "[[ALL:.*]]" op: "NoOp" input: "^write"
+// SPLIT: node { name: "y" op: "Identity" input: "negate" input: "^[[ALL]]"
+// SPLIT-NOT: input: "^
+!handle = tensor<!tf_type.resource<tensor<f32>>>
+module attributes {tfc.model = {}} {
+  func.func @main() attributes {tfc.graph} {
+    tf_executor.graph {
+      %v, %c0 = tf_executor.island wraps "tf.VarHandleOp"() {container = "", shared_name = "v"} : () -> !handle loc("v")
+      %x, %c1 = tf_executor.island wraps "tf.Placeholder"() : () -> tensor<f32> loc("x")
+      %y, %c2 = tf_executor.island {
+        "tf.AssignVariableOp"(%v, %x) : (!handle, tensor<f32>) -> () loc("write")
+        %0 = "tf.Neg"(%x) : (tensor<f32>) -> tensor<f32> loc("negate")
+        tf_executor.yield %0 : tensor<f32>
+      }
+      %c3 = tf_executor.island wraps "tf._TfcName"(%y) {node = "y"} : (tensor<f32>) -> ()
+      %read, %c4 = tf_executor.island wraps "tf.ReadVariableOp"(%v) : (!handle) -> tensor<f32> loc("other_request")
+      tf_executor.fetch
+    }
+    return
+  }
 }
 
 //--- two.mlir

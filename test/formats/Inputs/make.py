@@ -50,4 +50,10 @@ elif kind == "diamonds":  # A SavedModel whose one constant is at the end of 2^N
       graph_def {{ node {{ name: "c" op: "Const" attr {{ key: "dtype" value {{ type: DT_INT32 }} }}
         attr {{ key: "value" value {{ tensor {{ dtype: DT_INT32 }} }} }} }} }}
       object_graph_def {{ {objects} nodes {{ constant {{ operation: "c" }} }} }} }}""".encode()
+elif kind == "heavy":  # MLIR with N constants that share one value of 1 MiB.
+    tensor = "tensor<1048576xi8>"
+    output = "\n".join([
+        f'#value = dense<"0x{"0102" * (1 << 19)}"> : {tensor}', "func.func @main() {",
+        *(f'%{i} = "tf.Const"() {{value = #value}} : () -> {tensor} loc("c{i}")'
+          for i in range(int(argument))), "return }"]).encode()
 sys.stdout.buffer.write(output)
