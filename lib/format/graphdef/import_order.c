@@ -76,7 +76,7 @@ static int byNumber(const void *a, const void *b) {
 
 static void sortSuccessors(Vertex *vertex, int (*compare)(const void *, const void *)) {
   if (vertex->successors.count > 1)
-    qsort((void *)vertex->successors.data, (size_t)vertex->successors.count, sizeof vertex,
+    qsort((void *)vertex->successors.data, (size_t)vertex->successors.count, sizeof(Vertex *),
           compare);
 }
 

@@ -14,5 +14,5 @@ typedef struct {
 } TfcGraphUses;
 
 // A verified module, or null after an error at `file`.
-MlirModule tfcImportModelGraph(TfcRun *run, MlirLocation file, const Tfc__GraphDef *graph,
+MlirModule tfcImportModelGraph(TfcRun *outer, MlirLocation file, const Tfc__GraphDef *graph,
                                const TfcGraphUses *uses);
