@@ -1,0 +1,50 @@
+"""The pipelines that must keep a model's meaning. A new pass joins with one line."""
+
+from programs import Rounding
+
+
+class Pipeline:
+    def __init__(self, passes: str, *rounds: Rounding, refuses_v1: bool = False) -> None:
+        self.flags = [f"--pass-pipeline=builtin.module({passes})"] if passes else []
+        self.rounds = frozenset(rounds)  # All other results must keep every bit.
+        self.refuses_v1 = refuses_v1  # Switch, Merge and Enter have no functional form.
+
+
+COARSEN = "func.func(tf-executor-island-coarsening)"
+BREAK_UP = "tf-executor-break-up-islands"
+PRUNE = "func.func(tf-executor-graph-pruning)"
+DISSOLVE = "func.func(tf-executor-to-functional-conversion)"
+REGIONS = "tf-functional-control-flow-to-regions"
+SHAPES = "tf-shape-inference"
+ONE_USE = "tf-guarantee-all-funcs-one-use"
+STANDARD = "tf-standard-pipeline"
+INLINING = "tf-standard-pipeline{enable-inliner=true}"
+COMPOSITES = "func.func(tfc-lower-composite-ops)"
+BATCHING = ("tfc-tune-batching{tfrt-num-batch-threads=2 tfrt-max-batch-size=16 "
+            "tfrt-allowed-batch-sizes=8,16 tfrt-batch-timeout-micros=0 "
+            "tfrt-max-enqueued-batches=4}")
+JOBS = f"tfc-tpu-to-cpu,tfc-lower-einsum,{BATCHING},tfc-outline-xla-launch"
+
+PIPELINES = {
+    "none": Pipeline(""),
+    "lower-einsum": Pipeline("tfc-lower-einsum", Rounding.EINSUM),
+    "outline-xla-launch": Pipeline("tfc-outline-xla-launch"),
+    "tune-batching": Pipeline(BATCHING),
+    "tpu-to-cpu": Pipeline("tfc-tpu-to-cpu", Rounding.BF16),
+    "prepare-tpu-embedding": Pipeline("tfc-prepare-tpu-embedding"),
+    "canonicalize": Pipeline("canonicalize"),
+    "cse": Pipeline("cse"),
+    "inline": Pipeline("inline"),
+    "symbol-dce": Pipeline("symbol-dce"),
+    "shape-inference": Pipeline(SHAPES),
+    "standard": Pipeline(STANDARD),
+    "standard-inlining": Pipeline(INLINING),
+    "coarsen-break-up": Pipeline(f"{COARSEN},{BREAK_UP}"),
+    "prune": Pipeline(PRUNE),
+    "to-functional": Pipeline(DISSOLVE, refuses_v1=True),
+    "to-regions": Pipeline(REGIONS),
+    "one-use": Pipeline(ONE_USE),
+    "lower-composites": Pipeline(f"{SHAPES},{COMPOSITES}", Rounding.COMPOSITE),
+    "regions-inlined": Pipeline(f"{STANDARD},{REGIONS},inline,{SHAPES},canonicalize,cse"),
+    "everything": Pipeline(f"{ONE_USE},{INLINING},{COMPOSITES},{JOBS},symbol-dce", *Rounding),
+}
