@@ -86,6 +86,20 @@ class Context:
         return tf.TensorShape([self.rows, WIDTH][2 - kind:])
 
 
+def op_of(result: Any) -> Any:
+    first = result[0] if isinstance(result, (list, tuple)) else result
+    return getattr(first, "op", first)
+
+
+def after(earlier: list[Any], build: Callable[[], Any]) -> Any:
+    with tf.control_dependencies(earlier):
+        result = build()
+    # Python omits an edge that runs beside data. But data orders nothing once a call is inlined.
+    op = op_of(result)
+    op._add_control_inputs([other for other in earlier if other not in op.control_inputs])
+    return result
+
+
 class Order:
     """The control edges that leave no race, and leave independent effects unordered."""
 
@@ -152,15 +166,12 @@ class Scope:
         if not reads and not writes:
             return build()
         reads = [*reads, PROGRESS]
-        with tf.control_dependencies(self.order.before(reads, writes)):
-            result = build()
-        first = result[0] if isinstance(result, (list, tuple)) else result
-        self.order.record(getattr(first, "op", first), reads, writes)
+        result = after(self.order.before(reads, writes), build)
+        self.order.record(op_of(result), reads, writes)
         return result
 
     def after_effects(self, tensor: Any, name: str | None = None) -> Any:
-        with tf.control_dependencies(self.order.pending()):
-            return ops.Identity(input=tensor, name=name)
+        return after(self.order.pending(), lambda: ops.Identity(input=tensor, name=name))
 
     def grow(self, count: int) -> None:
         steps = [step for step in STEPS if step.needs in self.can]
