@@ -21,6 +21,7 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 from pipelines import PIPELINES  # noqa: E402
 from programs import SEEDS_PER_MODEL  # noqa: E402
+from shrinking import narrowed, shrunk  # noqa: E402
 from trials import ORIGINAL, Bench, Finding, Trial  # noqa: E402
 from workers import Worker  # noqa: E402
 
@@ -33,6 +34,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--count", type=int, default=200, help="how many programs")
     parser.add_argument("--pipeline", action="append", choices=PIPELINES, metavar="NAME",
                         help=f"run only this, which may be repeated: {', '.join(PIPELINES)}")
+    parser.add_argument("--shrink", action="store_true",
+                        help="leave out the steps that a failure does not need, which is slow")
     parser.add_argument("--tool", type=Path, default=ROOT / "build/bin/tfc-opt")
     parser.add_argument("--keep", type=Path, default=ROOT / "build/differential",
                         help="the folder for the models of failures")
@@ -49,24 +52,9 @@ def models_of(first: int, count: int) -> Iterator[range]:
         yield range(max(start, first), min(start + SEEDS_PER_MODEL, first + count))
 
 
-def narrowed(trial: Trial, findings: list[Finding],
-             pipelines: list[str]) -> Iterator[tuple[Trial, Finding]]:
-    """Each finding in a model of one program, if it shows there too."""
-    explained = set()
-    for seed in trial.seeds if len(trial.seeds) > 1 else ():
-        suspects = {finding.pipeline for finding in findings if finding.seed in (seed, None)}
-        if suspects:
-            alone = Trial(trial.bench, range(seed, seed + 1), trial.folder / str(seed))
-            # If the model itself was broken, no pipeline has seen its sound programs yet.
-            for finding in alone.run([p for p in pipelines if {p, ORIGINAL} & suspects]):
-                explained |= {(finding.pipeline, seed), (finding.pipeline, None)}
-                yield alone, finding
-    yield from ((trial, f) for f in findings if (f.pipeline, f.seed) not in explained)
-
-
 def report(trial: Trial, finding: Finding, keep: Path) -> None:
     first, count = trial.seeds[0], len(trial.seeds)
-    folder = keep / f"{first}+{count}"
+    folder = keep / (f"{first}+{count}" + f"-{finding.pipeline}" * bool(trial.omitted))
     folder.mkdir(parents=True, exist_ok=True)
     for path in {trial.path(ORIGINAL), trial.path(finding.pipeline)}:
         if path.is_dir():
@@ -75,11 +63,13 @@ def report(trial: Trial, finding: Finding, keep: Path) -> None:
             shutil.copy(path, folder)
     pipeline = "none" if finding.pipeline == ORIGINAL else finding.pipeline
     command = [sys.executable, sys.argv[0], f"--tool={trial.bench.tool}", f"--seed={first}",
-               f"--count={count}", f"--pipeline={pipeline}"]
+               f"--count={count}", f"--pipeline={pipeline}", *["--shrink"] * bool(trial.omitted)]
     rewrite = [str(trial.bench.tool), str(folder / trial.path(ORIGINAL).name),
                *PIPELINES[pipeline].flags]
     seed = first if finding.seed is None else finding.seed
+    steps = [name for p in trial.programs if p.seed == seed for name in p.steps.values()]
     print(f"seed {seed}, {finding.pipeline}: {' '.join(finding.text.split())[:500]}\n"
+          f"  steps:   {' '.join(steps)}\n"
           f"  repeat:  {shlex.join(command)}\n  rewrite: {shlex.join(rewrite)}", flush=True)
 
 
@@ -93,6 +83,8 @@ def main() -> int:
             with tempfile.TemporaryDirectory() as scratch:
                 trial = Trial(bench, seeds, Path(scratch, "model"))
                 for where, finding in narrowed(trial, trial.run(pipelines), pipelines):
+                    if arguments.shrink:
+                        where, finding = shrunk(where, finding)
                     report(where, finding, arguments.keep)
                     failures[finding.pipeline] += 1
     print(f"{arguments.count} programs, {len(pipelines)} pipelines, "

@@ -50,14 +50,14 @@ def grow_body(scope: Scope) -> list[Any]:
     return [tensor for tensor, _ in scope.context.shown]
 
 
-def build_program(seed: int, form: Form) -> Built:
+def build_program(seed: int, form: Form, omitted: frozenset[int]) -> Built:
     dice = Dice(seed)
     rows = dice.one_of(None, None, None, 2, 2, 1, 0)
     program = Program(seed, [draw_inputs(dice, turn, rows) for turn in range(TURNS)])
     count = 0 if form is Form.FROZEN else dice.one_of(0, 1, 1, 2, 2)
     program.variables = {f"{program.name}_v{i}": dice.reals(WIDTH) for i in range(count)}
     references = [name for name in program.variables if form is Form.NODES and dice.chance(0.3)]
-    context = Context(program.name, dice, rows, references)
+    context = Context(program.name, dice, rows, references, omitted)
     can = Can.MIX_ROWS | Can.NEST | Can.HOST | Can.SHOW
     can |= Can.OPEN if form is Form.NODES else Can.NOTHING
     can |= Can.V1 if allows_v1_control_flow(seed) else Can.NOTHING
@@ -82,6 +82,7 @@ def build_program(seed: int, form: Form) -> Built:
                 program.rounding[f"out{i}"] = rounding
 
     program.inputs = {key: tensor.name for key, tensor in inputs.items()}
+    program.steps = context.steps
     program.guarded = context.guarded
     program.has_v1_control_flow = context.has_v1_control_flow
     return Built(program, context.functions, variables)

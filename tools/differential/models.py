@@ -48,12 +48,12 @@ def write_checkpoint(path: Path, programs: list[Program]) -> None:
                shape_and_slices=[""] * len(tensors), tensors=list(tensors.values()))
 
 
-def write_model(path: Path, seeds: range, form: Form) -> list[Program]:
+def write_model(path: Path, seeds: range, form: Form, omitted: frozenset[int]) -> list[Program]:
     model = saved_model_pb2.SavedModel(saved_model_schema_version=1)
     meta = model.meta_graphs.add()
     meta.meta_info_def.tags.append(TAG)
     with tf.Graph().as_default() as graph:
-        built = [build_program(seed, form) for seed in seeds]
+        built = [build_program(seed, form, omitted) for seed in seeds]
         for each in built:
             program = each.program
             signature = meta.signature_def[program.name]

@@ -42,6 +42,7 @@ class Program:
     inputs: dict[str, str] = field(default_factory=dict)  # Tensor names, by key.
     outputs: dict[str, str] = field(default_factory=dict)
     rounding: dict[str, Rounding] = field(default_factory=dict)  # By the key of an output.
+    steps: dict[int, str] = field(default_factory=dict)  # The name of each, by its seed.
     guarded: bool = False  # Whether it is meant to fail on some inputs.
     has_v1_control_flow: bool = False
 

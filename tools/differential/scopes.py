@@ -72,6 +72,8 @@ class Context:
     dice: Dice
     rows: int | None  # If every turn has the same number.
     references: list[str]  # The variables that are not resources.
+    omitted: frozenset[int]  # The seeds of steps.
+    steps: dict[int, str] = field(default_factory=dict)
     functions: list[Any] = field(default_factory=list)
     shown: list[tuple[Any, Rounding | None]] = field(default_factory=list)
     guarded: bool = False
@@ -175,8 +177,16 @@ class Scope:
 
     def grow(self, count: int) -> None:
         steps = [step for step in STEPS if step.needs in self.can]
-        for step in self.dice.choices(steps, [step.weight for step in steps], k=count):
-            step.take(self)
+        context, dice = self.context, self.dice
+        for step in dice.choices(steps, [step.weight for step in steps], k=count):
+            # Each step has a seed of its own, so that leaving one out keeps the others.
+            seed = dice.getrandbits(32)
+            if seed not in context.omitted:
+                context.steps[seed] = step.take.__name__
+                state = dice.getstate()
+                dice.seed(seed)
+                step.take(self)
+                dice.setstate(state)
 
     def inner_can(self) -> Can:
         return self.can & ~Can.SHOW & ~(Can.NEST if self.depth else Can.NOTHING)

@@ -32,8 +32,9 @@ class Finding:
 
 
 class Trial:
-    def __init__(self, bench: Bench, seeds: range, folder: Path) -> None:
-        self.bench, self.seeds, self.folder = bench, seeds, folder
+    def __init__(self, bench: Bench, seeds: range, folder: Path,
+                 omitted: frozenset[int] = frozenset()) -> None:
+        self.bench, self.seeds, self.folder, self.omitted = bench, seeds, folder, omitted
         self.form, self.runtimes = plan_of(seeds[0])
         self.programs: list[Program] = []
         self.fingerprints = Fingerprints()
@@ -103,7 +104,7 @@ class Trial:
     def run(self, pipelines: list[str]) -> list[Finding]:
         try:
             self.programs = self.bench.worker.call(
-                write_model, self.path(ORIGINAL), self.seeds, self.form)
+                write_model, self.path(ORIGINAL), self.seeds, self.form, self.omitted)
             findings = [Finding(ORIGINAL, program.seed, f"{runtime.value}: {error}")
                         for runtime in self.runtimes
                         for program, seen in zip(self.programs, self.observe(ORIGINAL, runtime))
