@@ -178,9 +178,12 @@ def v1_while(scope: Scope) -> None:
         result = grown(inner, kind)
         return [inner.after_effects(ops.AddV2(x=counter, y=1)), result]
 
+    # A call that ignores an argument leaves an Enter without users. If that is the last to run,
+    # TensorFlow's executor silently abandons a loop whose next iteration had to wait.
+    parallel = 10 if Can.NEST in scope.inner_can() else scope.dice.one_of(1, 10)
     counter, result = tf.compat.v1.while_loop(
         lambda counter, _: ops.Less(x=counter, y=limit), body,
         [scope.after_effects(tf.constant(0)), scope.pick(kind).tensor],
-        [tf.TensorShape([]), tf.TensorShape(None)], scope.dice.one_of(1, 10), back_prop=False)
+        [tf.TensorShape([]), tf.TensorShape(None)], parallel, back_prop=False)
     scope.order.record(ops.Identity(input=counter).op, [], [PROGRESS])
     scope.add(result, kind)
