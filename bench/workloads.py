@@ -378,6 +378,40 @@ def call_chain(n: int) -> str:
     return module(*printed)
 
 
+def repeated_calls(n: int) -> str:
+    """n calls of one small function."""
+    callee, fn = Function("step"), entry()
+    printed = callee.functional(callee.op("Tanh", [callee.arg(ACTIVATION)], ACTIVATION))
+    x = fn.arg(ACTIVATION)
+    for _ in range(n):
+        x = fn.call(callee, [x], ACTIVATION)
+    return module(fn.functional(x), printed)
+
+
+def reads_then_writes(n: int) -> str:
+    """n / 3 reads of a handle that may be any variable, then as many writes of distinct ones."""
+    fn = entry()
+    x = fn.arg(BIAS)
+    unknown = fn.op("Unknown", [], handle(BIAS))
+    for _ in range(max(1, n // 3)):
+        x = fn.op("ReadVariableOp", [unknown], BIAS)
+    for _ in range(max(1, n // 3)):
+        fn.effect("AssignVariableOp", [fn.variable(BIAS), x])
+    return module(fn.one_island(fn.op("Einsum", [x], SCALAR, equation='"a->"')))
+
+
+def idle_chain(n: int) -> str:
+    """n / 2 products with 1 in a row, whose end has as many users."""
+    fn = entry()
+    x, one = fn.arg(BIAS), fn.const("1.0", SCALAR)
+    total = fn.op("Einsum", [x, x], BIAS, equation='"a,a->a"')
+    for _ in range(n // 2):
+        x = fn.op("Mul", [x, one], BIAS)
+    for _ in range(n // 2):
+        total = fn.op("AddV2", [total, x], BIAS)
+    return module(fn.functional(total))
+
+
 @dataclass(frozen=True)
 class Workload:
     generate: Callable[[int], str]
@@ -420,6 +454,11 @@ WORKLOADS: Mapping[str, Workload] = {
         "tf-shape-inference,func.func(tf-functional-to-executor-conversion),"
         "tf-executor-break-up-islands",
     ),
+    "inline-chain": Workload(call_chain, "inline"),
+    "inline-many": Workload(repeated_calls, "inline"),
+    "wide-order": Workload(reads_then_writes, "tf-executor-break-up-islands"),
+    "wide-order-job": Workload(reads_then_writes, "tfc-lower-einsum"),
+    "idle-chain": Workload(idle_chain, "tfc-lower-einsum"),
 }
 
 

@@ -25,6 +25,7 @@ TfcModelState *tfcStartModel(MlirContext context, const TfcReadOptions *options)
   TfcArena arena = {0};
   TfcModelState *model = TFC_NEW(&arena, TfcModelState, 1);
   *model = (TfcModelState){arena, {&model->arena, context}, mlirLocationUnknownGet(context)};
+  if (options->opList.length) tfcProtectInput(model, options->opList);
   if (loadDialects(&model->run) &&
       (!options->opList.length ||
        (model->userOps = tfcReadMessageFile(&model->run, options->opList, TFC_KIND(op_list)))))

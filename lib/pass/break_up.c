@@ -180,7 +180,8 @@ static void awaitCaptures(TfcBuilder *builder, MlirOperation island, Members mem
   TFC_FOR_EACH (value, tfcCaptures(run, island)) {
     MlirOperation producer = tfcDefiningOp(value);
     if (tfcMapHas(&awaited, value.ptr) || !tfcIslandDependsOn(first->op, value) ||
-        (tfcIsIsland(producer) && willBeSplit(producer)))
+        (tfcIsIsland(producer) &&
+         (!tfcSetAdd(run->arena, &awaited, producer.ptr) || willBeSplit(producer))))
       continue;
     MlirValue control = tfcControlFollowing(builder, value);
     if (tfcSetAdd(run->arena, &awaited, control.ptr)) TFC_PUSH(run->arena, *controls, control);
@@ -243,14 +244,15 @@ static bool wrapsEffects(const TfcSideEffects *effects, MlirOperation island) {
 static void addAwaitedControls(const BreakUp *breakUp, MlirOperation user, TfcValues controls) {
   TfcRun *run = breakUp->run;
   TfcValues operands = tfcOperands(run, user);
-  TfcMap producers = {0};
+  TfcMap producers = {0}, seen = {0};
   // A call may start, and end, without an argument.
   bool needsCaptures = breakUp->policy == kTfcForRuntime && tfcIsIsland(user) &&
                        !tfcMayHaveCallees(tfcWrappedOp(user));
   TFC_FOR_EACH (operand, needsCaptures ? tfcInputs(run, user) : operands) {
     MlirOperation producer = tfcDefiningOp(operand);
-    if (producer.ptr && (breakUp->policy == kTfcLikeTensorFlow || tfcIsControl(operand) ||
-                         !wrapsEffects(breakUp->effects, producer)))
+    if (producer.ptr &&
+        (breakUp->policy == kTfcLikeTensorFlow || tfcIsControl(operand) ||
+         (tfcSetAdd(run->arena, &seen, producer.ptr) && !wrapsEffects(breakUp->effects, producer))))
       tfcSetAdd(run->arena, &producers, producer.ptr);
   }
   TFC_FOR_EACH_REVERSED (control, controls)

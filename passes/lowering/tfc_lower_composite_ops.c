@@ -53,7 +53,7 @@ const TfcPassDef tfcLowerCompositeOpsPass = {
         "TruncateDiv, Xdivy, Xlog1py, Xlogy, ZerosLike and _UnaryOpsComposition. What a "
         "decomposition emits is decomposed in turn if it is among the chosen ops. New ops keep the "
         "`device` and the compilation marks of the op they replace.\n\nFloating-point results may "
-        "round differently, adding a constant 0 keeps -0, and an input that the op would reject at "
+        "round differently, and an input that the op would reject at "
         "run time may go unreported. Many decompositions need ranks, static sizes or constant "
         "operands, so run `tf-shape-inference` first; an op that lacks them stays. So does a "
         "BatchToSpaceND with impossible blocks or crops, whose error does not fail the pass. "

@@ -63,8 +63,8 @@ func.func @several_blocks(%a: !r) -> !r {
 // A handle without a device may be placed with either.
 func.func @devices_that_may_be_one() {
   // expected-remark @+1 {{Result #0, ID 0 : 0, 1}}
-  %open = "tf.VarHandleOp"() {shared_name = "a"} : () -> tensor<!tf_type.resource>
+  %open = "tf.VarHandleOp"() {shared_name = "a"} : () -> tensor<!tf_type.resource<tensor<f32>>>
   // expected-remark @+1 {{Result #0, ID 1 : 0, 1}}
-  %placed = "tf.VarHandleOp"() {shared_name = "a", device = "/device:CPU:0"} : () -> tensor<!tf_type.resource>
+  %placed = "tf.VarHandleOp"() {shared_name = "a", device = "/device:CPU:0"} : () -> tensor<!tf_type.resource<tensor<f32>>>
   return
 }

@@ -54,3 +54,19 @@ func.func @types_that_one_type_cannot_tell(%x: tensor<2xf32>, %i: tensor<i32>) {
   }
   return
 }
+
+// -----
+
+// Without the braces, the next op's result would read as an operand.
+// CHECK-LABEL: func @bare_triggers
+// CHECK: tf_executor.ControlTrigger {}
+// CHECK-NEXT: tf_executor.ControlTrigger {}
+// CHECK-NEXT: tf_executor.island(%{{.*}}, %{{.*}}) wraps
+func.func @bare_triggers() {
+  tf_executor.graph {
+    %a = tf_executor.ControlTrigger {}
+    %b = tf_executor.ControlTrigger
+    %c = tf_executor.island(%a, %b) wraps "tf.NoOp"() : () -> ()
+  }
+  return
+}

@@ -92,7 +92,6 @@ static bool checkFlags(const Run *run) {
 }
 
 static bool load(const Run *run, TfcModelState *model, const TfcReadOptions *options) {
-  if (options->opList.length) tfcProtectInput(model, options->opList);
   if (run->input.kind != kTfcMlirInput) {
     tfcDriverBeginStep(run->driver, "Import");
     return tfcLoadModel(model, &run->input, options, run->format != kTfcFormatSavedModel);

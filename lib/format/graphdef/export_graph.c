@@ -215,7 +215,7 @@ Tfc__GraphDef *tfcExportGraphDef(TfcRun *run, MlirOperation module, TfcExportOpt
       !exportLibrary(exporter, functions, graph->library))
     return NULL;
   setVersions(run, module, graph);
-  if (tfcNormalize(run->arena, graph)) return graph;
+  if (tfcNormalize(run->arena, graph) == kTfcNoMessageFault) return graph;
   tfcErrorAt(tfcLocation(module),
              "an attribute nests deeper than the %d messages that TensorFlow reads",
              kTfcMaxMessageDepth);

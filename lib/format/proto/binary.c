@@ -43,8 +43,10 @@ void *tfcParseBinary(TfcArena *arena, const ProtobufCMessageDescriptor *kind, Ml
     message = protobuf_c_message_unpack(
         kind, &(ProtobufCAllocator){allocateWithinBudget, leaveToArena, &budget}, bytes.length,
         (const uint8_t *)bytes.data);
-  if (message && !budget.problem && !tfcNormalize(arena, message)) budget.problem = tooDeep;
-  if (!message && !budget.problem) budget.problem = "it is cut short, damaged or of another format";
+  TfcMessageFault fault = message ? tfcNormalize(arena, message) : kTfcNoMessageFault;
+  if (fault == kTfcNestsTooDeeply) budget.problem = tooDeep;
+  if ((!message || fault) && !budget.problem)
+    budget.problem = "it is cut short, damaged or of another format";
   if (problem) *problem = budget.problem;
   return budget.problem ? NULL : message;
 }

@@ -112,8 +112,13 @@ static void supplyValue(TfcArena *arena, ProtobufCMessage *entry) {
     *(void **)items.data = tfcNewMessage(arena, value->descriptor);
 }
 
-static bool normalize(TfcArena *arena, ProtobufCMessage *message, int depth) {
-  if (depth > kTfcMaxMessageDepth) return false;
+static TfcMessageFault normalize(TfcArena *arena, ProtobufCMessage *message, int depth) {
+  enum { kHighestFieldNumber = (1 << 29) - 1 };
+  if (depth > kTfcMaxMessageDepth) return kTfcNestsTooDeeply;
+  // protobuf-c lets these through when their tag is padded.
+  for (unsigned i = 0; i < message->n_unknown_fields; ++i)
+    if (!message->unknown_fields[i].tag || message->unknown_fields[i].tag > kHighestFieldNumber)
+      return kTfcBadFieldNumber;
   const ProtobufCMessageDescriptor *kind = message->descriptor;
   for (const ProtobufCFieldDescriptor *field = kind->fields; field < kind->fields + kind->n_fields;
        ++field) {
@@ -126,13 +131,16 @@ static bool normalize(TfcArena *arena, ProtobufCMessage *message, int depth) {
           sortMap(children, items.count);
     for (size_t i = 0; i < items.count; ++i) {
       if (isMap) supplyValue(arena, children[i]);
-      if (!normalize(arena, children[i], depth + 1)) return false;
+      TfcMessageFault fault = normalize(arena, children[i], depth + 1);
+      if (fault) return fault;
     }
   }
-  return true;
+  return kTfcNoMessageFault;
 }
 
-bool tfcNormalize(TfcArena *arena, void *message) { return normalize(arena, message, 0); }
+TfcMessageFault tfcNormalize(TfcArena *arena, void *message) {
+  return normalize(arena, message, 0);
+}
 
 bool tfcHasUnknownFields(const void *message) {
   const ProtobufCMessage *base = message;

@@ -57,8 +57,8 @@ typedef struct {
 TfcFieldItems tfcFieldItems(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
 bool tfcIsMapEntry(const ProtobufCMessageDescriptor *kind);
 
-// Sorts every map by key, keeps the last entry of each key, and gives each entry a value. False if
-// messages nest deeper than kTfcMaxMessageDepth.
-bool tfcNormalize(TfcArena *arena, void *message);
+typedef enum { kTfcNoMessageFault, kTfcNestsTooDeeply, kTfcBadFieldNumber } TfcMessageFault;
+// Sorts every map by key, keeps the last entry of each key, and gives each entry a value.
+TfcMessageFault tfcNormalize(TfcArena *arena, void *message);
 // At any depth.
 bool tfcHasUnknownFields(const void *message);

@@ -208,7 +208,7 @@ void *tfcParseText(TfcArena *arena, const Kind *kind, MlirStringRef text, TfcSyn
   TfcLexer lexer = lexerOf(arena, &text);
   void *message = tfcNewMessage(arena, kind);
   if (parseFields(&lexer, message, -1, 0) &&
-      (tfcNormalize(arena, message) ||
+      (tfcNormalize(arena, message) == kTfcNoMessageFault ||
        tfcLexerFail(&lexer, text.data, "messages nest deeper than the limit of %d",
                     kTfcMaxMessageDepth)))
     return message;

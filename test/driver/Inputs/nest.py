@@ -9,6 +9,19 @@ if kind == "arrays":
 elif kind == "aliases":
     print("#a0 = []", *(f"#a{i + 1} = [#a{i}]" for i in range(depth)), sep="\n")
     print(f"module attributes {{tf.a = #a{depth}}} {{}}")
+elif kind == "modules":
+    print("module {" * depth + "}" * depth)
+elif kind == "minuses":
+    print(f"module attributes {{tf.a = affine_map<(d0) -> ({'- ' * depth}d0)>}} {{}}")
+elif kind == "remainders":
+    print(f"module attributes {{tf.a = affine_set<(d0)[s0] : (d0{' mod s0' * depth} >= 0)>}} {{}}")
+elif kind == "ifs":
+    for i in range(depth):
+        print(f"func.func {'private ' * bool(i)}@f{i}(%p: tensor<i1>) {{",
+              f'"tf.If"(%p, %p) {{then_branch = @f{i + 1}, else_branch = @f{depth},',
+              "is_stateless = false} : (tensor<i1>, tensor<i1>) -> ()\nreturn }")
+    print(f'func.func private @f{depth}(%p: tensor<i1>) {{ "tf.Print"(%p) {{message = ""}}',
+          ": (tensor<i1>) -> tensor<i1>\nreturn }")
 elif kind == "quoted":
     print(f'// {"(" * depth}\nmodule attributes {{tf.a = "\\"{"[" * depth}"}} {{}}')
 else:
