@@ -34,6 +34,7 @@ static void addFlags(TfcAccesses *to, const TfcAccesses *from) {
   to->guessedUnknown |= from->guessedUnknown;
   to->allocates |= from->allocates;
   to->mustExecute |= from->mustExecute;
+  to->checks |= from->checks;
   to->isImpure |= from->isImpure;
 }
 
@@ -77,6 +78,7 @@ static void addDeclared(const TfcAccessModel *model, TfcArena *arena, TfcAccesse
     addHandle(model, arena, to, tfcResult(op, i), kTfcWrites);
   to->allocates |= allocates;
   to->mustExecute |= tfcHasTrait(op, kTfcOpMustExecute);
+  to->checks |= tfcIsOp(op, "tf.CheckNumerics");
 
   // The ordering tokens of a collective take the place of the one global order.
   if (!effect || !effect->onKinds || (effect->kinds == kTfcCollectiveOrderState && handles)) return;

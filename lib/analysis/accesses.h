@@ -10,6 +10,7 @@ typedef struct {
   bool anyRendezvous;          // Writes every send and receive.
   bool guessedUnknown;         // Ordered like an unknown write, only because it declares nothing.
   bool allocates, mustExecute; // Neither orders anything.
+  bool checks;                 // It may stop the program with tf.CheckNumerics.
   bool isImpure;               // Makes the function around it impure by TensorFlow's narrower rule.
 } TfcAccesses;
 

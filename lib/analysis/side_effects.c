@@ -5,7 +5,7 @@
 
 typedef struct {
   TfcOps predecessors, successors;
-  bool isOrdered, mayBeSink;
+  bool isOrdered, mayBeSink, checks;
 } Neighbours;
 
 struct TfcSideEffects {
@@ -35,6 +35,7 @@ static void addOp(const Walk *walk, Ordered *block, MlirOperation op, const TfcA
   tfcMapSet(arena, &effects->neighbours, op.ptr, own);
   if (!own) return;
   own->isOrdered = tfcAccessesAnything(accesses);
+  own->checks = accesses->checks;
   own->mayBeSink = own->isOrdered || accesses->allocates;
   if (!own->isOrdered) return;
 
@@ -138,6 +139,11 @@ bool tfcHasEffects(const TfcSideEffects *effects, MlirOperation op) {
 bool tfcIsOrdered(const TfcSideEffects *effects, MlirOperation op) {
   const Neighbours *neighbours = tfcMapGet(&effects->neighbours, op.ptr);
   return neighbours && neighbours->isOrdered;
+}
+
+bool tfcChecksNumerics(const TfcSideEffects *effects, MlirOperation op) {
+  const Neighbours *neighbours = tfcMapGet(&effects->neighbours, op.ptr);
+  return neighbours && neighbours->checks;
 }
 
 TfcOps tfcSinks(TfcRun *run, const TfcSideEffects *effects, MlirOperation function) {

@@ -29,6 +29,8 @@ TfcOps tfcSinks(TfcRun *run, const TfcSideEffects *effects, MlirOperation functi
 bool tfcHasEffects(const TfcSideEffects *effects, MlirOperation op);
 // Whether it reads or writes anything, and so can have neighbours.
 bool tfcIsOrdered(const TfcSideEffects *effects, MlirOperation op);
+// Whether it is, holds or calls a tf.CheckNumerics, which the order above takes no notice of.
+bool tfcChecksNumerics(const TfcSideEffects *effects, MlirOperation op);
 // Whether a call to it may be dropped, merged or moved freely. False for a declaration.
 bool tfcIsPureFunction(const TfcSideEffects *effects, MlirOperation function);
 // The same for a function of any module. `byModule` starts empty, and keeps the analyses so far.

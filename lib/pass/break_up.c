@@ -20,9 +20,9 @@ typedef struct {
 // An op of the island that is being split.
 typedef struct {
   MlirOperation op;
-  bool isSource, isSink, hasEffects, followsEffect;
-  MlirOperation guard; // The latest check before it, if it has effects.
-  MlirValue control;   // Of its new island.
+  bool isSource, isSink, hasEffects;
+  TfcOps earlier;    // What it follows in the island, apart from its inputs.
+  MlirValue control; // Of its new island.
 } Member;
 
 typedef struct {
@@ -48,11 +48,11 @@ static bool hasEffects(const TfcSideEffects *effects, MlirOperation op) {
   return tfcHasEffects(effects, op) && !tfcIsOp(op, TFC_PIN_OP);
 }
 
-// An op that can stop the program but accesses nothing, so that the analysis orders nothing after
-// it. What has effects after it must not happen if it fails.
+// An op that can stop the program, though the analysis does not order it for that. If it fails, the
+// effects before it must have happened, and those after it must not.
 static bool isCheck(const TfcSideEffects *effects, MlirOperation op) {
-  return (tfcIsOp(op, "tf.CheckNumerics") || tfcMayHaveCallees(op)) && tfcHasEffects(effects, op) &&
-         !tfcIsOrdered(effects, op);
+  return tfcChecksNumerics(effects, op) ||
+         (tfcMayHaveCallees(op) && tfcHasEffects(effects, op) && !tfcIsOrdered(effects, op));
 }
 
 // Whether parts of it may run before its operands are there, or after its results are.
@@ -61,23 +61,45 @@ static bool runsInParts(const BreakUp *breakUp, const Member *member) {
          (breakUp->policy == kTfcForRuntime && member->hasEffects && tfcMayHaveCallees(member->op));
 }
 
+typedef struct {
+  MlirOperation latest;
+  TfcOps since;    // The ordered effects after it.
+  TfcMap followed; // Those of them that another follows.
+} Checks;
+
+static TfcOps effectsBefore(const BreakUp *breakUp, const Members *members, Checks *checks,
+                            const Member *member) {
+  TfcArena *arena = breakUp->run->arena;
+  TfcOps earlier = {0};
+  TFC_FOR_EACH (predecessor, tfcPredecessors(breakUp->effects, member->op)) {
+    if (!findMember(members, predecessor)) continue;
+    TFC_PUSH(arena, earlier, predecessor);
+    tfcSetAdd(arena, &checks->followed, predecessor.ptr);
+  }
+  if (!member->hasEffects) return earlier;
+  bool followsCheck = false;
+  TFC_FOR_EACH (op, earlier) followsCheck |= op.ptr == checks->latest.ptr;
+  if (checks->latest.ptr && !followsCheck) TFC_PUSH(arena, earlier, checks->latest);
+  if (isCheck(breakUp->effects, member->op)) {
+    TFC_FOR_EACH (op, checks->since)
+      if (!tfcMapHas(&checks->followed, op.ptr)) TFC_PUSH(arena, earlier, op);
+    *checks = (Checks){member->op};
+  } else if (tfcIsOrdered(breakUp->effects, member->op)) {
+    TFC_PUSH(arena, checks->since, member->op);
+  }
+  return earlier;
+}
+
 // A source waits for nothing in the island, and nothing there waits for a sink.
 static Members findSourcesAndSinks(const BreakUp *breakUp, MlirOperation island) {
   TfcRun *run = breakUp->run;
   Members members = {0};
-  MlirOperation check = TFC_NO_OP;
+  Checks checks = {0};
   TFC_FOR_EACH (op, tfcBodyOps(run, tfcBody(island, 0))) {
     Member member = {op, true, true, hasEffects(breakUp->effects, op)};
-    if (member.hasEffects && check.ptr) {
-      member.guard = check;
-      member.isSource = findMember(&members, check)->isSink = false;
-    }
-    if (member.hasEffects && isCheck(breakUp->effects, op)) check = op;
-    TFC_FOR_EACH (predecessor, tfcPredecessors(breakUp->effects, op)) {
-      Member *earlier = findMember(&members, predecessor);
-      if (earlier) member.isSource = earlier->isSink = false;
-      member.followsEffect |= earlier != NULL;
-    }
+    member.earlier = effectsBefore(breakUp, &members, &checks, &member);
+    TFC_FOR_EACH (earlier, member.earlier)
+      member.isSource = findMember(&members, earlier)->isSink = false;
     TFC_FOR_EACH (input, tfcInputs(run, op)) {
       Member *producer = findMember(&members, tfcDefiningOp(input));
       if (!producer) continue;
@@ -170,7 +192,7 @@ static void awaitCaptures(TfcBuilder *builder, MlirOperation island, Members mem
   for (intptr_t i = members.list.count - 1; i >= 0; --i)
     if (members.list.data[i].hasEffects) {
       first = &members.list.data[i];
-      effects += !first->followsEffect;
+      effects += !first->earlier.count;
     }
   if (!first) return;
   TFC_FOR_EACH (control, *controls) tfcSetAdd(run->arena, &awaited, control.ptr);
@@ -196,11 +218,8 @@ static TfcValues wrapMembers(const BreakUp *breakUp, TfcBuilder *builder, Member
   for (intptr_t i = 0; i < members.list.count; ++i) {
     Member *member = &members.list.data[i];
     TfcValues controls = member->isSource ? incoming : (TfcValues){0};
-    TFC_FOR_EACH (predecessor, tfcPredecessors(breakUp->effects, member->op)) {
-      const Member *earlier = findMember(&members, predecessor);
-      if (earlier && earlier < member) TFC_PUSH(arena, controls, earlier->control);
-    }
-    if (member->guard.ptr) TFC_PUSH(arena, controls, findMember(&members, member->guard)->control);
+    TFC_FOR_EACH (earlier, member->earlier)
+      TFC_PUSH(arena, controls, findMember(&members, earlier)->control);
     member->control = tfcControlOf(tfcWrapInIsland(builder, member->op, controls));
     if (member->isSink) TFC_PUSH(arena, sinks, member->control);
   }

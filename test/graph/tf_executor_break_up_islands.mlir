@@ -156,3 +156,33 @@ func.func private @declarations_are_skipped()
 func.func @functional() {
   return
 }
+
+// -----
+
+// If a check fails, what stood before it has happened and what stands after it has not.
+// CHECK-LABEL: func @checks_keep_their_place
+// CHECK: %[[WRITE:.*]] = tf_executor.island wraps "tf.AssignVariableOp"(%arg0
+// CHECK-NEXT: %[[CHECK:control[_0-9]*]] = tf_executor.island(%[[WRITE]]) wraps "tf.CheckNumerics"
+// CHECK-NEXT: %[[CALL:control[_0-9]*]] = tf_executor.island({{.*}}%[[CHECK]]) wraps "tf.StatefulPartitionedCall"
+// CHECK-NEXT: tf_executor.island(%[[CALL]]) wraps "tf.AssignVariableOp"(%arg1
+!v = tensor<!tf_type.resource<tensor<f32>>>
+func.func @checks_keep_their_place(%a: !v, %b: !v, %x: tensor<f32>) {
+  tf_executor.graph {
+    %done = tf_executor.island {
+      "tf.AssignVariableOp"(%a, %x) : (!v, tensor<f32>) -> ()
+      %0 = "tf.CheckNumerics"(%x) {message = "first"} : (tensor<f32>) -> tensor<f32>
+      "tf.StatefulPartitionedCall"(%a, %x) {f = @checked_write, config = "", config_proto = "", executor_type = ""} : (!v, tensor<f32>) -> ()
+      "tf.AssignVariableOp"(%b, %x) : (!v, tensor<f32>) -> ()
+    }
+    tf_executor.fetch %done : !tf_executor.control
+  }
+  return
+}
+func.func private @checked_write(%v: !v, %x: tensor<f32>) {
+  tf_executor.graph {
+    %0, %c0 = tf_executor.island wraps "tf.CheckNumerics"(%x) {message = "second"} : (tensor<f32>) -> tensor<f32>
+    %c1 = tf_executor.island wraps "tf.AssignVariableOp"(%v, %0) : (!v, tensor<f32>) -> ()
+    tf_executor.fetch %c1 : !tf_executor.control
+  }
+  return
+}
