@@ -28,6 +28,16 @@ const char *const tfcDialectDifferences[] = {
     "`tf.PartitionedCall`, "
     "`tf.BatchFunction` or `tf.XlaLaunchV2`: its callee may have effects. TensorFlow takes these "
     "ops to be pure.",
+    "`cse`, `canonicalize` and `inline` keep what an executor island waits for, and whether it is "
+    "dead. TensorFlow drops both with the island's last use of a value.",
+    "Ops with an operand of reference type, and placeholders, are neither merged nor dropped.",
+    "A fold keeps the sign of a zero: `x + 0.0` stays, and `x + -0.0` is `x`.",
+    "`inline` keeps a call that asks for XLA, as `jit_compile` does, and ends with an error at the "
+    "limit on copied ops.",
+    "Handles of one name are taken for one variable unless their devices certainly differ.",
+    "A property that an op does not have, such as a later release's, is kept and printed again.",
+    "A `tf_executor.ControlTrigger` without operands or attributes prints `{}`, so that it reads "
+    "back.",
     "The results of `tf_device.launch` and `tf_device.cluster` must match what their region "
     "returns.",
     "`tf_executor.Exit`, `tf_executor._SwitchN` and `tf_device.replicate` print in generic form "

@@ -4,7 +4,7 @@
 #include "ir/ir.h"
 
 // The module is verified, and stays as it is. Null after an error. `userOps` may be null.
-Tfc__GraphDef *tfcExportForRuntime(TfcRun *run, MlirOperation module, const Tfc__OpList *userOps);
+Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module, const Tfc__OpList *userOps);
 
 // Its steps, each on a copy of the module.
 

@@ -26,10 +26,11 @@ TfcModelState *tfcStartModel(MlirContext context, const TfcReadOptions *options)
   TfcModelState *model = TFC_NEW(&arena, TfcModelState, 1);
   *model = (TfcModelState){arena, {&model->arena, context}, mlirLocationUnknownGet(context)};
   if (options->opList.length) tfcProtectInput(model, options->opList);
-  if (loadDialects(&model->run) &&
-      (!options->opList.length ||
-       (model->userOps = tfcReadMessageFile(&model->run, options->opList, TFC_KIND(op_list)))))
-    return model;
+  if (loadDialects(&model->run)) {
+    if (!options->opList.length) return model;
+    model->userOps = tfcReadMessageFile(&model->run, options->opList, TFC_KIND(op_list));
+    if (model->userOps) return model;
+  }
   tfcFreeModel(model);
   return NULL;
 }

@@ -29,9 +29,10 @@ void tfcRestoreControlEdges(TfcRun *run, const TfcControlEdges *edges, MlirOpera
     TFC_PUSH_ALL(run->arena, controls, TFC_SLICE(operands, data, operands.count));
     MlirValue control = {tfcMapGet(&latest, key)};
     if (control.ptr) TFC_PUSH(run->arena, controls, control);
-    for (intptr_t i = 0; awaited && i < awaited->entries.count; ++i)
-      if ((control.ptr = tfcMapGet(&latest, awaited->entries.data[i].key)))
-        TFC_PUSH(run->arena, controls, control);
+    for (intptr_t i = 0; awaited && i < awaited->entries.count; ++i) {
+      control.ptr = tfcMapGet(&latest, awaited->entries.data[i].key);
+      if (control.ptr) TFC_PUSH(run->arena, controls, control);
+    }
     operands.count = data;
     TFC_PUSH_ALL(run->arena, operands, tfcDistinctValues(run, controls));
     tfcSetOperands(run, node, operands);

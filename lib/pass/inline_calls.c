@@ -78,7 +78,8 @@ static bool inlineAll(Inliner *inliner, const TfcCallNode *root) {
       if (moves) addSites(inliner, &sites, site.callee, NULL);
       continue;
     }
-    if ((inliner->copiedOps += copied) > kTfcMaxClonedOps)
+    inliner->copiedOps += copied;
+    if (inliner->copiedOps > kTfcMaxClonedOps)
       return tfcErrorAt(location, "inlining would copy more than the limit of %d ops",
                         kTfcMaxClonedOps);
     handDownDevice(&site, next);

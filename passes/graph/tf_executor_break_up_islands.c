@@ -40,6 +40,7 @@ const TfcPassDef tfcBreakUpIslandsPass = {
         "wait for a `tf.Identity` of that value, so they stay in its branch.",
         "The ops of an island that uses a value from a Switch branch or a loop all stay there. "
         "TensorFlow lets those that do not use the value run unconditionally.",
+        "A `tf.CheckNumerics` keeps its place among the effects of its island.",
         "A value that an op's regions capture counts as an operand, which saves control edges."),
     .statistics = TFC_STATISTICS({"islands", "Islands split or filled"}),
     .run = breakUpIslands,
