@@ -92,15 +92,16 @@ class Task:
     make: Callable[[Path], None]
     flags: list[str]
     in_tensorflow: Callable[[Path, Path], None]
+    suffix: str = ""
 
 
 # TensorFlow's import of a graph infers shapes, so `graph-with-shapes` is the same work.
 TASKS = {
     "mobilenet": Task(make_mobilenet, ["--tfc-tpu-to-cpu"], load_and_save),
     "mobilenet-bf16": Task(make_mobilenet_bf16, ["--tfc-tpu-to-cpu"], load_and_save),
-    "graph": Task(make_long_graph, ["--emit=mlir"], convert_graph),
+    "graph": Task(make_long_graph, ["--emit=mlir"], convert_graph, ".pb"),
     "graph-with-shapes": Task(
-        make_long_graph, ["--tf-shape-inference", "--emit=mlir"], convert_graph),
+        make_long_graph, ["--tf-shape-inference", "--emit=mlir"], convert_graph, ".pb"),
     "heavy": Task(make_heavy_model, ["--tfc-lower-einsum"], load_and_save),
 }
 
@@ -143,7 +144,7 @@ def medians(costs: list[Cost]) -> Cost:
 
 
 def measure(args: argparse.Namespace, task: Task) -> tuple[Cost, Cost]:
-    source = args.output / task.make.__name__.removeprefix("make_")
+    source = args.output / (task.make.__name__.removeprefix("make_") + task.suffix)
     target = args.output / "result"
     remove(target)
     if not source.exists():

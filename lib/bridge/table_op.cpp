@@ -50,6 +50,7 @@ struct ResultNames : OpAsmOpInterface::FallbackModel<ResultNames> {
       if (op->getNumResults()) name(op->getResult(0), "cst");
       return;
     }
+    if (def->hooks.numbersResults && def->hooks.numbersResults(wrap(op))) return;
     for (intptr_t i = 0; i < def->results.count; ++i)
       if (TfcSpan span = tfcResultSpan(def, wrap(op), i);
           span.count > 0 && span.begin < op->getNumResults())

@@ -1,5 +1,6 @@
 // The rows and verifiers of tf_executor.
 #include "dialect/executor.h"
+#include "dialect/model_form.h"
 #include "dialect/tables.h"
 
 static bool verifyControlsComeLast(TfcRun *run, MlirOperation op) {
@@ -144,6 +145,11 @@ static bool verifySink(TfcRun *run, MlirOperation op) {
              tfcTypeText(run, input), tfcTypeText(run, output));
 }
 
+// Its location names it, and making `%outputs` unique would take a fifth of a large import.
+static bool isNodeOfModel(MlirOperation island) {
+  return tfcIsModelGraph(tfcParent(tfcParent(island)));
+}
+
 static const TfcTypeRule control = {"control", kTfcControl}, token = {"token", kTfcToken};
 static const char *const inGraph[] = {"tf_executor.graph", NULL};
 
@@ -157,7 +163,7 @@ const TfcOpDef tfcExecutorOps[] = {
      .parents = inGraph, .hooks.verify = verifyControlsComeLast},
     {"tf_executor.island", kTfcOpModelled | kTfcOpHoldsConstants, TFC_ARGS(CONTROL_INPUTS),
      TFC_ARGS(TFC_ANY_LIST("outputs"), CONTROL), .regions = TFC_NAMES("body"), .parents = inGraph,
-     .hooks.verify = verifyIsland},
+     .hooks = {.verify = verifyIsland, .numbersResults = isNodeOfModel}},
     {"tf_executor.yield", kTfcOpModelled | kTfcOpTerminator, TFC_ARGS(TFC_ANY_LIST("fetches")),
      .parents = TFC_NAMES("tf_executor.island")},
     {"tf_executor.Switch", kTfcOpModelled,

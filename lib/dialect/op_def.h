@@ -115,6 +115,8 @@ typedef struct {
   bool (*canonicalize)(TfcRun *run, MlirOperation op);
   void (*inferShapes)(TfcInference *inference);
   const TfcEffect *effect;
+  // Whether its results print as numbers, although there are several and they have names.
+  bool (*numbersResults)(MlirOperation op);
 } TfcOpHooks;
 
 typedef struct TfcOpDef {
