@@ -20,9 +20,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+include(CheckPIESupported)
+check_pie_supported()
 include(GNUInstallDirs)
 include(cmake/Mlir.cmake)
 include(cmake/Formats.cmake)
+include(cmake/Rows.cmake)
 include(cmake/Compile.cmake)
 
 add_subdirectory(lib)

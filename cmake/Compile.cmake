@@ -1,13 +1,13 @@
 option(TFPASSES_FUZZ "Build the libFuzzer targets, and all code with the coverage they need" OFF)
 
-# How all of our code is compiled.
+# How all of our code is compiled. The C is gnu11: it needs __typeof__ and enums of 64 bits.
 function(tfpasses_compile target)
   set_target_properties(${target} PROPERTIES
-    C_STANDARD 11 C_EXTENSIONS OFF CXX_STANDARD 17 CXX_EXTENSIONS OFF
+    C_STANDARD 11 C_EXTENSIONS ON CXX_STANDARD 17 CXX_EXTENSIONS OFF
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(${target} SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS}
-    ${TFPASSES_SCHEMA_DIR} ${TFPASSES_PROTOBUF_C_HEADERS} ${TFPASSES_SNAPPY_HEADERS})
+    ${TFPASSES_NAMES_DIR} ${TFPASSES_SCHEMA_DIR} ${TFPASSES_PROTOBUF_C_HEADERS} ${TFPASSES_SNAPPY_HEADERS})
   # Models are folders of files, which C itself has no calls for.
   target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
   # Tables and descriptors leave out the fields that are zero.

@@ -11,7 +11,7 @@ set(TFPASSES_MLIR_CAPI_LIBS
   MLIRCAPIIR MLIRCAPIArith MLIRCAPIControlFlow MLIRCAPIFunc MLIRCAPIQuant MLIRCAPITransforms)
 set(TFPASSES_MLIR_LIBS ${TFPASSES_MLIR_CAPI_LIBS} MLIRFuncInlinerExtension MLIRTransforms)
 
-# See lib/bridge/trait_ids.hpp.
+# See lib/bridge/shims/trait_ids.hpp.
 get_target_property(core_archive MLIRIR LOCATION)
 file(STRINGS ${core_archive} TFPASSES_CLANG_TRAIT_NAME REGEX "IsTerminator<Empty>" LIMIT_COUNT 1)
 

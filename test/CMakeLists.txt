@@ -5,6 +5,16 @@ foreach(source IN LISTS programs)
   tfpasses_add_program(test-${name} ${source})
 endforeach()
 
+# ThreadSanitizer cannot share a program with the other sanitizers.
+if(TFPASSES_OWN_UNIQUER AND NOT TFPASSES_SANITIZE)
+  add_executable(test-uniquer driver/uniquer.cpp ${PROJECT_SOURCE_DIR}/lib/bridge/uniquer.cpp)
+  tfpasses_compile(test-uniquer)
+  tfpasses_mlir_archives(archives MLIRSupport)
+  target_compile_options(test-uniquer PRIVATE -fsanitize=thread -g)
+  target_link_libraries(test-uniquer PRIVATE -fsanitize=thread ${archives} LLVMSupport)
+  set(TFPASSES_LIT_FEATURES uniquer)
+endif()
+
 function(has_numpy result python)
   execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status ERROR_QUIET)
   if(NOT status EQUAL 0)

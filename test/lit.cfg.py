@@ -4,7 +4,7 @@ import lit.formats
 
 config.name = "tfpasses"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".mlir", ".test", ".c"]
+config.suffixes = [".mlir", ".test", ".c", ".cpp"]
 config.excludes = ["Inputs", "upstream"]
 config.test_source_root = os.path.dirname(__file__)
 config.environment["PATH"] = os.pathsep.join(
@@ -13,6 +13,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
     ("%python", config.python),
     ("%plugin", config.plugin),
+    ("%build", config.build_dir),
     ("%root", os.path.dirname(config.test_source_root)),
 ]
 if os.path.exists(config.plugin):

@@ -5,13 +5,16 @@ set(bridge ${PROJECT_SOURCE_DIR}/lib/bridge)
 # repay their clearing only near a million ops.
 find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of the drivers; OFF for the C library's")
 
-# Relocating MLIR's tables and loading the C++ runtime would take a third of a short run.
-set(quick_start -no-pie -static-libstdc++ -static-libgcc)
+# Loading the C++ runtime, and reading unpacked relocations, would take much of a short run.
+set(quick_start -static-libstdc++ -static-libgcc -Wl,-z,pack-relative-relocs)
 include(CheckLinkerFlag)
-check_linker_flag(CXX "${quick_start}" TFPASSES_CAN_START_QUICKLY)
+check_linker_flag(CXX "${quick_start};-Wl,--fatal-warnings" TFPASSES_CAN_START_QUICKLY)
+
+option(TFPASSES_OWN_UNIQUER "Replace MLIR's tables of types and attributes in the drivers" ON)
 
 add_library(tfpasses_driver_objects OBJECT
-  common/report.c common/text_check.c ${bridge}/program.cpp ${bridge}/uniquer.cpp)
+  common/report.c common/text_check.c ${bridge}/program.cpp
+  $<$<BOOL:${TFPASSES_OWN_UNIQUER}>:${bridge}/uniquer.cpp>)
 tfpasses_compile(tfpasses_driver_objects)
 
 function(tfpasses_add_driver target)
@@ -24,7 +27,6 @@ function(tfpasses_add_driver target)
     target_compile_definitions(${target} PRIVATE TFPASSES_HAS_MIMALLOC)
   endif()
   if(TFPASSES_CAN_START_QUICKLY AND NOT TFPASSES_SANITIZE)
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
     target_link_options(${target} PRIVATE ${quick_start})
   endif()
 endfunction()

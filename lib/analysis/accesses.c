@@ -1,7 +1,7 @@
 #include "analysis/accesses.h"
 
-#include "dialect/calls.h"
-#include "dialect/effects.h"
+#include "ir/effects.h"
+#include "ops/flow/calls.h"
 
 static uint32_t kindOf(const TfcMapEntry *resource) { return (uint32_t)(uintptr_t)resource->key; }
 
@@ -59,7 +59,7 @@ static const void *stateKey(TfcRun *run, MlirOperation op, const TfcEffect *effe
   for (const char *const *name = effect->keyAttrs; *name; ++name) {
     MlirAttribute part = tfcAttr(op, *name);
     if (!part.ptr)
-      part = strcmp(*name, "device_ordinal") ? tfcMakeString(run, "") : tfcMakeI64(run, -1);
+      part = strcmp(*name, attr_device_ordinal) ? tfcMakeString(run, "") : tfcMakeI64(run, -1);
     TFC_PUSH(run->arena, parts, part);
   }
   return tfcMakeArray(run, parts).ptr;
@@ -78,7 +78,7 @@ static void addDeclared(const TfcAccessModel *model, TfcArena *arena, TfcAccesse
     addHandle(model, arena, to, tfcResult(op, i), kTfcWrites);
   to->allocates |= allocates;
   to->mustExecute |= tfcHasTrait(op, kTfcOpMustExecute);
-  to->checks |= tfcIsOp(op, "tf.CheckNumerics");
+  to->checks |= tfcIsOp(op, tf_CheckNumerics);
 
   // The ordering tokens of a collective take the place of the one global order.
   if (!effect || !effect->onKinds || (effect->kinds == kTfcCollectiveOrderState && handles)) return;
@@ -89,8 +89,8 @@ static void addDeclared(const TfcAccessModel *model, TfcArena *arena, TfcAccesse
 
 static TfcCallees functionsRunBy(TfcRun *run, MlirOperation op) {
   TfcCallees callees = tfcCallees(run, op);
-  if (tfcIsOp(op, "tf.XlaCallModule"))
-    TFC_FOR_EACH (symbol, tfcAsArray(run, tfcAttr(op, "function_list")))
+  if (tfcIsOp(op, tf_XlaCallModule))
+    TFC_FOR_EACH (symbol, tfcAsArray(run, tfcAttr(op, attr_function_list)))
       TFC_PUSH(run->arena, callees, (TfcCallee){symbol, kTfcCalled});
   return callees;
 }
@@ -139,14 +139,14 @@ static TfcAccesses callAccesses(const TfcAccessModel *model, TfcArena *arena, Ml
   addDeclared(model, arena, &direct, op, NULL);
   accesses.guessedUnknown = !tfcAccessesAnything(&direct) && !hasOwnState(&accesses);
   tfcAddAccesses(arena, &accesses, &direct);
-  accesses.isImpure |= !tfcIsOp(op, "tf.If");
+  accesses.isImpure |= !tfcIsOp(op, tf_If);
   return accesses;
 }
 
 static bool onlyHoldsOps(MlirOperation op) {
   return tfcRegionCount(op) &&
-         TFC_IS_ANY_OP(op, "tf_executor.island", "tf_executor.graph", "tf_device.launch",
-                       "tf_device.cluster", "tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion");
+         TFC_IS_ANY_OP(op, tf_executor_island, tf_executor_graph, tf_device_launch,
+                       tf_device_cluster, tf_IfRegion, tf_CaseRegion, tf_WhileRegion);
 }
 
 TfcAccesses tfcAccessesOf(const TfcAccessModel *model, TfcArena *scratch, MlirOperation op,
@@ -159,10 +159,10 @@ TfcAccesses tfcAccessesOf(const TfcAccessModel *model, TfcArena *scratch, MlirOp
   if (def ? def->traits & kTfcOpPure : !tfcIsCall(op) && tfcShimHasNoEffects(op)) {
     TFC_FOR_EACH (callee, tfcCallees(model->run, op))
       addPureCall(model, scratch, &accesses, op, callee);
-    if (!tfcIsOp(op, "tf.XlaCallModule") || !functionsRunBy(model->run, op).count) return accesses;
+    if (!tfcIsOp(op, tf_XlaCallModule) || !functionsRunBy(model->run, op).count) return accesses;
   }
-  if (tfcInDialect(op, "tf") && tfcBoolAttr(op, "is_stateless", false)) return accesses;
-  if (tfcIsOp(op, "tf_executor.fetch"))
+  if (tfcInDialect(op, dialect_tf) && tfcBoolAttr(op, attr_is_stateless)) return accesses;
+  if (tfcIsOp(op, tf_executor_fetch))
     return (TfcAccesses){.unknown = kTfcWrites, .anyRendezvous = true};
   if (onlyHoldsOps(op)) {
     accesses = *nested;
@@ -172,15 +172,15 @@ TfcAccesses tfcAccessesOf(const TfcAccessModel *model, TfcArena *scratch, MlirOp
 
   TfcCallees callees = functionsRunBy(model->run, op);
   const TfcEffect *effect = def ? def->hooks.effect : NULL;
-  bool runsElsewhere = tfcIsOp(op, "tf_device.launch_func") || tfcIsOp(op, "tf_device.remote_run");
+  bool runsElsewhere = tfcIsOp(op, tf_device_launch_func) || tfcIsOp(op, tf_device_remote_run);
   if (callees.count && !effect && !runsElsewhere) return callAccesses(model, scratch, op, callees);
 
   accesses = *nested;
   TFC_FOR_EACH (callee, callees) addPureCall(model, scratch, &accesses, op, callee);
   addDeclared(model, scratch, &accesses, op, effect);
-  if (tfcIsOp(op, "tf_executor.yield")) accesses.guessedUnknown = !tfcAccessesAnything(&accesses);
+  if (tfcIsOp(op, tf_executor_yield)) accesses.guessedUnknown = !tfcAccessesAnything(&accesses);
   else if (!effect) accesses.unknown = kTfcWrites;
-  accesses.isImpure = !tfcIsOp(op, "tf.Assert");
+  accesses.isImpure = !tfcIsOp(op, tf_Assert);
   return accesses;
 }
 

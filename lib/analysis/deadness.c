@@ -1,6 +1,6 @@
 #include "analysis/deadness.h"
 
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 
 // The conjunction of two conditions, one arm of a predicate, or else opaque.
 typedef struct TfcConditionNode {
@@ -73,21 +73,21 @@ static TfcCondition ofMerge(TfcDeadness *deadness, MlirOperation merge) {
 
 // The condition of the op's control result.
 static TfcCondition ofOp(TfcDeadness *deadness, MlirOperation op) {
-  if (tfcIsOp(op, "tf_executor.Merge")) return ofMerge(deadness, op);
-  if (TFC_IS_ANY_OP(op, "tf_executor.Exit", "tf_executor.NextIteration.Source"))
+  if (tfcIsOp(op, tf_executor_Merge)) return ofMerge(deadness, op);
+  if (TFC_IS_ANY_OP(op, tf_executor_Exit, tf_executor_NextIteration_Source))
     return opaque(deadness);
   TfcCondition inputs = ofAllInputs(deadness, op);
   // It fires on dead inputs too, but within a loop it does so once an iteration.
-  if (tfcIsOp(op, "tf_executor.ControlTrigger")) return inputs ? opaque(deadness) : TFC_ALWAYS;
-  if (!tfcIsOp(op, "tf_executor.Enter")) return inputs;
-  TfcCondition frame = intern(deadness, &deadness->frames, tfcAttr(op, "frame_name").ptr,
-                              tfcNumberKey(tfcBoolAttr(op, "is_constant", false)), (Node){0});
+  if (tfcIsOp(op, tf_executor_ControlTrigger)) return inputs ? opaque(deadness) : TFC_ALWAYS;
+  if (!tfcIsOp(op, tf_executor_Enter)) return inputs;
+  TfcCondition frame = intern(deadness, &deadness->frames, tfcAttr(op, attr_frame_name).ptr,
+                              tfcNumberKey(tfcBoolAttr(op, attr_is_constant)), (Node){0});
   return both(deadness, inputs, frame);
 }
 
 static void visit(TfcDeadness *deadness, MlirOperation op) {
   TfcCondition own = ofOp(deadness, op);
-  bool switches = TFC_IS_ANY_OP(op, "tf_executor.Switch", "tf_executor._SwitchN");
+  bool switches = TFC_IS_ANY_OP(op, tf_executor_Switch, tf_executor__SwitchN);
   intptr_t armCount = switches ? tfcResultCount(op) - 1 : 0;
   for (intptr_t i = 0; i < tfcResultCount(op); ++i) {
     TfcCondition condition = own;

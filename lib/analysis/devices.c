@@ -13,7 +13,7 @@ static bool addDevice(TfcRun *run, MlirOperation module, MlirStringRef text, Tfc
 }
 
 bool tfcModuleDevices(TfcRun *run, MlirOperation module, TfcDevices *devices) {
-  MlirAttribute attr = tfcAttr(module, "tf.devices");
+  MlirAttribute attr = tfcAttr(module, mark_tf_devices);
   *devices = (TfcDevices){0};
   if (attr.ptr && !tfcIsArray(attr) && !mlirAttributeIsADictionary(attr))
     return tfcOpError(module, "unsupported 'tf.devices' attribute");

@@ -1,6 +1,6 @@
 #include "analysis/effect_order.h"
 
-#include "dialect/hooks.h"
+#include "ops/hooks.h"
 
 // The recent accesses to one resource. Times are the numbers of ops.
 typedef struct {

@@ -117,13 +117,13 @@ static void addRegions(Flattening *flat, MlirOperation owner) {
 // The attributes of a function without those that only name it or its parameters.
 static void addHeader(Flattening *flat, MlirOperation function) {
   TfcRun *run = flat->equivalence->run;
-  TfcAttrs ignored =
-      TFC_ATTRS({"sym_name"}, {"sym_visibility"}, {"tf._original_func_name"}, {"arg_attrs"});
+  TfcAttrs ignored = TFC_ATTRS({attr_sym_name}, {attr_sym_visibility}, {mark_tf_original_func_name},
+                               {attr_arg_attrs});
   addAttrs(flat, tfcMakeDictionary(run, tfcWithAttrs(run, tfcAttrs(run, function), ignored)));
-  TfcAttrValues parameters = tfcAsArray(run, tfcAttr(function, "arg_attrs"));
+  TfcAttrValues parameters = tfcAsArray(run, tfcAttr(function, attr_arg_attrs));
   for (intptr_t i = 0; i < tfcArgumentCount(tfcBody(function, 0)); ++i) {
     TfcAttrs attrs = tfcAsDictionary(run, i < parameters.count ? parameters.data[i] : TFC_NO_ATTR);
-    attrs = tfcWithAttrs(run, attrs, TFC_ATTRS({"tf._user_specified_name"}));
+    attrs = tfcWithAttrs(run, attrs, TFC_ATTRS({mark_tf_user_specified_name}));
     addAttrs(flat, tfcMakeDictionary(run, attrs));
   }
 }

@@ -1,8 +1,8 @@
 #include "analysis/resource_aliases.h"
 
-#include "dialect/calls.h"
-#include "dialect/effects.h"
-#include "dialect/executor.h"
+#include "ir/effects.h"
+#include "ops/flow/calls.h"
+#include "ops/flow/flow.h"
 #include "support/device_name.h"
 
 typedef struct {
@@ -60,24 +60,21 @@ static intptr_t passedArgument(const TfcAliases *aliases, MlirBlock block, intpt
   return isArgument ? tfcValueIndex(origin) : -1;
 }
 
-static MlirBlock bodyOf(const TfcAliases *aliases, MlirOperation op, TfcCallee callee) {
-  MlirOperation function = tfcResolve(aliases->run, op, callee.symbol);
-  return tfcIsFunction(function) ? tfcBody(function, 0) : (MlirBlock){0};
+// What a source hands on, as a value that the op of the flow can see: for a callee, the operand
+// that it returns, if it does.
+static MlirValue passedValue(const TfcAliases *aliases, const TfcFlow *flow, TfcSource source) {
+  if (!tfcIsFunction(source.op)) return tfcSourceValue(source);
+  intptr_t argument = passedArgument(aliases, tfcBody(source.op, 0), source.index);
+  return argument < 0 ? TFC_NO_VALUE
+                      : tfcOperand(flow->op, tfcFlowDefOf(flow->op)->skippedFirst + argument);
 }
 
-// The operand of `op` that a callee returns at position `index`.
-static MlirValue passedOperand(const TfcAliases *aliases, MlirOperation op, TfcCallee callee,
-                               intptr_t index) {
-  intptr_t argument = passedArgument(aliases, bodyOf(aliases, op, callee), index);
-  return argument >= 0 && argument < callee.arguments.count
-             ? tfcOperand(op, callee.arguments.begin + argument)
-             : TFC_NO_VALUE;
-}
-
-static MlirValue sourceOf(const TfcAliases *aliases, MlirOperation op, intptr_t index) {
-  if (tfcIsOp(op, "tf.Identity") || tfcIsOp(op, "tf.IdentityN")) return tfcOperand(op, index);
-  if (tfcIsCall(op)) return passedOperand(aliases, op, tfcCallees(aliases->run, op).data[0], index);
-  return tfcYieldedValue(tfcResult(op, index));
+static MlirValue sourceOf(const TfcAliases *aliases, TfcFlow *flow, intptr_t index) {
+  MlirOperation op = flow->op;
+  if (TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN)) return tfcOperand(op, index);
+  if (flow->kind != kTfcRunsBody || (flow->callees.count && !tfcIsCall(op))) return TFC_NO_VALUE;
+  return passedValue(aliases, flow,
+                     tfcChannel(flow, tfcChannelOfResult(flow, index)).sources.data[0]);
 }
 
 static bool anyIsHandle(MlirValue (*get)(MlirOperation, intptr_t), MlirOperation op) {
@@ -113,15 +110,15 @@ static MlirAttribute namePart(TfcRun *run, MlirOperation op, const char *name, i
 // The identity of a handle that the op obtains rather than forwards, or -1.
 static int64_t obtainedIdentity(TfcAliases *aliases, MlirOperation op, intptr_t index) {
   TfcRun *run = aliases->run;
-  if (TFC_IS_ANY_OP(op, "tf.VarHandleOp", "tf.SummaryWriter", "tf._TfrtGetResource")) {
-    MlirAttribute name = namePart(run, op, "shared_name", index);
+  if (TFC_IS_ANY_OP(op, tf_VarHandleOp, tf_SummaryWriter, tf__TfrtGetResource)) {
+    MlirAttribute name = namePart(run, op, attr_shared_name, index);
     if (tfcTextIs(tfcAsString(name), TFC_ANONYMOUS_NAME)) return newIdentity(aliases, false);
     TfcMapEntry *entry = tfcMapAtPair(run->arena, &aliases->names,
                                       namePart(run, op, "container", index).ptr, name.ptr);
     if (!entry->value) entry->value = TFC_NEW(run->arena, SharedName, 1);
     SharedName *shared = entry->value;
     TFC_PUSH(run->arena, shared->handles, tfcResult(op, index));
-    return globalIdentity(aliases, &shared->devices, namePart(run, op, "device", 0).ptr);
+    return globalIdentity(aliases, &shared->devices, namePart(run, op, mark_device, 0).ptr);
   }
   const TfcOpDef *def = tfcOpDef(op);
   if (!def || !def->hooks.effect || !(def->hooks.effect->onResults & kTfcAllocates)) return -1;
@@ -177,9 +174,10 @@ static bool hasHandleArgument(MlirOperation op) {
 }
 
 static void findOriginsOf(TfcAliases *aliases, MlirOperation op, bool isInCallee) {
+  TfcFlow flow = tfcFlowOf(aliases->run, op);
   TFC_FOR_EACH_RESULT (result, op) {
     if (!tfcIsResource(result)) continue;
-    MlirValue source = sourceOf(aliases, op, tfcValueIndex(result));
+    MlirValue source = sourceOf(aliases, &flow, tfcValueIndex(result));
     if (source.ptr)
       tfcMapSet(aliases->run->arena, &aliases->origins, result.ptr, tfcOrigin(aliases, source).ptr);
     int64_t id = source.ptr ? -1 : obtainedIdentity(aliases, op, tfcValueIndex(result));
@@ -224,8 +222,8 @@ static TfcIdentities uniteAll(TfcAliases *aliases, TfcValues handles) {
 }
 
 // Position `index` holds its own operand at first, and then whatever the body passes there.
-static TfcIdentities loopIdentities(TfcAliases *aliases, MlirOperation loop, MlirBlock body,
-                                    intptr_t index) {
+static TfcIdentities loopIdentities(TfcAliases *aliases, const TfcFlow *loop, intptr_t index) {
+  MlirBlock body = tfcFlowBody(loop, kTfcLoopStepBody);
   TfcIdentities set = {0};
   intptr_t visited[kTfcMaxTrackedResources + 1], count = 0;
   for (; index >= 0 && count < TFC_COUNT_OF(visited);
@@ -233,59 +231,49 @@ static TfcIdentities loopIdentities(TfcAliases *aliases, MlirOperation loop, Mli
     for (intptr_t i = 0; i < count; ++i)
       if (visited[i] == index) return set;
     visited[count++] = index;
-    set = unite(aliases, set, tfcIdentitiesOf(aliases, tfcOperand(loop, index)));
+    set = unite(aliases, set, tfcIdentitiesOf(aliases, tfcOperand(loop->op, index)));
   }
   return unknown;
 }
 
-static TfcIdentities resultIdentities(TfcAliases *aliases, MlirOperation op, intptr_t index) {
-  TfcRun *run = aliases->run;
-  MlirValue result = tfcResult(op, index), origin = tfcOrigin(aliases, result);
-  if (origin.ptr != result.ptr) return tfcIdentitiesOf(aliases, origin);
-  if (tfcIsOp(op, "tf.Cast") || tfcIsOp(op, "tf.TPUReplicatedInput"))
-    return uniteAll(aliases, tfcOperands(run, op));
-  if (tfcIsOp(op, "tf.WhileRegion")) return loopIdentities(aliases, op, tfcBody(op, 1), index);
-  if (tfcIsOp(op, "tf.While"))
-    return loopIdentities(aliases, op, bodyOf(aliases, op, TFC_LAST(tfcCallees(run, op))), index);
+static TfcIdentities channelIdentities(TfcAliases *aliases, TfcFlow *flow, intptr_t channel) {
+  if (flow->kind == kTfcRunsLoop) return loopIdentities(aliases, flow, channel);
   TfcValues choices = {0};
-  if (tfcIsOp(op, "tf.IfRegion") || tfcIsOp(op, "tf.CaseRegion"))
-    for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
-      TFC_PUSH(run->arena, choices, tfcOperand(tfcTerminator(op, i), index));
-  TFC_FOR_EACH (callee, tfcCallees(run, op))
-    if (callee.role == kTfcBranch)
-      TFC_PUSH(run->arena, choices, passedOperand(aliases, op, callee, index));
+  TFC_FOR_EACH (source, tfcChannel(flow, channel).sources)
+    TFC_PUSH(aliases->run->arena, choices, passedValue(aliases, flow, source));
   return uniteAll(aliases, choices);
 }
 
-static TfcIdentities argumentIdentities(TfcAliases *aliases, MlirOperation op, intptr_t index) {
+static TfcIdentities resultIdentities(TfcAliases *aliases, TfcFlow *flow, intptr_t index) {
+  MlirOperation op = flow->op;
+  MlirValue result = tfcResult(op, index), origin = tfcOrigin(aliases, result);
+  if (origin.ptr != result.ptr) return tfcIdentitiesOf(aliases, origin);
+  if (TFC_IS_ANY_OP(op, tf_Cast, tf_TPUReplicatedInput))
+    return uniteAll(aliases, tfcOperands(aliases->run, op));
+  return flow->kind == kTfcRunsLoop || flow->kind == kTfcRunsBranch
+             ? channelIdentities(aliases, flow, tfcChannelOfResult(flow, index))
+             : unknown;
+}
+
+static TfcIdentities argumentIdentities(TfcAliases *aliases, TfcFlow *flow, intptr_t index) {
   if (aliases->mode == kTfcAliasesAsReported) return only(aliases, newIdentity(aliases, false));
-  if (tfcIsOp(op, "tf.WhileRegion")) return loopIdentities(aliases, op, tfcBody(op, 1), index);
-  if (!tfcIsOp(op, "tf_device.replicate")) return unknown;
-  intptr_t n = tfcIntAttr(op, "n", 2), replicated = tfcOperandSpan(tfcOpDef(op), op, 0).count / n;
-  if (index >= replicated)
-    return tfcIdentitiesOf(aliases, tfcOperand(op, replicated * (n - 1) + index));
-  TfcValues inputs = {0};
-  for (intptr_t i = 0; i < n; ++i)
-    TFC_PUSH(aliases->run->arena, inputs, tfcOperand(op, index * n + i));
-  return uniteAll(aliases, inputs);
+  return flow->kind ? channelIdentities(aliases, flow, index) : unknown;
 }
 
 // A parameter inherits the identities by which it could meet another handle in the callee: those
 // passed twice, and those that a callee may also obtain by name.
-static void passToCallee(TfcAliases *aliases, MlirOperation op, TfcCallee callee) {
+static void passToCallee(TfcAliases *aliases, const TfcFlow *flow, TfcCallee callee) {
   TfcArena scratch = {0};
-  MlirBlock body = bodyOf(aliases, op, callee);
-  MlirBlock loopBody = tfcIsOp(op, "tf.While")
-                           ? bodyOf(aliases, op, TFC_LAST(tfcCallees(aliases->run, op)))
-                           : (MlirBlock){0};
+  MlirOperation op = flow->op, function = tfcResolve(aliases->run, op, callee.symbol);
+  MlirBlock body = tfcIsFunction(function) ? tfcBody(function, 0) : (MlirBlock){0};
   TFC_VECTOR(TfcIdentities) passed = {0};
   TfcMap timesPassed = {0};
   for (intptr_t i = 0; i < callee.arguments.count && i < tfcArgumentCount(body); ++i) {
     MlirValue operand = tfcOperand(op, callee.arguments.begin + i);
     TfcIdentities set = {0};
     if (tfcIsResource(operand))
-      set = loopBody.ptr ? loopIdentities(aliases, op, loopBody, i)
-                         : tfcIdentitiesOf(aliases, operand);
+      set = flow->kind == kTfcRunsLoop ? loopIdentities(aliases, flow, i)
+                                       : tfcIdentitiesOf(aliases, operand);
     TFC_PUSH_OWNED(&scratch, passed, set);
     TFC_FOR_EACH (id, set.ids) ++tfcMapAt(&scratch, &timesPassed, tfcNumberKey(id))->number;
   }
@@ -306,22 +294,24 @@ static void passToCallee(TfcAliases *aliases, MlirOperation op, TfcCallee callee
 }
 
 static void identifyArguments(TfcAliases *aliases, MlirOperation op) {
+  TfcFlow flow = tfcFlowOf(aliases->run, op);
   for (intptr_t region = 0; region < tfcRegionCount(op); ++region)
     for (intptr_t i = 0; i < tfcArgumentCount(tfcBody(op, region)); ++i) {
       MlirValue argument = tfcArgument(tfcBody(op, region), i);
       if (tfcIsResource(argument))
-        assign(aliases, &aliases->sets, argument, argumentIdentities(aliases, op, i));
+        assign(aliases, &aliases->sets, argument, argumentIdentities(aliases, &flow, i));
     }
 }
 
 static void identifyResults(TfcAliases *aliases, MlirOperation op) {
+  TfcFlow flow = tfcFlowOf(aliases->run, op);
   for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i) {
     MlirValue result = tfcResult(op, i);
     if (tfcIsResource(result) && !tfcMapHas(&aliases->sets, result.ptr))
-      assign(aliases, &aliases->sets, result, resultIdentities(aliases, op, i));
+      assign(aliases, &aliases->sets, result, resultIdentities(aliases, &flow, i));
   }
   if (aliases->mode == kTfcAliasesThroughRegions)
-    TFC_FOR_EACH (callee, tfcCallees(aliases->run, op)) passToCallee(aliases, op, callee);
+    TFC_FOR_EACH (callee, tfcCallees(aliases->run, op)) passToCallee(aliases, &flow, callee);
 }
 
 // The second round, callers first.
@@ -330,7 +320,7 @@ static void identify(TfcAliases *aliases, const TfcCallNode *node, Steps steps) 
   TFC_FOR_EACH (parameter, tfcArguments(aliases->run, tfcBody(node->function, 0))) {
     if (!tfcIsResource(parameter)) continue;
     MlirAttribute uniqueId =
-        tfcParameterAttr(node->function, tfcValueIndex(parameter), "tf._resource_arg_unique_id");
+        tfcParameterAttr(node->function, tfcValueIndex(parameter), mark_tf_resource_arg_unique_id);
     TfcMapEntry own = {0};
     TfcMapEntry *shared =
         uniqueId.ptr ? tfcMapAt(aliases->run->arena, &byUniqueId, uniqueId.ptr) : &own;

@@ -1,7 +1,7 @@
 #include "analysis/side_effects.h"
 
 #include "analysis/effect_order.h"
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
 
 typedef struct {
   TfcOps predecessors, successors;

@@ -1,10 +1,10 @@
 #include "analysis/unfetched.h"
 
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
 
 static bool holdsPreservedOp(TfcRun *run, MlirOperation island, TfcTexts preserved) {
-  TFC_FOR_EACH (op, tfcCollect(run, island, NULL)) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, island)) {
     if (tfcHasTrait(op, kTfcOpMustExecute)) return true;
     TFC_FOR_EACH (name, preserved)
       if (tfcTextEqual(tfcOpName(op), name)) return true;
@@ -15,9 +15,9 @@ static bool holdsPreservedOp(TfcRun *run, MlirOperation island, TfcTexts preserv
 static bool isRoot(TfcRun *run, MlirOperation op, TfcTexts preserved) {
   if (tfcIsIsland(op)) return holdsPreservedOp(run, op, preserved);
   // A Sink goes with its Source, which only that op's own graph can decide on.
-  if (tfcIsOp(op, "tf_executor.NextIteration.Sink"))
+  if (tfcIsOp(op, tf_executor_NextIteration_Sink))
     return tfcDefiningBlock(tfcOperand(op, 0)).ptr != mlirOperationGetBlock(op).ptr;
-  return tfcIsOp(op, "tf_executor.fetch");
+  return tfcIsOp(op, tf_executor_fetch);
 }
 
 // Adds to `needed`, which doubles as the worklist, all that its ops from `next` on depend on.
@@ -27,7 +27,7 @@ static void addDependences(TfcRun *run, MlirBlock body, TfcMap *needed, intptr_t
     TFC_FOR_EACH (input, tfcInputs(run, op))
       if (tfcDefiningBlock(input).ptr == body.ptr)
         tfcSetAdd(run->arena, needed, tfcDefiningOp(input).ptr);
-    if (tfcIsOp(op, "tf_executor.NextIteration.Source"))
+    if (tfcIsOp(op, tf_executor_NextIteration_Source))
       tfcSetAdd(run->arena, needed, tfcAncestorIn(body, tfcSoleUser(tfcResult(op, 1))).ptr);
   }
 }
@@ -47,7 +47,7 @@ TfcOps tfcUnfetchedOps(TfcRun *run, MlirOperation graph, TfcTexts preserved) {
 }
 
 bool tfcHasOpenFetches(MlirOperation function) {
-  MlirAttribute entry = tfcAttr(function, "tf.entry_function");
+  MlirAttribute entry = tfcAttr(function, mark_tf_entry_function);
   return tfcIsModelGraph(function) || (tfcTextIs(tfcSymbolName(function), "main") &&
                                        !(entry.ptr && mlirAttributeIsADictionary(entry)));
 }

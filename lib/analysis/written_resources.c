@@ -2,8 +2,9 @@
 // values, and slots: position i of what a function returns, or of what an op's regions yield.
 #include "analysis/written_resources.h"
 
-#include "dialect/calls.h"
-#include "dialect/effects.h"
+#include "ir/effects.h"
+#include "ops/flow/calls.h"
+#include "ops/flow/flow.h"
 
 typedef struct Place Place;
 typedef TFC_VECTOR(Place *) Places;
@@ -48,16 +49,17 @@ static void markWritten(TfcWrittenHandles *flow, Place *place) {
 static bool entersCallees(const TfcWrittenHandles *flow, MlirOperation op) {
   if (flow->rule == kTfcWritesByEffects) return tfcHasTrait(op, kTfcOpPure);
   return tfcIsPartitionedCall(op) ||
-         TFC_IS_ANY_OP(op, "func.call", "tf.LegacyCall", "tf_device.cluster_func",
-                       "tf.BatchFunction", "tf.If", "tf.While");
+         TFC_IS_ANY_OP(op, func_call, tf_LegacyCall, tf_device_cluster_func, tf_BatchFunction,
+                       tf_If, tf_While);
 }
 
 static bool entersRegions(const TfcWrittenHandles *flow, MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.IfRegion", "tf.WhileRegion") ||
-         (flow->rule == kTfcWritesByEffects &&
-          TFC_IS_ANY_OP(op, "tf.CaseRegion", "tf_executor.graph", "tf_executor.island",
-                        "tf_device.launch", "tf_device.cluster"));
+  if (flow->rule == kTfcWritesAsReported) return TFC_IS_ANY_OP(op, tf_IfRegion, tf_WhileRegion);
+  TfcFlowKind kind = tfcRegionCount(op) ? tfcFlowKindOf(op) : kTfcNoFlow;
+  return kind == kTfcRunsBody || kind == kTfcRunsBranch || kind == kTfcRunsLoop;
 }
+
+static bool isLoop(MlirOperation op) { return tfcFlowKindOf(op) == kTfcRunsLoop; }
 
 // A loop's slot holds its operand at first, and then what the body gives.
 static void addLoopArguments(TfcWrittenHandles *flow, MlirOperation loop, MlirBlock block) {
@@ -74,7 +76,7 @@ static bool addCall(TfcWrittenHandles *flow, MlirOperation op, TfcCallee callee)
   for (intptr_t i = 0; i < tfcResultCount(op) && callee.role != kTfcLoopCondition; ++i)
     if (tfcIsResource(tfcResult(op, i)))
       addFlow(flow, slotOf(flow, function, i), slotOf(flow, op, i));
-  if (tfcIsOp(op, "tf.While")) addLoopArguments(flow, op, body);
+  if (isLoop(op)) addLoopArguments(flow, op, body);
   for (intptr_t i = 0; i < callee.arguments.count && i < tfcArgumentCount(body); ++i) {
     MlirValue operand = tfcOperand(op, callee.arguments.begin + i);
     if (tfcIsResource(operand))
@@ -93,33 +95,33 @@ static bool isCapturedOpaquely(const TfcWrittenHandles *flow, MlirOperation op, 
 // The slot that operand `index` of the op goes to, or null.
 static Place *destinationOf(TfcWrittenHandles *flow, MlirOperation op, intptr_t index) {
   MlirOperation parent = tfcParent(op);
-  if (tfcIsOp(op, "func.return")) {
+  if (tfcIsOp(op, func_return)) {
     Place *slot = slotOf(flow, parent, index);
     if (tfcMapHas(&flow->escaping, parent.ptr)) markWritten(flow, slot);
     return slot;
   }
   if (tfcHasTrait(op, kTfcOpTerminator) && entersRegions(flow, parent)) {
     // The condition of a loop yields its predicate first.
-    bool isCondition = tfcIsOp(parent, "tf.WhileRegion") && tfcTerminator(parent, 0).ptr == op.ptr;
+    bool isCondition = isLoop(parent) && tfcTerminator(parent, 0).ptr == op.ptr;
     return slotOf(flow, parent, isCondition && index ? index - 1 : index);
   }
   bool forwards = flow->rule == kTfcWritesAsReported
-                      ? TFC_IS_ANY_OP(op, "tf.While", "tf.WhileRegion")
-                      : TFC_IS_ANY_OP(op, "tf.Identity", "tf.IdentityN", "tf.Cast");
+                      ? isLoop(op)
+                      : TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN, tf_Cast);
   return forwards ? slotOf(flow, op, index) : NULL;
 }
 
 static bool onlyReads(const TfcWrittenHandles *flow, MlirOperation op, intptr_t index) {
-  if (flow->rule == kTfcWritesAsReported) return tfcIsOp(op, "tf.ReadVariableOp");
+  if (flow->rule == kTfcWritesAsReported) return tfcIsOp(op, tf_ReadVariableOp);
   return tfcOperandAccess(op, index) == kTfcReads ||
-         TFC_IS_ANY_OP(op, "tf.Shape", "tf.ShapeN", "tf.Rank", "tf.Size");
+         TFC_IS_ANY_OP(op, tf_Shape, tf_ShapeN, tf_Rank, tf_Size);
 }
 
 static void addOp(TfcWrittenHandles *flow, MlirOperation op) {
   TfcCallees callees = tfcCallees(flow->run, op);
   bool isOpaque = callees.count && !entersCallees(flow, op);
   TFC_FOR_EACH (callee, callees) isOpaque |= !addCall(flow, op, callee);
-  if (tfcIsOp(op, "tf.WhileRegion"))
+  if (isLoop(op))
     for (intptr_t i = 0; i < tfcRegionCount(op); ++i) addLoopArguments(flow, op, tfcBody(op, i));
 
   for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i)
@@ -152,7 +154,7 @@ TfcWrittenHandles *tfcWrittenHandles(TfcRun *run, const TfcCallGraph *graph, Tfc
   *flow = (TfcWrittenHandles){run, rule};
   TFC_FOR_EACH (node, graph->nodes) {
     findEscaping(flow, node);
-    TFC_FOR_EACH (op, tfcCollect(run, node->function, NULL)) addOp(flow, op);
+    TFC_FOR_EACH (op, tfcCollectAll(run, node->function)) addOp(flow, op);
   }
   for (intptr_t i = 0; i < flow->written.count; ++i)
     TFC_FOR_EACH (source, flow->written.data[i]->sources) markWritten(flow, source);

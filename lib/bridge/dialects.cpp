@@ -1,7 +1,10 @@
 // Turns each TfcDialectDef into an MLIR dialect.
 #include "bridge/bridge.hpp"
 #include "bridge/registration.h"
+#include "dialect/inlining.h"
+#include "rewrite/tables.h"
 
+#include "mlir/CAPI/Rewrite.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
@@ -9,6 +12,8 @@
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"
+
+#include <atomic>
 
 using namespace mlir;
 
@@ -30,8 +35,8 @@ struct Inliner : DialectInlinerInterface {
   Operation *materializeCallConversion(OpBuilder &builder, Value input, Type type,
                                        Location location) const final {
     if (!tfcMayCastForInlining(wrap(input.getType()), wrap(type))) return nullptr;
-    return builder.create(location, builder.getStringAttr("tf.Cast"), input, type,
-                          builder.getNamedAttr("Truncate", builder.getBoolAttr(false)));
+    return builder.create(location, builder.getStringAttr(tfcNameOf(tf_Cast)), input, type,
+                          builder.getNamedAttr(attr_Truncate, builder.getBoolAttr(false)));
   }
   void processInlinedCallBlocks(Operation *call,
                                 iterator_range<Region::iterator> blocks) const final {
@@ -47,31 +52,48 @@ struct ConstantPlacement : DialectFoldInterface {
   }
 };
 
-class TableDialect : public TypeDialect {
-  const TfcDialectDef &def;
+struct Canonicalization : RewritePattern {
+  const TfcPattern *pattern;
+  std::atomic<int64_t> &count;
+  Canonicalization(const TfcPattern *pattern, std::atomic<int64_t> &count, MLIRContext *context)
+      : RewritePattern(tfcPatternRoot(pattern), 1, context), pattern(pattern), count(count) {}
+  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const final {
+    if (!tfcApplyGreedyPattern(pattern, wrap(op), wrap(static_cast<RewriterBase *>(&rewriter))))
+      return failure();
+    count.fetch_add(1, std::memory_order_relaxed);
+    return success();
+  }
+};
 
+class TableDialect : public TypeDialect {
   static LogicalResult check(bool (*hook)(MlirOperation, MlirNamedAttribute), Operation *op,
                              NamedAttribute attr) {
     return success(!hook || hook(wrap(op), {wrap(attr.getName()), wrap(attr.getValue())}));
   }
 
 public:
+  mutable std::vector<std::atomic<int64_t>> patternCounts;
+
   TableDialect(const TfcDialectDef &def, MLIRContext *context)
-      : TypeDialect(def.name, context, TypeID::getFromOpaquePointer(&def)), def(def) {
+      : TypeDialect(def, context), patternCounts(tfcPatternCount(def.patterns)) {
     allowUnknownOperations(def.allowsUnknownOps);
     addInterfaces<Inliner, ConstantPlacement>();
     registerTableOps(*this);
-    // Hooks build these types and constants, possibly on a thread that may not load a dialect.
-    if (getNamespace() != "tf_type") context->getOrLoadDialect("tf_type");
-    if (def.constantOp) context->getOrLoadDialect("arith");
+    // Its hooks may run on a thread that may not load a dialect.
+    for (const char *const *name = def.dialects; name && *name; ++name)
+      context->getOrLoadDialect(*name);
   }
 
+  void getCanonicalizationPatterns(RewritePatternSet &patterns) const final {
+    for (auto [index, count] : llvm::enumerate(patternCounts))
+      patterns.add<Canonicalization>(tfcPatternAt(def.patterns, index), count, getContext());
+  }
   Operation *materializeConstant(OpBuilder &builder, Attribute value, Type type,
                                  Location location) final {
-    const char *name = def.constantOp ? def.constantOp(wrap(value), wrap(type)) : nullptr;
-    if (!name) return nullptr;
-    return builder.create(location, builder.getStringAttr(name), {}, type,
-                          builder.getNamedAttr("value", value));
+    TfcOpKind kind = def.constantOp ? def.constantOp(wrap(value), wrap(type)) : kTfcUnknownOp;
+    if (!kind) return nullptr;
+    return builder.create(location, builder.getStringAttr(tfcNameOf(kind)), {}, type,
+                          builder.getNamedAttr(attr_value, value));
   }
   void *getRegisteredInterfaceForOp(TypeID interface, OperationName name) final {
     return interface == TypeID::get<MemoryEffectOpInterface>() ? fallbackEffects(name) : nullptr;
@@ -97,12 +119,23 @@ void tfcBridgeRegisterDialects(MlirDialectRegistry handle) {
   registry.insert<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
                   quant::QuantDialect>();
   func::registerInlinerExtension(registry);
-  for (const TfcDialectDef *def = tfcDialects; def->name; ++def) {
+  for (const TfcDialectDef *const *entry = tfcDialects; *entry; ++entry) {
+    const TfcDialectDef *def = *entry;
     if (registry.getDialectAllocator(def->name)) continue;
     TypeID id = TypeID::getFromOpaquePointer(def);
     registry.insert(id, def->name, [def, id](MLIRContext *context) {
       return context->getOrLoadDialect(
           def->name, id, [&] { return std::make_unique<tfc::TableDialect>(*def, context); });
     });
+  }
+}
+
+void tfcBridgeTakePatternCounts(MlirContext context, TfcAddPatternCount *add, void *data) {
+  for (const TfcDialectDef *const *def = tfcDialects; *def; ++def) {
+    Dialect *dialect = unwrap(context)->getLoadedDialect((*def)->name);
+    if (!dialect || dialect->getTypeID().getAsOpaquePointer() != *def) continue;
+    for (auto [index, count] :
+         llvm::enumerate(static_cast<tfc::TableDialect *>(dialect)->patternCounts))
+      if (count) add(data, tfcPatternAt((*def)->patterns, index), count.exchange(0));
   }
 }

@@ -31,7 +31,8 @@ namespace {
 struct Counting : PassInstrumentation {
   const TfcDriverHooks &hooks;
   explicit Counting(const TfcDriverHooks &hooks) : hooks(hooks) {}
-  void runAfterPass(Pass *pass, Operation *) final {
+  void runAfterPass(Pass *pass, Operation *op) final {
+    tfcBridgeTakePatternCounts(wrap(op->getContext()), hooks.addPatternCount, hooks.data);
     const int64_t *counts;
     if (const TfcPassDef *def = tfcBridgePassCounts(wrap(pass), &counts))
       hooks.addCounts(hooks.data, def, counts);
@@ -156,7 +157,8 @@ struct TfcDriver {
     return false;
   }
 
-  // MlirOptMain reads by itself, so bytecode gets a trial. Its other faults are reported there.
+  // MlirOptMain reads by itself, so bytecode is read once before. Its other faults are reported
+  // there.
   bool admitsBytecode(const llvm::MemoryBuffer &input) {
     start();
     context->allowUnregisteredDialects();

@@ -18,6 +18,8 @@ typedef struct {
   bool (*checkText)(MlirStringRef fileName, MlirStringRef text);
   // With --mlir-pass-statistics: after each run of one of our passes, one call at a time.
   void (*addCounts)(void *data, const TfcPassDef *pass, const int64_t *counts);
+  // And with what `canonicalize` has applied by then.
+  void (*addPatternCount)(void *data, const TfcPattern *pattern, int64_t count);
   void *data;
 } TfcDriverHooks;
 

@@ -81,3 +81,8 @@ void printGeneric(OpAsmPrinter &printer, Operation *op) {
 }
 
 } // namespace tfc
+
+void tfcPrintGenericOp(TfcPrinter *printer, MlirOperation op, bool withName) {
+  if (withName) tfc::printGeneric(printer->op(), unwrap(op));
+  else printer->op().printGenericOp(unwrap(op), false);
+}

@@ -1,6 +1,6 @@
 // MLIR's `inline`, with lib/pass/inline_calls.c in front of it.
 #include "bridge/registration.h"
-#include "bridge/shims.h"
+#include "bridge/shims/ir.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Pass.h"
@@ -18,7 +18,7 @@ namespace {
 class InlinePass : public Pass {
   std::string given;
   Option<std::string> defaultPipeline{*this, "default-pipeline",
-                                      llvm::cl::desc("What tidies each function"),
+                                      llvm::cl::desc("What simplifies each function"),
                                       llvm::cl::init("canonicalize")};
   ListOption<std::string> opPipelines{*this, "op-pipelines",
                                       llvm::cl::desc("The same for each kind of function")};

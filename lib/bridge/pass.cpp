@@ -1,6 +1,6 @@
 // Turns a TfcPassDef into an MLIR pass with real options.
 #include "bridge/registration.h"
-#include "bridge/shims.h"
+#include "table/op_def.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Pass.h"
@@ -13,6 +13,21 @@
 using namespace mlir;
 
 namespace {
+
+// Loads those dialects of a pass that the context knows. As dependent dialects they would also be
+// registered in a context that does without them, or clash with a host's own.
+struct LoadDialects : DialectExtensionBase {
+  const TfcPassDef &def;
+  explicit LoadDialects(const TfcPassDef &def) : DialectExtensionBase({"builtin"}), def(def) {}
+  void apply(MLIRContext *context, MutableArrayRef<Dialect *>) const final {
+    for (StringRef name : {dialect_func, dialect_tf_type}) context->getOrLoadDialect(name);
+    for (const char *const *name = def.dialects; name && *name; ++name)
+      context->getOrLoadDialect(*name);
+  }
+  std::unique_ptr<DialectExtensionBase> clone() const final {
+    return std::make_unique<LoadDialects>(def);
+  }
+};
 
 class TablePass : public Pass {
   // Each writes one option into the pass's options struct.
@@ -50,12 +65,12 @@ public:
       switch (option->kind) {
       case kTfcBoolOption: addOption<bool>(*option, option->initial); break;
       case kTfcIntOption: addOption<int64_t>(*option, option->initial); break;
-      case kTfcStringOption: addOption<std::string>(*option, ""); break;
+      case kTfcFloatOption: addOption<double>(*option, option->initialFloat); break;
+      case kTfcStringOption: addOption<std::string>(*option, option->initialString); break;
       case kTfcIntListOption: addListOption<int64_t, int64_t>(*option); break;
       case kTfcStringListOption: addListOption<std::string, MlirStringRef>(*option); break;
       }
-    for (const TfcStatisticDef *count = def.statistics; count && count->name; ++count)
-      counts.push_back(0);
+    counts.resize(tfcPassCounterCount(&def));
   }
 
   StringRef getName() const final { return def.name; }
@@ -66,11 +81,8 @@ public:
   }
   std::unique_ptr<Pass> clonePass() const final { return std::make_unique<TablePass>(def); }
 
-  // Not dependent dialects: those would be registered in a context that does without them.
-  LogicalResult initialize(MLIRContext *context) final {
-    for (StringRef name : {"func", "arith", "tf_type", "tf", "tf_executor", "tf_device"})
-      context->getOrLoadDialect(name);
-    return success();
+  void getDependentDialects(DialectRegistry &registry) const final {
+    registry.addExtension(getTypeID(), std::make_unique<LoadDialects>(def));
   }
 
   void runOnOperation() final {
@@ -116,19 +128,6 @@ bool tfcBridgeRunPipeline(MlirModule module, MlirStringRef pipeline, MlirStringC
   detail::CallbackOstream errors(onError, data);
   return succeeded(parsePassPipeline(unwrap(pipeline), manager, errors)) &&
          succeeded(verify(unwrap(module))) && succeeded(manager.run(unwrap(module)));
-}
-
-bool tfcBridgeIsPassName(MlirStringRef name) {
-  return PassInfo::lookup(unwrap(name)) || PassPipelineInfo::lookup(unwrap(name));
-}
-
-bool tfcBridgeIsInteger(MlirStringRef text) {
-  int64_t value;
-  return !unwrap(text).getAsInteger(0, value);
-}
-
-unsigned tfcBridgeEditDistance(MlirStringRef a, MlirStringRef b) {
-  return unwrap(a).edit_distance(unwrap(b));
 }
 
 const TfcPassDef *tfcBridgePassCounts(MlirPass handle, const int64_t **counts) {

@@ -1,10 +1,9 @@
 // Turns a row of the op table into a registered MLIR op.
 #include "bridge/bridge.hpp"
+#include "ir/effects.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
-#include "mlir/CAPI/Rewrite.h"
-#include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -51,10 +50,9 @@ struct ResultNames : OpAsmOpInterface::FallbackModel<ResultNames> {
       return;
     }
     if (def->hooks.numbersResults && def->hooks.numbersResults(wrap(op))) return;
-    for (intptr_t i = 0; i < def->results.count; ++i)
-      if (TfcSpan span = tfcResultSpan(def, wrap(op), i);
-          span.count > 0 && span.begin < op->getNumResults())
-        name(op->getResult(span.begin), def->results.data[i].name);
+    for (intptr_t i = 0, begin; i < def->results.count; ++i)
+      if (const char *text = tfcResultName(def, wrap(op), i, &begin))
+        name(op->getResult(begin), text);
   }
   static void getAsmBlockArgumentNames(Operation *, Region &, OpAsmSetValueNameFn) {}
   static void getAsmBlockNames(Operation *, OpAsmSetBlockNameFn) {}
@@ -83,10 +81,10 @@ struct CallAttrs : ArgAndResultAttrsOpInterface::FallbackModel<CallAttrs> {
 
 struct Call : CallOpInterface::FallbackModel<Call> {
   static CallInterfaceCallable getCallableForCallee(Operation *op) {
-    return op->getAttrOfType<SymbolRefAttr>(tfcCalleeAttrName(rowOf(op)));
+    return op->getAttrOfType<SymbolRefAttr>(rowOf(op)->hooks.flow->callees[0]);
   }
   static void setCalleeFromCallable(Operation *op, CallInterfaceCallable callee) {
-    op->setAttr(tfcCalleeAttrName(rowOf(op)), cast<SymbolRefAttr>(callee));
+    op->setAttr(rowOf(op)->hooks.flow->callees[0], cast<SymbolRefAttr>(callee));
   }
   static MutableOperandRange getArgOperandsMutable(Operation *op) {
     TfcSpan span = tfcCallArguments(rowOf(op), wrap(op));
@@ -105,26 +103,9 @@ struct SymbolView : Op<SymbolView, SymbolOpInterface::Trait> {
   static bool classof(Operation *) { return true; }
 };
 
-struct Canonicalization : RewritePattern {
-  Canonicalization(StringRef name, MLIRContext *context) : RewritePattern(name, 1, context) {}
-  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const final {
-    return success(
-        tfcCanonicalizeOp(rowOf(op), wrap(op), wrap(static_cast<RewriterBase *>(&rewriter))));
-  }
-};
-
-const Syntax *findSyntax(StringRef name) {
-  if (name.starts_with("tf.")) return nullptr;
-  for (ArrayRef<Syntax> table : {executorSyntax(), deviceSyntax(), liteSyntax()})
-    for (const Syntax &syntax : table)
-      if (syntax.op == name) return &syntax;
-  return nullptr;
-}
-
 // The properties of every op are one dictionary, or null, which prints as it is.
 class TableOp : public OperationName::Impl {
   const TfcOpDef &def;
-  const Syntax *syntax;
   DictionaryAttr initial;
 
   static DictionaryAttr &properties(OpaqueProperties storage) {
@@ -148,11 +129,11 @@ class TableOp : public OperationName::Impl {
 
 public:
   TableOp(const TfcOpDef &def, Dialect &dialect)
-      : Impl(def.name, &dialect, TypeID::getFromOpaquePointer(&def), {}), def(def),
-        syntax(findSyntax(def.name)) {
+      : Impl(def.name, &dialect, TypeID::getFromOpaquePointer(&def), {}), def(def) {
     if (def.attrs.count) interfaceMap.insertModels<Bytecode>();
     if (def.traits & kTfcOpPure || def.hooks.effect) interfaceMap.insertModels<Effects>();
-    if (def.results.count > 1 || name == "tf.Const") interfaceMap.insertModels<ResultNames>();
+    if (def.results.count > 1 || &def == &tfcRows[tf_Const])
+      interfaceMap.insertModels<ResultNames>();
     if (def.hooks.verifySymbols) interfaceMap.insertModels<SymbolUser>();
     if (def.traits & kTfcOpCall) interfaceMap.insertModels<CallAttrs, Call>();
     if (def.traits & kTfcOpSymbol)
@@ -197,21 +178,20 @@ public:
                                           : failure();
   }
 
-  void getCanonicalizationPatterns(RewritePatternSet &patterns, MLIRContext *context) final {
-    if (def.hooks.canonicalize) patterns.add<Canonicalization>(def.name, context);
-  }
+  void getCanonicalizationPatterns(RewritePatternSet &, MLIRContext *) final {}
 
   OperationName::ParseAssemblyFn getParseAssemblyFn() final {
-    if (syntax) return syntax->parse;
-    return [](OpAsmParser &parser, OperationState &) -> ParseResult {
-      return parser.emitError(parser.getNameLoc(), "has no custom assembly form");
+    return [this](OpAsmParser &parser, OperationState &state) -> ParseResult {
+      if (!def.hooks.syntax)
+        return parser.emitError(parser.getNameLoc(), "has no custom assembly form");
+      TfcParser handle{parser, &state};
+      return success(tfcParseOp(&def, wrap(state.getContext()), &handle));
     };
   }
 
   void printAssembly(Operation *op, OpAsmPrinter &printer, StringRef) final {
-    if (!syntax || (syntax->fits && !syntax->fits(op))) return printGeneric(printer, op);
-    printer << def.name;
-    syntax->print(printer, op);
+    TfcPrinter handle{printer};
+    if (!def.hooks.syntax || !tfcPrintOp(&def, &handle, wrap(op))) printGeneric(printer, op);
   }
 
   LogicalResult verifyInvariants(Operation *op) final {
@@ -291,9 +271,7 @@ public:
 } // namespace
 
 void registerTableOps(Dialect &dialect) {
-  intptr_t count;
-  const TfcOpDef *rows = tfcAllOpDefs(&count);
-  for (const TfcOpDef &def : ArrayRef(rows, count)) {
+  for (const TfcOpDef &def : ArrayRef(tfcRowOf(kTfcUnknownOp), kTfcOpKindCount)) {
     if (!(def.traits & kTfcOpModelled) ||
         StringRef(def.name).split('.').first != dialect.getNamespace())
       continue;

@@ -1,4 +1,6 @@
-// The types of tf_type and tf_executor: a row of tfcTypeDefs, with subtypes.
+// The types and attributes of our dialects. Both have the TypeID of their dialect, so one class
+// serves them all. A type is a row of tfcTypeDefs with subtypes, an attribute a TfcAttrSyntax with
+// its payload.
 #include "bridge/bridge.hpp"
 
 #include "mlir/IR/DialectImplementation.h"
@@ -20,96 +22,91 @@ struct RowStorage : TypeStorage {
   }
 };
 
-// MLIR wants a class for each dialect.
-struct TfType : Type::TypeBase<TfType, Type, RowStorage> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(TfType)
-  using Base::Base;
-  static constexpr StringLiteral name = "tf_type.type";
-};
-struct ExecutorType : Type::TypeBase<ExecutorType, Type, RowStorage> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExecutorType)
-  using Base::Base;
-  static constexpr StringLiteral name = "tf_executor.type";
-};
-
-Type rowType(MLIRContext *context, const TfcTypeDef *def, ArrayRef<Type> subtypes) {
-  if (def->kind & (kTfcControl | kTfcToken)) return ExecutorType::get(context, def, subtypes);
-  return TfType::get(context, def, subtypes);
-}
-
-const RowStorage::KeyTy &keyOf(Type type) { return static_cast<RowStorage *>(type.getImpl())->key; }
-
-const TfcTypeDef *findRow(StringRef dialect, StringRef keyword) {
-  for (const TfcTypeDef *def = tfcTypeDefs; def->dialect; ++def)
-    if (keyword == def->keyword && dialect == def->dialect) return def;
-  // Older exports have keywords such as resource_handle.
-  for (StringRef prefix : {"resource", "variant"})
-    if (keyword != prefix && keyword.starts_with(prefix)) return findRow(dialect, prefix);
-  return nullptr;
-}
-
-ParseResult parseSubtype(AsmParser &parser, SmallVectorImpl<Type> &subtypes) {
-  if (parser.parseType(subtypes.emplace_back())) return failure();
-  if (auto tensor = dyn_cast<TensorType>(subtypes.back())) {
-    Type element = tensor.getElementType();
-    if (element.isIntOrFloat() || isa<ComplexType, TfType>(element) ||
-        element.getDialect().getNamespace() == "quant")
-      return success();
+struct PayloadStorage : AttributeStorage {
+  using KeyTy = std::tuple<const TfcDialectDef *, const TfcAttrSyntax *, Attribute, Type>;
+  KeyTy key;
+  explicit PayloadStorage(KeyTy key) : key(std::move(key)) {}
+  bool operator==(const KeyTy &other) const { return key == other; }
+  KeyTy getAsKey() const { return key; }
+  static PayloadStorage *construct(AttributeStorageAllocator &allocator, const KeyTy &key) {
+    return new (allocator.allocate<PayloadStorage>()) PayloadStorage(key);
   }
-  return parser.emitError(parser.getNameLoc()) << "invalid subtype: " << subtypes.back();
+};
+
+const TfcDialectDef *dialectNamed(StringRef name) {
+  const TfcDialectDef *const *def = tfcDialects;
+  while (name != (*def)->name) ++def;
+  return *def;
 }
+
+struct RowType : Type::TypeBase<RowType, Type, RowStorage> {
+  using Base::Base;
+  static bool classof(Type type) { return type.getTypeID() == type.getDialect().getTypeID(); }
+  static RowType get(MLIRContext *context, const TfcTypeDef *def, ArrayRef<Type> subtypes) {
+    return detail::TypeUniquer::getWithTypeID<RowType>(
+        context, TypeID::getFromOpaquePointer(dialectNamed(def->dialect)), def, subtypes);
+  }
+  const RowStorage::KeyTy &key() const { return getImpl()->key; }
+};
+
+// MLIR does not print the type `none`.
+struct PayloadAttr : Attribute::AttrBase<PayloadAttr, Attribute, PayloadStorage, TypedAttr::Trait> {
+  using Base::Base;
+  static bool classof(Attribute attr) { return attr.getTypeID() == attr.getDialect().getTypeID(); }
+  static PayloadAttr get(MLIRContext *context, const TfcDialectDef *dialect,
+                         const TfcAttrSyntax *syntax, Attribute payload, Type type) {
+    return detail::AttributeUniquer::getWithTypeID<PayloadAttr>(
+        context, TypeID::getFromOpaquePointer(dialect), dialect, syntax, payload, type);
+  }
+  const TfcAttrSyntax *syntax() const { return std::get<1>(getImpl()->key); }
+  Attribute payload() const { return std::get<2>(getImpl()->key); }
+  Type getType() const { return std::get<3>(getImpl()->key); }
+};
 
 } // namespace
 
-TypeDialect::TypeDialect(StringRef name, MLIRContext *context, TypeID id)
-    : Dialect(name, context, id) {
-  if (name == "tf_executor") addTypes<ExecutorType>();
-  if (name != "tf_type") return;
-  addTypes<TfType>();
-  addTfAttributes();
+TypeDialect::TypeDialect(const TfcDialectDef &def, MLIRContext *context)
+    : Dialect(def.name, context, TypeID::getFromOpaquePointer(&def)), def(def) {
+  addType(getTypeID(),
+          AbstractType::get(*this, RowType::getInterfaceMap(), RowType::getHasTraitFn(),
+                            RowType::getWalkImmediateSubElementsFn(),
+                            RowType::getReplaceImmediateSubElementsFn(), getTypeID(), def.name));
+  detail::TypeUniquer::registerType<RowType>(context, getTypeID());
+  addAttribute(getTypeID(), AbstractAttribute::get(*this, PayloadAttr::getInterfaceMap(),
+                                                   PayloadAttr::getHasTraitFn(),
+                                                   PayloadAttr::getWalkImmediateSubElementsFn(),
+                                                   PayloadAttr::getReplaceImmediateSubElementsFn(),
+                                                   getTypeID(), def.name));
+  detail::AttributeUniquer::registerAttribute<PayloadAttr>(context, getTypeID());
 }
 
 Type TypeDialect::parseType(DialectAsmParser &parser) const {
+  TfcParser handle{parser};
+  auto parse = [&] { return unwrap(tfcParseOwnType(&def, wrap(getContext()), &handle)); };
   // An alias may mean something else in the next file.
   StringRef text = parser.getFullSymbolSpec();
   std::unique_lock lock(spellings.mutex, std::defer_lock);
-  if (text.find_first_of("!#") != StringRef::npos || !lock.try_lock()) return parseNewType(parser);
+  if (text.find_first_of("!#") != StringRef::npos || !lock.try_lock()) return parse();
   Type &known = spellings.types[text];
-  if (!known) known = parseNewType(parser);
+  if (!known) known = parse();
   return known;
 }
 
-Type TypeDialect::parseNewType(DialectAsmParser &parser) const {
-  StringRef keyword, dialect = getNamespace();
-  if (parser.parseKeyword(&keyword)) return {};
-  const TfcTypeDef *def = findRow(dialect, keyword);
-  if (!def) {
-    InFlightDiagnostic error = parser.emitError(parser.getNameLoc());
-    if (dialect == "tf") error << "tf dialect has no types, potentially meant !tf_type." << keyword;
-    else if (dialect == "tf_type") error << "unknown type in TF graph dialect: " << keyword;
-    else error << "unknown " << dialect << " type: " << keyword;
-    return {};
-  }
-  SmallVector<Type> subtypes;
-  if (def->kind & (kTfcResource | kTfcVariant) &&
-      parser.parseCommaSeparatedList(AsmParser::Delimiter::OptionalLessGreater,
-                                     [&] { return parseSubtype(parser, subtypes); })) {
-    parser.emitError(parser.getNameLoc()) << "invalid " << def->keyword << " type";
-    return {};
-  }
-  return rowType(getContext(), def, subtypes);
-}
-
 void TypeDialect::printType(Type type, DialectAsmPrinter &printer) const {
-  auto [def, subtypes] = keyOf(type);
-  printer << def->keyword;
+  auto [row, subtypes] = cast<RowType>(type).key();
+  printer << row->keyword;
   if (!subtypes.empty()) printer << '<' << subtypes << '>';
 }
 
-Type executorType(MLIRContext *context, TfcElements kind) {
-  const TfcTypeDef *def = tfcTypeDefs;
-  while (def->kind != kind) ++def;
-  return rowType(context, def, {});
+Attribute TypeDialect::parseAttribute(DialectAsmParser &parser, Type type) const {
+  TfcParser handle{parser};
+  return unwrap(tfcParseOwnAttr(&def, wrap(getContext()), &handle, wrap(type)));
+}
+
+void TypeDialect::printAttribute(Attribute attr, DialectAsmPrinter &printer) const {
+  TfcPrinter handle{printer};
+  auto own = cast<PayloadAttr>(attr);
+  tfcPrintOwnAttr(own.syntax(), &handle, wrap(own.payload()));
 }
 
 } // namespace tfc
@@ -117,19 +114,36 @@ Type executorType(MLIRContext *context, TfcElements kind) {
 MlirType tfcShimTypeGet(MlirContext context, const TfcTypeDef *def, intptr_t count,
                         const MlirType *subtypes) {
   Dialect *dialect = unwrap(context)->getLoadedDialect(def->dialect);
-  const TfcDialectDef *ours = tfcDialects;
-  while (dialect && ours->name && ours != dialect->getTypeID().getAsOpaquePointer()) ++ours;
-  if (!dialect || !ours->name) return {};
+  if (!dialect || dialect->getTypeID().getAsOpaquePointer() != tfc::dialectNamed(def->dialect))
+    return {};
   SmallVector<Type> types;
-  return wrap(tfc::rowType(unwrap(context), def, unwrapList(count, subtypes, types)));
+  return wrap(tfc::RowType::get(unwrap(context), def, unwrapList(count, subtypes, types)));
 }
 
 const TfcTypeDef *tfcShimTypeDef(MlirType type, intptr_t *count, const MlirType **subtypes) {
-  if (!isa<tfc::TfType, tfc::ExecutorType>(unwrap(type))) return nullptr;
-  auto [def, own] = tfc::keyOf(unwrap(type));
+  auto own = dyn_cast<tfc::RowType>(unwrap(type));
+  if (!own) return nullptr;
+  auto [def, types] = own.key();
   if (count) {
-    *count = static_cast<intptr_t>(own.size());
-    *subtypes = reinterpret_cast<const MlirType *>(own.data());
+    *count = static_cast<intptr_t>(types.size());
+    *subtypes = reinterpret_cast<const MlirType *>(types.data());
   }
   return def;
+}
+
+MlirAttribute tfcShimAttrPayload(MlirAttribute attr, const char *dialect, const char *keyword) {
+  auto own = dyn_cast<tfc::PayloadAttr>(unwrap(attr));
+  bool isIt =
+      own && !strcmp(own.syntax()->keyword, keyword) && own.getDialect().getNamespace() == dialect;
+  return wrap(isIt ? own.payload() : Attribute());
+}
+
+MlirAttribute tfcShimAttrGet(const char *dialect, const char *keyword, MlirAttribute payload,
+                             MlirType type) {
+  MLIRContext *context = unwrap(payload).getContext();
+  const TfcDialectDef *def = tfc::dialectNamed(dialect);
+  const TfcAttrSyntax *syntax = def->attrs;
+  while (strcmp(syntax->keyword, keyword) != 0) ++syntax;
+  return wrap(tfc::PayloadAttr::get(context, def, syntax, unwrap(payload),
+                                    type.ptr ? unwrap(type) : NoneType::get(context)));
 }

@@ -1,27 +1,13 @@
-#include "dialect/hooks.h"
-#include "dialect/saved_model.h"
+// Every dialect.
+#include "table/dialect_def.h"
 
-static const char *tfConstantOp(MlirAttribute value, MlirType type) {
-  MlirType held = mlirAttributeGetType(value);
-  return tfcIsTensor(held) && tfcShapesCompatible(held, type) ? "tf.Const" : NULL;
-}
+extern const TfcDialectDef tfcTfTypeDialect, tfcTfDialect, tfcExecutorDialect, tfcDeviceDialect,
+    tfcSavedModelDialect, tfcLiteDialect;
 
-static const char *liteConstantOp(MlirAttribute value, MlirType type) {
-  if (mlirAttributeIsAUnit(value)) return "tfl.no_value";
-  return tfcIsDense(value) && mlirAttributeGetType(value).ptr == type.ptr ? "arith.constant"
-                                                                          : "tfl.pseudo_const";
-}
-
-const TfcDialectDef tfcDialects[] = {
-    {"tf_type"},
-    {"tf", .allowsUnknownOps = true, .constantOp = tfConstantOp},
-    {"tf_executor"},
-    {"tf_device"},
-    {"tf_saved_model", .verifyOpAttr = tfcVerifySavedModelOpAttr,
-     .verifyArgumentAttr = tfcVerifySavedModelArgumentAttr,
-     .verifyResultAttr = tfcVerifySavedModelResultAttr},
-    {"tfl", .allowsUnknownOps = true, .constantOp = liteConstantOp},
-    {0}};
+const TfcDialectDef *const tfcDialects[] = {
+    &tfcTfTypeDialect, &tfcTfDialect, &tfcExecutorDialect, &tfcDeviceDialect, &tfcSavedModelDialect,
+    &tfcLiteDialect,   NULL,
+};
 
 const char *const tfcDialectDifferences[] = {
     "`cse` and `canonicalize` never merge or drop an op that names a function, such as "

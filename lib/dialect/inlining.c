@@ -1,7 +1,7 @@
-// What MLIR's inliner may do with our dialects.
-#include "dialect/calls.h"
-#include "dialect/hooks.h"
+#include "dialect/inlining.h"
+
 #include "ir/dependence.h"
+#include "ops/flow/calls.h"
 #include "support/device_name.h"
 
 static bool isCastable(MlirType type) {
@@ -25,15 +25,10 @@ static bool resultsFit(MlirOperation call, MlirOperation callee) {
   return fit;
 }
 
-bool tfcIsMarkedForXla(MlirOperation op) {
-  return tfcBoolAttr(op, "_XlaMustCompile", false) || tfcHasAttr(op, "_xla_compile_device_type") ||
-         tfcBoolAttr(op, "tf._XlaMustCompile", false);
-}
-
 static bool startsCompiledCode(MlirOperation call, MlirOperation callee) {
   return (tfcIsMarkedForXla(call) || tfcIsMarkedForXla(callee)) &&
-         !tfcIsMarkedForXla(tfcEnclosing(call, "func.func")) &&
-         !tfcEnclosing(call, "tf_device.cluster").ptr;
+         !tfcIsMarkedForXla(tfcEnclosing(call, func_func)) &&
+         !tfcEnclosing(call, tf_device_cluster).ptr;
 }
 
 // In an island, an argument counts even if the callee ignores it.
@@ -47,12 +42,12 @@ static bool dropsDependence(MlirOperation call, MlirOperation callee) {
 
 bool tfcMayInlineCall(MlirOperation call, MlirOperation callee) {
   // These say where the callee runs, which inlining would lose.
-  if (TFC_IS_ANY_OP(call, "tf.TPUPartitionedCall", "tf.RemoteCall", "tf_device.cluster_func"))
+  if (TFC_IS_ANY_OP(call, tf_TPUPartitionedCall, tf_RemoteCall, tf_device_cluster_func))
     return false;
   if (!resultsFit(call, callee) || startsCompiledCode(call, callee) ||
       dropsDependence(call, callee))
     return false;
-  return !tfcBoolAttr(callee, "tf._noinline", false) || tfcHasAttr(callee, "tf._XlaMustCompile");
+  return !tfcBoolAttr(callee, mark_tf_noinline) || tfcHasAttr(callee, mark_tf_XlaMustCompile);
 }
 
 static intptr_t heightOf(MlirOperation op) {
@@ -75,34 +70,34 @@ static bool nestsTooDeeply(MlirOperation owner, MlirOperation source) {
 
 bool tfcMayInlineInto(MlirOperation owner, MlirOperation source, bool oneBlock) {
   return oneBlock && !nestsTooDeeply(owner, source) &&
-         (tfcInDialect(owner, "tf_device") ||
-          TFC_IS_ANY_OP(owner, "tf_executor.island", "tf.IfRegion", "tf.CaseRegion",
-                        "tf.WhileRegion", "tfl.while"));
+         (tfcInDialect(owner, dialect_tf_device) ||
+          TFC_IS_ANY_OP(owner, tf_executor_island, tf_IfRegion, tf_CaseRegion, tf_WhileRegion,
+                        tfl_while));
 }
 
 bool tfcMayInlineOp(MlirOperation op, bool copied) {
-  if (tfcInDialect(op, "tf_executor")) return false;
-  if (!copied || !tfcInDialect(op, "tf")) return true;
+  if (tfcInDialect(op, dialect_tf_executor)) return false;
+  if (!copied || !tfcInDialect(op, dialect_tf)) return true;
   if (tfcHasTrait(op, kTfcOpNotDuplicable)) return false;
   return tfcHasTrait(op, kTfcOpPure) ||
-         tfcBoolAttr(op, "is_stateless", tfcHasTrait(op, kTfcOpModelled));
+         tfcAsBool(tfcAttr(op, attr_is_stateless), tfcHasTrait(op, kTfcOpModelled));
 }
 
 static void inheritDevice(TfcRun *run, MlirOperation op, MlirAttribute callDevice,
                           TfcDeviceName parsed) {
-  if (!tfcInDialect(op, "tf")) return;
-  MlirStringRef own = tfcStringAttr(op, "device");
+  if (!tfcInDialect(op, dialect_tf)) return;
+  MlirStringRef own = tfcStringAttr(op, mark_device);
   TfcDeviceName name;
-  if (!own.length) tfcSetAttr(run, op, "device", callDevice);
+  if (!own.length) tfcSetAttr(run, op, mark_device, callDevice);
   else if (tfcParseDeviceName(own, &name))
     tfcSetAttr(
-        run, op, "device",
+        run, op, mark_device,
         tfcMakeText(run, tfcDeviceNameText(run->arena, tfcCompleteDeviceName(name, parsed))));
 }
 
 MlirAttribute tfcDeviceForCallee(MlirOperation call) {
-  return tfcIsPartitionedCall(call) || tfcBoolAttr(call, "_lower_as_multi_device_function", false)
-             ? tfcAttr(call, "device")
+  return tfcIsPartitionedCall(call) || tfcBoolAttr(call, mark_lower_as_multi_device_function)
+             ? tfcAttr(call, mark_device)
              : TFC_NO_ATTR;
 }
 
@@ -112,6 +107,6 @@ void tfcPlaceInlinedOp(MlirOperation inlined, MlirAttribute device) {
   TfcArena arena = {0};
   TfcRun *run = &(TfcRun){&arena, mlirOperationGetContext(inlined)};
   inheritDevice(run, inlined, device, parsed);
-  TFC_FOR_EACH (nested, tfcCollect(run, inlined, NULL)) inheritDevice(run, nested, device, parsed);
+  TFC_FOR_EACH (nested, tfcCollectAll(run, inlined)) inheritDevice(run, nested, device, parsed);
   tfcArenaFree(&arena);
 }

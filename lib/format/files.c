@@ -1,6 +1,6 @@
 #include "format/files.h"
 
-#include "bridge/system.h"
+#include "bridge/shims/system.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "format/output.h"
 
-#include "bridge/system.h"
+#include "bridge/shims/system.h"
 #include "format/files.h"
 
 #include <errno.h>

@@ -5,6 +5,8 @@
 #include "ir/rewrite.h"
 #include "ir/type.h"
 
+#include <stdlib.h>
+
 MlirAttribute tfcAttr(MlirOperation op, const char *name) {
   return op.ptr ? mlirOperationGetAttributeByName(op, tfcText(name)) : TFC_NO_ATTR;
 }
@@ -103,10 +105,44 @@ static MlirType foreignShapedType(TfcRun *run, MlirAttribute shape, MlirType ele
 
 MlirType tfcAsShapedType(TfcRun *run, MlirAttribute shape, MlirType element) {
   if (!shape.ptr || !element.ptr) return TFC_NO_TYPE;
-  MlirAttribute dims = tfcShimAttrPayload(shape, "shape");
+  MlirAttribute dims = tfcShimAttrPayload(shape, dialect_tf_type, "shape");
   if (!dims.ptr) return foreignShapedType(run, shape, element);
   return mlirAttributeIsAUnit(dims) ? tfcUnrankedType(element)
                                     : tfcTensorType(element, tfcAsInts(run, dims));
+}
+
+MlirStringRef tfcStringAttr(MlirOperation op, const char *name) {
+  MlirStringRef text = tfcAsString(tfcAttr(op, name));
+  const char *standard = text.data ? NULL : tfcAttrDefault(op, name);
+  return standard ? tfcText(standard) : text;
+}
+
+bool tfcBoolAttr(MlirOperation op, const char *name) {
+  MlirAttribute attr = tfcAttr(op, name);
+  return tfcIsBool(attr) ? mlirBoolAttrGetValue(attr) : tfcAttrDefault(op, name) != NULL;
+}
+
+int64_t tfcIntAttr(MlirOperation op, const char *name) {
+  MlirAttribute attr = tfcAttr(op, name);
+  const char *standard = tfcIsInt(attr) ? NULL : tfcAttrDefault(op, name);
+  return standard ? strtoll(standard, NULL, 10) : tfcAsInt(attr, 0);
+}
+
+double tfcFloatAttr(MlirOperation op, const char *name) {
+  MlirAttribute attr = tfcAttr(op, name);
+  const char *standard = attr.ptr ? NULL : tfcAttrDefault(op, name);
+  // Unlike strtod, MLIR ignores the host's locale.
+  if (standard) attr = mlirAttributeParseGet(mlirOperationGetContext(op), tfcText(standard));
+  return tfcAsFloat(attr, 0);
+}
+
+TfcInts tfcIntsAttr(TfcRun *run, MlirOperation op, const char *name) {
+  MlirAttribute attr = tfcAttr(op, name);
+  TfcInts ints = tfcAsInts(run, attr);
+  const char *standard = attr.ptr ? NULL : tfcAttrDefault(op, name);
+  TFC_FOR_EACH (item, tfcTextParts(run->arena, tfcText(standard ? standard : ""), ','))
+    TFC_PUSH(run->arena, ints, strtoll(item.data, NULL, 10));
+  return ints;
 }
 
 MlirAttribute tfcMakeText(TfcRun *run, MlirStringRef text) {
@@ -171,7 +207,7 @@ TfcAttrs tfcAttrs(TfcRun *run, MlirOperation op) {
 TfcAttrs tfcCarriedAttrs(TfcRun *run, MlirOperation op) {
   TfcAttrs carried = {0};
   TFC_FOR_EACH (attr, tfcAttrs(run, op))
-    if (attr.name[0] == '_' || !strcmp(attr.name, "device")) TFC_PUSH(run->arena, carried, attr);
+    if (attr.name[0] == '_' || !strcmp(attr.name, mark_device)) TFC_PUSH(run->arena, carried, attr);
   return carried;
 }
 
@@ -206,7 +242,6 @@ void tfcEditAttrs(TfcRun *run, TfcOps ops, TfcAttrEdit *edit, const void *data) 
   // The latest op with these inherent attributes, or else this name, and these discardable ones.
   TfcMap edited = {0};
   TFC_FOR_EACH (op, ops) {
-    tfcPrefetchNeighbours(op, 1);
     MlirAttribute inherent = tfcShimInherentAttrs(op);
     const void *name = mlirOperationGetName(op).ptr;
     TfcMapEntry *entry = tfcMapAtPair(&scratch, &edited, inherent.ptr ? inherent.ptr : name,

@@ -22,18 +22,12 @@ MlirAttribute tfcEntry(MlirAttribute dictionary, const char *name);
 // The tensor of `element` that a #tf_type.shape describes.
 MlirType tfcAsShapedType(TfcRun *run, MlirAttribute shape, MlirType element);
 
-static inline MlirStringRef tfcStringAttr(MlirOperation op, const char *name) {
-  return tfcAsString(tfcAttr(op, name));
-}
-static inline bool tfcBoolAttr(MlirOperation op, const char *name, bool fallback) {
-  return tfcAsBool(tfcAttr(op, name), fallback);
-}
-static inline int64_t tfcIntAttr(MlirOperation op, const char *name, int64_t fallback) {
-  return tfcAsInt(tfcAttr(op, name), fallback);
-}
-static inline TfcInts tfcIntsAttr(TfcRun *run, MlirOperation op, const char *name) {
-  return tfcAsInts(run, tfcAttr(op, name));
-}
+// Such an attribute reads as the default in the op's row, or else as null, false, 0 or no items.
+MlirStringRef tfcStringAttr(MlirOperation op, const char *name);
+bool tfcBoolAttr(MlirOperation op, const char *name);
+int64_t tfcIntAttr(MlirOperation op, const char *name);
+double tfcFloatAttr(MlirOperation op, const char *name);
+TfcInts tfcIntsAttr(TfcRun *run, MlirOperation op, const char *name);
 
 MlirAttribute tfcMakeText(TfcRun *run, MlirStringRef text);
 static inline MlirAttribute tfcMakeString(TfcRun *run, const char *string) {

@@ -22,12 +22,12 @@ TfcBuilder tfcAtEnd(TfcRun *run, MlirBlock block, MlirLocation location) {
 
 TfcBuilder tfcInPlaceOf(TfcRun *run, MlirOperation op) {
   const char *const *marks =
-      TFC_NAMES("_replication_info", "_tpu_replicate", "_xla_compile_device_type",
-                "_xla_outside_compilation", "_embedding_pipelining");
+      TFC_NAMES(mark_replication_info, mark_tpu_replicate, mark_xla_compile_device_type,
+                mark_xla_outside_compilation, mark_embedding_pipelining);
   TfcBuilder builder = tfcBefore(run, op);
   TFC_FOR_EACH (attr, tfcAsDictionary(run, tfcShimDiscardableAttrs(op)))
     if (attr.name[0] == '_' ? tfcTextIsAny(tfcText(attr.name), marks)
-                            : !strcmp(attr.name, "device") && tfcAsString(attr.value).length)
+                            : !strcmp(attr.name, mark_device) && tfcAsString(attr.value).length)
       TFC_PUSH(run->arena, builder.inherited, attr);
   return builder;
 }
@@ -48,7 +48,8 @@ MlirOperation tfcBuild(TfcBuilder *builder, TfcOpSpec spec) {
                        ? tfcWithAttrs(builder->run, builder->inherited, spec.attrs)
                        : spec.attrs;
   return tfcInsert(builder,
-                   tfcShimCreateOp(tfcText(spec.name), builder->location, spec.operands.count,
+                   tfcShimCreateOp(tfcText(spec.name ? spec.name : tfcNameOf(spec.kind)),
+                                   tfcIsRowId, builder->location, spec.operands.count,
                                    spec.operands.data, spec.results.count, spec.results.data,
                                    attrs.count, attrs.data, spec.regions));
 }
@@ -75,7 +76,6 @@ static MlirOperation mappedCopy(MlirOperation op, TfcMap *mapping) {
 
 MlirOperation tfcClone(TfcBuilder *builder, MlirOperation op, TfcMap *mapping) {
   if (!mapping) return tfcInsert(builder, mlirOperationClone(op));
-  tfcPrefetchNeighbours(op, 1);
   MlirOperation copy = mappedCopy(op, mapping);
   for (intptr_t i = 0, count = tfcResultCount(op); i < count; ++i)
     tfcMapSet(builder->run->arena, mapping, tfcResult(op, i).ptr, tfcResult(copy, i).ptr);
@@ -89,61 +89,53 @@ MlirBlock tfcAddBlock(MlirOperation op, intptr_t region, TfcTypes arguments) {
   return block;
 }
 
-static MlirValue buildConstant(TfcBuilder *builder, const char *name, MlirAttribute value) {
-  return TFC_BUILD_VALUE(builder, mlirAttributeGetType(value), name,
-                         .attrs = TFC_ATTRS({"value", value}));
+static MlirValue buildConstant(TfcBuilder *builder, TfcOpKind kind, MlirAttribute value) {
+  return TFC_BUILD_VALUE(builder, mlirAttributeGetType(value), kind,
+                         .attrs = TFC_ATTRS({attr_value, value}));
 }
 
 MlirValue tfcBuildConst(TfcBuilder *builder, MlirAttribute value) {
-  return buildConstant(builder, "tf.Const", value);
+  return buildConstant(builder, tf_Const, value);
 }
 
 static MlirBlock constantScope(MlirBlock block) {
   for (;;) {
     MlirOperation owner = mlirBlockGetParentOperation(block);
-    if (!tfcParent(owner).ptr || tfcShimIsIsolated(owner) || tfcIsOp(owner, "tf_executor.island"))
+    if (!tfcParent(owner).ptr || tfcShimIsIsolated(owner) || tfcIsOp(owner, tf_executor_island))
       return mlirRegionGetFirstBlock(mlirBlockGetParentRegion(block));
     block = mlirOperationGetBlock(owner);
   }
 }
 
-static MlirValue sharedConstant(TfcBuilder *builder, bool arith, MlirAttribute value) {
+MlirValue tfcSharedConstantOp(TfcBuilder *builder, TfcOpKind kind, MlirAttribute value) {
   TfcRun *run = builder->run;
-  const char *name = arith ? "arith.constant" : "tf.Const";
   if (run->rewriter.ptr) {
     // The driver hoists and merges constants itself, and may erase one at any time.
     TfcBuilder here = {run, builder->block, builder->before, builder->location};
-    return buildConstant(&here, name, value);
+    return buildConstant(&here, kind, value);
   }
   MlirBlock scope = constantScope(builder->block);
-  const char *key = (const char *)value.ptr + arith;
+  // Attributes are aligned, so this key is no other's.
+  const char *key = (const char *)value.ptr + (kind == tf_Const) + 2 * (kind == arith_constant);
   TfcMapEntry *entry = tfcMapAtPair(run->arena, &run->constants, scope.ptr, key);
   if (!entry->value) {
     TfcBuilder top = tfcAtStart(run, scope, builder->location);
-    entry->value = (void *)buildConstant(&top, name, value).ptr;
+    entry->value = (void *)buildConstant(&top, kind, value).ptr;
   }
   return (MlirValue){entry->value};
 }
 
-MlirValue tfcSharedConst(TfcBuilder *builder, MlirAttribute value) {
-  return sharedConstant(builder, false, value);
-}
-
-MlirValue tfcSharedArithConst(TfcBuilder *builder, MlirAttribute value) {
-  return sharedConstant(builder, true, value);
-}
-
 MlirValue tfcCastTo(TfcBuilder *builder, MlirValue value, MlirType type) {
   if (tfcTypeOf(value).ptr == type.ptr) return value;
-  return TFC_BUILD_VALUE(builder, type, "tf.Cast", TFC_VALUES(value),
-                         .attrs = TFC_ATTRS({"Truncate", tfcMakeBool(builder->run, false)}));
+  return TFC_BUILD_VALUE(builder, type, tf_Cast, TFC_VALUES(value),
+                         .attrs = TFC_ATTRS({attr_Truncate, tfcMakeBool(builder->run, false)}));
 }
 
 MlirOperation tfcBuildPartitionedCall(TfcBuilder *builder, bool stateful, MlirAttribute callee,
                                       TfcValues operands, TfcTypes results) {
   MlirAttribute empty = tfcMakeString(builder->run, "");
-  return TFC_BUILD(builder, stateful ? "tf.StatefulPartitionedCall" : "tf.PartitionedCall",
-                   operands, results,
-                   TFC_ATTRS({"config", empty}, {"config_proto", empty}, {"executor_type", empty},
-                             {"f", callee}));
+  return TFC_BUILD(builder, stateful ? tf_StatefulPartitionedCall : tf_PartitionedCall, operands,
+                   results,
+                   TFC_ATTRS({attr_config, empty}, {attr_config_proto, empty},
+                             {attr_executor_type, empty}, {attr_f, callee}));
 }

@@ -21,20 +21,21 @@ TfcBuilder tfcAtEnd(TfcRun *run, MlirBlock block, MlirLocation location);
 TfcBuilder tfcInPlaceOf(TfcRun *run, MlirOperation op);
 
 typedef struct {
-  const char *name;
+  TfcOpKind kind;
   TfcValues operands;
   TfcTypes results;
   TfcAttrs attrs;   // A later one replaces an earlier one of its name, and a null one removes it.
   intptr_t regions; // Created without blocks: see tfcAddBlock and tfcTakeRegion.
+  const char *name; // In place of `kind`, for a name that comes from the input.
 } TfcOpSpec;
 
 MlirOperation tfcBuild(TfcBuilder *builder, TfcOpSpec spec);
-// TFC_BUILD(&b, "tf.NoOp"), TFC_BUILD(&b, "tf.Yield", .operands = values)
-#define TFC_BUILD(builder, ...) tfcBuild(builder, (TfcOpSpec){.name = __VA_ARGS__})
-// An op with one result: TFC_BUILD_VALUE(&b, type, "tf.Neg", TFC_VALUES(x))
+// TFC_BUILD(&b, tf_NoOp), TFC_BUILD(&b, tf_Yield, .operands = values)
+#define TFC_BUILD(builder, ...) tfcBuild(builder, (TfcOpSpec){.kind = __VA_ARGS__})
+// An op with one result: TFC_BUILD_VALUE(&b, type, tf_Neg, TFC_VALUES(x))
 #define TFC_BUILD_VALUE(builder, type, ...)                                                        \
   mlirOperationGetResult(                                                                          \
-      tfcBuild(builder, (TfcOpSpec){.results = TFC_TYPES(type), .name = __VA_ARGS__}), 0)
+      tfcBuild(builder, (TfcOpSpec){.results = TFC_TYPES(type), .kind = __VA_ARGS__}), 0)
 
 // Takes a detached op.
 MlirOperation tfcInsert(TfcBuilder *builder, MlirOperation op);
@@ -49,10 +50,12 @@ MlirBlock tfcAddBlock(MlirOperation op, intptr_t region, TfcTypes arguments);
 
 // A tf.Const at the builder's place.
 MlirValue tfcBuildConst(TfcBuilder *builder, MlirAttribute value);
-// A tf.Const or arith.constant that this run makes once in each function or island, at its start,
+// A constant op that this run makes once in each function or island, at its start,
 // where MLIR's greedy driver would leave it: later ones stand before earlier ones.
-MlirValue tfcSharedConst(TfcBuilder *builder, MlirAttribute value);
-MlirValue tfcSharedArithConst(TfcBuilder *builder, MlirAttribute value);
+MlirValue tfcSharedConstantOp(TfcBuilder *builder, TfcOpKind kind, MlirAttribute value);
+static inline MlirValue tfcSharedConst(TfcBuilder *builder, MlirAttribute value) {
+  return tfcSharedConstantOp(builder, tf_Const, value);
+}
 
 // The value itself if it has this type, and otherwise a tf.Cast that does not truncate.
 MlirValue tfcCastTo(TfcBuilder *builder, MlirValue value, MlirType type);

@@ -7,8 +7,8 @@
 #include "support/bounds.h"
 
 bool tfcIsConstantOp(MlirOperation op) {
-  return tfcIsOp(op, "tf.Const") || tfcIsOp(op, "arith.constant") ||
-         tfcIsOp(op, "tfl.pseudo_const") || tfcIsOp(op, "tfl.no_value");
+  return tfcIsOp(op, tf_Const) || tfcIsOp(op, arith_constant) || tfcIsOp(op, tfl_pseudo_const) ||
+         tfcIsOp(op, tfl_no_value);
 }
 
 static MlirAttribute splatLike(MlirAttribute dense, MlirType shape) {
@@ -20,7 +20,7 @@ static MlirAttribute splatLike(MlirAttribute dense, MlirType shape) {
 }
 
 MlirAttribute tfcValueOfConstant(MlirOperation op) {
-  MlirAttribute value = tfcAttr(op, "value");
+  MlirAttribute value = tfcAttr(op, attr_value);
   MlirType held = value.ptr ? mlirAttributeGetType(value) : TFC_NO_TYPE,
            type = tfcResultType(op, 0);
   if (held.ptr == type.ptr || !tfcIsTensor(held) || !tfcIsTensor(type) ||
@@ -34,7 +34,7 @@ MlirAttribute tfcValueOfConstant(MlirOperation op) {
 
 MlirAttribute tfcConstantValue(MlirValue value) {
   MlirOperation op = tfcDefiningOp(value);
-  if (tfcIsOp(op, "tf_executor.island"))
+  if (tfcIsOp(op, tf_executor_island))
     op = tfcDefiningOp(tfcOperand(tfcTerminator(op, 0), tfcValueIndex(value)));
   return tfcIsConstantOp(op) ? tfcValueOfConstant(op) : TFC_NO_ATTR;
 }
@@ -64,7 +64,7 @@ bool tfcReadInts(TfcRun *run, MlirAttribute dense, TfcInts *ints) {
   MlirType type = mlirAttributeGetType(dense);
   TfcElements kind = tfcElementKind(type);
   int64_t count = tfcElementCount(type);
-  if (!(kind & (kTfcBool | kTfcInts)) || kind & (kTfcI4 | kTfcU4) || count < 0 ||
+  if (!(kind & (kTfcBool | kTfcInts)) || kind & kTfcSubByteInts || count < 0 ||
       count > kTfcMaxIndexElements)
     return false;
   bool isSplat = mlirDenseElementsAttrIsSplat(dense);
@@ -125,6 +125,6 @@ MlirAttribute tfcMakeSplat(TfcRun *run, MlirType type, double value) {
 }
 
 MlirAttribute tfcMakeStringTensor(TfcRun *run, TfcInts dims, MlirStringRef text) {
-  return mlirDenseElementsAttrStringGet(tfcTensorType(tfcDialectType(run, kTfcString), dims), 1,
+  return mlirDenseElementsAttrStringGet(tfcTensorType(tfcTypeOfKind(run, kTfcString), dims), 1,
                                         &text);
 }

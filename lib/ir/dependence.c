@@ -1,18 +1,18 @@
 #include "ir/dependence.h"
 
-#include "dialect/op_def.h"
 #include "ir/ir.h"
+#include "table/op_def.h"
 
 // How far to look for a reason to do without a dependence. Keeping one is never wrong.
 enum { kMostOpsSearched = 16 };
 
-static bool isIsland(MlirOperation op) { return tfcIsOp(op, "tf_executor.island"); }
+static bool isIsland(MlirOperation op) { return tfcIsOp(op, tf_executor_island); }
 
 // The island around `op` that takes `value` from its graph, or null.
 static MlirOperation capturingIsland(MlirOperation op, MlirValue value) {
   MlirOperation producer = tfcDefiningOp(value);
   if (!producer.ptr || mlirOperationGetBlock(producer).ptr == mlirOperationGetBlock(op).ptr ||
-      !tfcIsOp(tfcParent(producer), "tf_executor.graph"))
+      !tfcIsOp(tfcParent(producer), tf_executor_graph))
     return TFC_NO_OP;
   MlirOperation island = tfcAncestorIn(mlirOperationGetBlock(producer), op);
   return isIsland(island) ? island : TFC_NO_OP;
@@ -21,7 +21,7 @@ static MlirOperation capturingIsland(MlirOperation op, MlirValue value) {
 static bool onlyComputes(MlirOperation op) {
   TFC_FOR_EACH_OPERAND (operand, op)
     if (tfcHasElements(tfcTypeOf(operand), kTfcReference)) return false;
-  return TFC_IS_ANY_OP(op, "tf_executor.yield", "tf.Placeholder", "tf.VarHandleOp") ||
+  return TFC_IS_ANY_OP(op, tf_executor_yield, tf_Placeholder, tf_VarHandleOp) ||
          (tfcHasTrait(op, kTfcOpPure) && !tfcRegionCount(op) &&
           !tfcHasTrait(op, kTfcOpNamesFunctions | kTfcOpMustExecute));
 }
@@ -57,12 +57,12 @@ MlirValue tfcControlFollowing(TfcBuilder *builder, MlirValue value) {
   if (isIsland(tfcDefiningOp(value)) || !tfcIsTensor(type) ||
       tfcHasElements(type, kTfcOther | kTfcControl | kTfcToken))
     return control;
-  MlirOperation island = TFC_BUILD(builder, "tf_executor.island",
+  MlirOperation island = TFC_BUILD(builder, tf_executor_island,
                                    .results = TFC_TYPES(type, tfcTypeOf(control)), .regions = 1);
   TfcBuilder inside =
       tfcAtEnd(builder->run, tfcAddBlock(island, 0, (TfcTypes){0}), builder->location);
-  MlirValue copy = TFC_BUILD_VALUE(&inside, type, "tf.Identity", TFC_VALUES(value));
-  TFC_BUILD(&inside, "tf_executor.yield", TFC_VALUES(copy));
+  MlirValue copy = TFC_BUILD_VALUE(&inside, type, tf_Identity, TFC_VALUES(value));
+  TFC_BUILD(&inside, tf_executor_yield, TFC_VALUES(copy));
   return controlOf(island);
 }
 
@@ -91,8 +91,8 @@ static void keepOperands(TfcRun *run, MlirOperation user, MlirOperation erased) 
 }
 
 void tfcKeepDependences(TfcRun *run, MlirOperation op) {
-  if (!tfcEnclosing(op, "tf_executor.island").ptr || tfcIsOp(op, "tf_executor.yield")) return;
+  if (!tfcEnclosing(op, tf_executor_island).ptr || tfcIsOp(op, tf_executor_yield)) return;
   keepOperands(run, op, op);
   if (tfcRegionCount(op))
-    TFC_FOR_EACH (nested, tfcCollect(run, op, NULL)) keepOperands(run, nested, op);
+    TFC_FOR_EACH (nested, tfcCollectAll(run, op)) keepOperands(run, nested, op);
 }

@@ -5,12 +5,12 @@
 #include "ir/rewrite.h"
 #include "ir/symbol.h"
 
-bool tfcIsFunction(MlirOperation op) { return tfcIsOp(op, "func.func"); }
+bool tfcIsFunction(MlirOperation op) { return tfcIsOp(op, func_func); }
 bool tfcIsDeclaration(MlirOperation function) { return !tfcBody(function, 0).ptr; }
 
 bool tfcIsEntryFunction(MlirOperation function) {
-  return tfcHasAttr(function, "tf.entry_function") ||
-         tfcHasAttr(function, "tf_saved_model.initializer_type");
+  return tfcHasAttr(function, mark_tf_entry_function) ||
+         tfcHasAttr(function, mark_tf_saved_model_initializer_type);
 }
 
 TfcOps tfcFunctions(TfcRun *run, MlirOperation module) {
@@ -23,13 +23,13 @@ TfcOps tfcFunctions(TfcRun *run, MlirOperation module) {
 TfcOps tfcReturns(TfcRun *run, MlirOperation function) {
   TfcOps returns = {0};
   for (MlirBlock block = tfcBody(function, 0); block.ptr; block = mlirBlockGetNextInRegion(block))
-    if (tfcIsOp(tfcLastOp(block), "func.return")) TFC_PUSH(run->arena, returns, tfcLastOp(block));
+    if (tfcIsOp(tfcLastOp(block), func_return)) TFC_PUSH(run->arena, returns, tfcLastOp(block));
   return returns;
 }
 
 static TfcTypes signatureTypes(TfcRun *run, MlirOperation function, intptr_t (*count)(MlirType),
                                MlirType (*get)(MlirType, intptr_t)) {
-  MlirType signature = tfcAsType(tfcAttr(function, "function_type"));
+  MlirType signature = tfcAsType(tfcAttr(function, attr_function_type));
   intptr_t length = signature.ptr && mlirTypeIsAFunction(signature) ? count(signature) : 0;
   TfcTypes types = TFC_SIZED(run->arena, TfcTypes, length);
   for (intptr_t i = 0; i < length; ++i) types.data[i] = get(signature, i);
@@ -51,11 +51,11 @@ static MlirAttribute entryAt(MlirAttribute dictionaries, intptr_t index, const c
 }
 
 MlirAttribute tfcParameterAttr(MlirOperation function, intptr_t index, const char *name) {
-  return entryAt(tfcAttr(function, "arg_attrs"), index, name);
+  return entryAt(tfcAttr(function, attr_arg_attrs), index, name);
 }
 
 MlirAttribute tfcReturnAttr(MlirOperation function, intptr_t index, const char *name) {
-  return entryAt(tfcAttr(function, "res_attrs"), index, name);
+  return entryAt(tfcAttr(function, attr_res_attrs), index, name);
 }
 
 static MlirAttribute makeSignature(TfcRun *run, TfcTypes parameters, TfcTypes results) {
@@ -64,7 +64,7 @@ static MlirAttribute makeSignature(TfcRun *run, TfcTypes parameters, TfcTypes re
 }
 
 void tfcSetSignature(TfcRun *run, MlirOperation function, TfcTypes parameters, TfcTypes results) {
-  tfcSetAttr(run, function, "function_type", makeSignature(run, parameters, results));
+  tfcSetAttr(run, function, attr_function_type, makeSignature(run, parameters, results));
 }
 
 void tfcSyncSignature(TfcRun *run, MlirOperation function) {
@@ -93,23 +93,23 @@ static void permuteArguments(TfcRun *run, MlirBlock old, TfcInts order) {
 
 void tfcPermuteParameters(TfcRun *run, MlirOperation function, TfcInts order) {
   TfcTypes oldTypes = tfcParameterTypes(run, function), types = {0};
-  TfcAttrValues oldAttrs = tfcAsArray(run, tfcAttr(function, "arg_attrs")), attrs = {0};
+  TfcAttrValues oldAttrs = tfcAsArray(run, tfcAttr(function, attr_arg_attrs)), attrs = {0};
   TFC_FOR_EACH (index, order) {
     TFC_PUSH(run->arena, types, oldTypes.data[index]);
     if (oldAttrs.count) TFC_PUSH(run->arena, attrs, oldAttrs.data[index]);
   }
   tfcSetSignature(run, function, types, tfcReturnTypes(run, function));
-  if (oldAttrs.count) tfcSetAttr(run, function, "arg_attrs", tfcMakeArray(run, attrs));
+  if (oldAttrs.count) tfcSetAttr(run, function, attr_arg_attrs, tfcMakeArray(run, attrs));
   if (!tfcIsDeclaration(function)) permuteArguments(run, tfcBody(function, 0), order);
 }
 
 MlirOperation tfcCreateFunction(TfcRun *run, MlirStringRef name, MlirLocation location,
                                 TfcTypes parameters, TfcTypes results) {
-  TfcAttrs attrs = TFC_ATTRS({"function_type", makeSignature(run, parameters, results)},
-                             {"sym_name", tfcMakeText(run, name)},
-                             {"sym_visibility", tfcMakeString(run, "private")});
-  MlirOperation function =
-      tfcShimCreateOp(tfcText("func.func"), location, 0, NULL, 0, NULL, attrs.count, attrs.data, 1);
+  TfcAttrs attrs = TFC_ATTRS({attr_function_type, makeSignature(run, parameters, results)},
+                             {attr_sym_name, tfcMakeText(run, name)},
+                             {attr_sym_visibility, tfcMakeString(run, "private")});
+  MlirOperation function = tfcShimCreateOp(tfcText(tfcNameOf(func_func)), tfcIsRowId, location, 0,
+                                           NULL, 0, NULL, attrs.count, attrs.data, 1);
   tfcAddBlock(function, 0, parameters);
   return function;
 }
@@ -132,17 +132,17 @@ static void dropSavedModelAttrs(TfcRun *run, MlirOperation function, const char 
 MlirOperation tfcCloneFunction(TfcRun *run, MlirOperation function) {
   MlirOperation copy = mlirOperationClone(function);
   tfcSetPrivate(run, copy);
-  tfcRemoveAttr(run, copy, "tf.entry_function");
-  tfcRemoveAttr(run, copy, "tf_saved_model.exported_names");
-  tfcRemoveAttr(run, copy, "tf_saved_model.initializer_type");
-  dropSavedModelAttrs(run, copy, "arg_attrs");
-  dropSavedModelAttrs(run, copy, "res_attrs");
+  tfcRemoveAttr(run, copy, mark_tf_entry_function);
+  tfcRemoveAttr(run, copy, mark_tf_saved_model_exported_names);
+  tfcRemoveAttr(run, copy, mark_tf_saved_model_initializer_type);
+  dropSavedModelAttrs(run, copy, attr_arg_attrs);
+  dropSavedModelAttrs(run, copy, attr_res_attrs);
   tfcInsertSymbol(run, tfcParent(function), TFC_NO_OP, copy);
   return copy;
 }
 
 MlirOperation tfcBuildFuncCall(TfcBuilder *builder, MlirOperation callee, TfcValues operands) {
   TfcRun *run = builder->run;
-  return TFC_BUILD(builder, "func.call", operands, tfcReturnTypes(run, callee),
-                   TFC_ATTRS({"callee", tfcSymbolRef(run, callee)}));
+  return TFC_BUILD(builder, func_call, operands, tfcReturnTypes(run, callee),
+                   TFC_ATTRS({attr_callee, tfcSymbolRef(run, callee)}));
 }

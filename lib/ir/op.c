@@ -1,5 +1,7 @@
 #include "ir/op.h"
 
+#include "ir/attr.h"
+
 intptr_t tfcArgumentCount(MlirBlock block) {
   return block.ptr ? mlirBlockGetNumArguments(block) : 0;
 }
@@ -72,9 +74,9 @@ MlirOperation tfcDefiningOp(MlirValue value) {
   return value.ptr && mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : TFC_NO_OP;
 }
 
-MlirOperation tfcProducer(MlirValue value, const char *name) {
+MlirOperation tfcProducer(MlirValue value, TfcOpKind kind) {
   MlirOperation op = tfcDefiningOp(value);
-  return tfcIsOp(op, name) ? op : TFC_NO_OP;
+  return tfcIsOp(op, kind) ? op : TFC_NO_OP;
 }
 
 MlirBlock tfcDefiningBlock(MlirValue value) {
@@ -114,9 +116,9 @@ MlirOperation tfcParent(MlirOperation op) {
   return op.ptr ? mlirOperationGetParentOperation(op) : op;
 }
 
-MlirOperation tfcEnclosing(MlirOperation op, const char *name) {
+MlirOperation tfcEnclosing(MlirOperation op, TfcOpKind kind) {
   op = tfcParent(op);
-  while (op.ptr && !tfcIsOp(op, name)) op = tfcParent(op);
+  while (op.ptr && !tfcIsOp(op, kind)) op = tfcParent(op);
   return op;
 }
 
@@ -151,14 +153,35 @@ MlirOperation tfcFirstOp(MlirBlock block) {
 
 MlirOperation tfcLastOp(MlirBlock block) { return block.ptr ? tfcShimLastOp(block) : TFC_NO_OP; }
 
-MlirOperation tfcNextOp(MlirOperation op) {
-  if (!op.ptr) return op;
-  tfcPrefetchNeighbours(op, 1);
-  return mlirOperationGetNextInBlock(op);
+MlirOperation tfcNextOp(MlirOperation op) { return op.ptr ? mlirOperationGetNextInBlock(op) : op; }
+MlirOperation tfcPreviousOp(MlirOperation op) { return op.ptr ? tfcShimPreviousOp(op) : op; }
+
+static TfcSpan spanOf(TfcArgDefs args, intptr_t total, MlirOperation op, const char *segmentsName,
+                      intptr_t declared) {
+  intptr_t lists = 0, listsBefore = 0;
+  for (intptr_t i = 0; i < args.count; ++i) {
+    lists += args.data[i].isList;
+    listsBefore += args.data[i].isList && i < declared;
+  }
+  if (!lists) return (TfcSpan){declared, 1};
+
+  MlirAttribute segments = lists > 1 ? tfcAttr(op, segmentsName) : TFC_NO_ATTR;
+  if (segments.ptr && tfcDeclaresAttr(tfcOpDef(op), segmentsName)) {
+    TfcSpan span = {0, mlirDenseI32ArrayGetElement(segments, declared)};
+    for (intptr_t i = 0; i < declared; ++i) span.begin += mlirDenseI32ArrayGetElement(segments, i);
+    return span;
+  }
+  // Lists share the values evenly, and the last one takes what remains.
+  intptr_t listed = total - (args.count - lists), length = listed / lists;
+  intptr_t begin = declared - listsBefore + (listsBefore == lists ? listed : listsBefore * length);
+  if (!args.data[declared].isList) return (TfcSpan){begin, 1};
+  return (TfcSpan){begin, listsBefore == lists - 1 ? listed - listsBefore * length : length};
 }
 
-MlirOperation tfcPreviousOp(MlirOperation op) {
-  if (!op.ptr) return op;
-  tfcPrefetchNeighbours(op, -1);
-  return tfcShimPreviousOp(op);
+TfcSpan tfcOperandSpan(const TfcOpDef *def, MlirOperation op, intptr_t declared) {
+  return spanOf(def->operands, tfcOperandCount(op), op, attr_operandSegmentSizes, declared);
+}
+
+TfcSpan tfcResultSpan(const TfcOpDef *def, MlirOperation op, intptr_t declared) {
+  return spanOf(def->results, tfcResultCount(op), op, attr_resultSegmentSizes, declared);
 }

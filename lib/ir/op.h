@@ -2,14 +2,9 @@
 #pragma once
 #include "ir/run.h"
 
-// Ops are known by name, so passes also work on a host's own dialects and on unregistered ops.
 static inline MlirStringRef tfcOpName(MlirOperation op) {
   return op.ptr ? tfcShimOpName(op) : tfcText("");
 }
-static inline bool tfcIsOp(MlirOperation op, const char *name) {
-  return tfcTextIs(tfcOpName(op), name);
-}
-#define TFC_IS_ANY_OP(op, ...) tfcTextIsAny(tfcOpName(op), TFC_NAMES(__VA_ARGS__))
 static inline bool tfcInDialect(MlirOperation op, const char *dialect) {
   MlirStringRef name = tfcOpName(op);
   return tfcTextConsume(&name, dialect) && tfcTextStartsWith(name, ".");
@@ -39,6 +34,11 @@ static inline MlirType tfcResultType(MlirOperation op, intptr_t index) {
   return tfcTypeOf(tfcResult(op, index));
 }
 
+// Where a declared operand or result stands among the op's. For an op that is not modelled, and so
+// not verified, the span may lie outside them.
+TfcSpan tfcOperandSpan(const TfcOpDef *def, MlirOperation op, intptr_t declared);
+TfcSpan tfcResultSpan(const TfcOpDef *def, MlirOperation op, intptr_t declared);
+
 // Copies, which the caller may change.
 TfcValues tfcOperands(TfcRun *run, MlirOperation op);
 TfcValues tfcResults(TfcRun *run, MlirOperation op);
@@ -51,8 +51,8 @@ TfcValues tfcDistinctValues(TfcRun *run, TfcValues values);
 
 // Null for a block argument.
 MlirOperation tfcDefiningOp(MlirValue value);
-// The defining op if it has this name.
-MlirOperation tfcProducer(MlirValue value, const char *name);
+// The defining op if it is of this kind.
+MlirOperation tfcProducer(MlirValue value, TfcOpKind kind);
 MlirBlock tfcDefiningBlock(MlirValue value);
 // Its position among the results of its op or the arguments of its block.
 intptr_t tfcValueIndex(MlirValue value);
@@ -67,8 +67,8 @@ MlirOperation tfcSoleUser(MlirValue value);
 TfcUses tfcUses(TfcRun *run, MlirValue value);
 
 MlirOperation tfcParent(MlirOperation op);
-// The nearest proper ancestor of this name.
-MlirOperation tfcEnclosing(MlirOperation op, const char *name);
+// The nearest proper ancestor of this kind.
+MlirOperation tfcEnclosing(MlirOperation op, TfcOpKind kind);
 // `op` or the ancestor of it that stands in `block`.
 MlirOperation tfcAncestorIn(MlirBlock block, MlirOperation op);
 // Whether `op` is `ancestor` or lies within it.
@@ -80,13 +80,6 @@ MlirBlock tfcBody(MlirOperation op, intptr_t region);
 bool tfcHasOneBlock(MlirOperation op, intptr_t region);
 MlirOperation tfcFirstOp(MlirBlock block);
 MlirOperation tfcLastOp(MlirBlock block);
-// Ops that were made one after the other mostly lie one after the other in memory, and a walk over
-// a large module would otherwise wait for each. `direction` is 1 or -1.
-static inline void tfcPrefetchNeighbours(MlirOperation op, intptr_t direction) {
-  enum { kDistance = 1024, kCacheLine = 64 };
-  for (intptr_t line = -1; line <= 1; ++line)
-    __builtin_prefetch(tfcNumberKey((intptr_t)op.ptr + direction * kDistance + line * kCacheLine));
-}
 MlirOperation tfcNextOp(MlirOperation op);
 MlirOperation tfcPreviousOp(MlirOperation op);
 // The last op of the first block of a region.

@@ -27,7 +27,7 @@ MlirOperation tfcOutlineRegion(TfcRun *run, MlirOperation op, intptr_t region, M
   if (returned.count > results.count) returned.count = results.count;
   for (intptr_t i = 0; i < returned.count; ++i)
     returned.data[i] = tfcCastTo(&body, returned.data[i], results.data[i]);
-  TFC_BUILD(&body, "func.return", returned);
+  TFC_BUILD(&body, func_return, returned);
   tfcErase(run, terminator);
 
   TfcMap mapping = {0};
@@ -62,11 +62,11 @@ TfcValues tfcGroupOutputs(TfcRun *run, TfcOps ops) {
   return outputs;
 }
 
-MlirOperation tfcWrapOps(TfcBuilder *builder, const char *name, TfcAttrs attrs, TfcOps ops,
+MlirOperation tfcWrapOps(TfcBuilder *builder, TfcOpKind kind, TfcAttrs attrs, TfcOps ops,
                          TfcValues outputs) {
   TfcRun *run = builder->run;
   MlirOperation wrapper =
-      TFC_BUILD(builder, name, .results = tfcTypesOf(run, outputs), .attrs = attrs, .regions = 1);
+      TFC_BUILD(builder, kind, .results = tfcTypesOf(run, outputs), .attrs = attrs, .regions = 1);
   TfcBuilder body = tfcAtEnd(run, tfcAddBlock(wrapper, 0, (TfcTypes){0}), builder->location);
   TFC_FOR_EACH (op, ops) tfcMove(&body, op);
   builder->before = tfcNextOp(wrapper);
@@ -75,7 +75,7 @@ MlirOperation tfcWrapOps(TfcBuilder *builder, const char *name, TfcAttrs attrs, 
     TFC_FOR_EACH (use, tfcUses(run, outputs.data[i]))
       if (!tfcIsWithin(tfcUser(use), wrapper)) tfcSetUse(run, use, tfcResult(wrapper, i));
   }
-  TFC_BUILD(&body, "tf_device.return", outputs);
+  TFC_BUILD(&body, tf_device_return, outputs);
   return wrapper;
 }
 
@@ -94,7 +94,7 @@ MlirOperation tfcOutlineOps(TfcRun *run, MlirStringRef name, MlirLocation locati
   if (moved.count) tfcRemapInside(run, function, &mapping);
   TfcValues returned = {0};
   TFC_FOR_EACH (output, outputs) TFC_PUSH(run->arena, returned, tfcMapped(&mapping, output));
-  TFC_BUILD(&body, "func.return", returned);
+  TFC_BUILD(&body, func_return, returned);
   tfcArenaFree(&scratch);
   return function;
 }
@@ -105,7 +105,7 @@ TfcOps tfcSinkCaptures(TfcRun *run, MlirOperation op, intptr_t region,
   TfcMap copies = {0};
   TfcOps originals = {0};
   TFC_FOR_EACH (child, tfcBlockOps(run, block)) {
-    TfcOps users = tfcCollect(run, child, NULL);
+    TfcOps users = tfcCollectAll(run, child);
     TFC_PUSH(run->arena, users, child);
     TFC_FOR_EACH (user, users)
       for (intptr_t i = 0; i < tfcOperandCount(user); ++i) {

@@ -16,7 +16,7 @@ TfcValues tfcGroupOutputs(TfcRun *run, TfcOps ops);
 // Moves the ops into a new tf_device.launch or tf_device.cluster at the builder's place, which
 // returns `outputs`. Uses of those outside it switch to its results, so the caller sees to it that
 // they come after it. An output may also be defined outside the ops: its uses then stay.
-MlirOperation tfcWrapOps(TfcBuilder *builder, const char *name, TfcAttrs attrs, TfcOps ops,
+MlirOperation tfcWrapOps(TfcBuilder *builder, TfcOpKind kind, TfcAttrs attrs, TfcOps ops,
                          TfcValues outputs);
 
 // A detached private function that takes `inputs`, runs copies of `copied` and then `moved`

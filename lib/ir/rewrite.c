@@ -3,8 +3,9 @@
 #include "ir/attr.h"
 #include "ir/constant.h"
 #include "ir/dependence.h"
+#include "ir/effects.h"
 #include "ir/op.h"
-#include "ir/trial.h"
+#include "ir/verify_quietly.h"
 #include "ir/walk.h"
 
 void tfcNotifyChanged(TfcRun *run, MlirOperation op) {
@@ -60,7 +61,16 @@ static void forgetConstantsOf(TfcRun *run, MlirOperation op) {
     run->constants = (TfcMap){0};
 }
 
+static void unwatch(MlirOperation op, void *watched) {
+  TfcMapEntry *entry = tfcMapFind(watched, op.ptr);
+  if (entry) entry->number = 0;
+}
+
 void tfcErase(TfcRun *run, MlirOperation op) {
+  if (run->watched.entries.count) {
+    unwatch(op, &run->watched);
+    tfcVisit(op, unwatch, &run->watched);
+  }
   tfcKeepDependences(run, op);
   forgetConstantsOf(run, op);
   if (run->rewriter.ptr) mlirRewriterBaseEraseOp(run->rewriter, op);
@@ -68,7 +78,7 @@ void tfcErase(TfcRun *run, MlirOperation op) {
 }
 
 void tfcEraseIfDead(TfcRun *run, MlirOperation op) {
-  if (!op.ptr || !tfcShimIsDead(op)) return;
+  if (!op.ptr || !tfcIsDead(op)) return;
   TfcOps dead = TFC_OPS(op);
   TfcMap queued = {0};
   for (intptr_t i = 0; i < dead.count; ++i) {
@@ -77,7 +87,7 @@ void tfcEraseIfDead(TfcRun *run, MlirOperation op) {
       TFC_PUSH(run->arena, producers, tfcDefiningOp(input));
     tfcErase(run, dead.data[i]);
     TFC_FOR_EACH (producer, producers)
-      if (producer.ptr && !tfcMapHas(&queued, producer.ptr) && tfcShimIsDead(producer)) {
+      if (producer.ptr && !tfcMapHas(&queued, producer.ptr) && tfcIsDead(producer)) {
         tfcSetAdd(run->arena, &queued, producer.ptr);
         TFC_PUSH(run->arena, dead, producer);
       }
@@ -92,7 +102,7 @@ void tfcReplaceOp(TfcRun *run, MlirOperation op, TfcValues values) {
 
 bool tfcAcceptsOtherShape(MlirOpOperand use) {
   MlirOperation user = tfcUser(use);
-  return tfcInDialect(user, "tf") && !(tfcIsOp(user, "tf.IfRegion") || tfcIsOp(user, "tf.Yield"));
+  return tfcInDialect(user, dialect_tf) && !(tfcIsOp(user, tf_IfRegion) || tfcIsOp(user, tf_Yield));
 }
 
 void tfcReplaceOpCasting(TfcRun *run, MlirOperation op, TfcValues values) {
@@ -143,43 +153,8 @@ void tfcTakeRegion(TfcRun *run, MlirOperation to, intptr_t toRegion, MlirOperati
 
 MlirOperation tfcRebuild(TfcRun *run, MlirOperation op, TfcValues operands, TfcTypes results) {
   TfcBuilder builder = tfcBefore(run, op);
-  MlirOperation rebuilt = TFC_BUILD(&builder, tfcOpName(op).data, operands, results,
-                                    tfcAttrs(run, op), tfcRegionCount(op));
+  MlirOperation rebuilt = TFC_BUILD(&builder, kTfcUnknownOp, operands, results, tfcAttrs(run, op),
+                                    tfcRegionCount(op), tfcOpName(op).data);
   for (intptr_t i = 0; i < tfcRegionCount(op); ++i) tfcTakeRegion(run, rebuilt, i, op, i);
   return rebuilt;
-}
-
-typedef struct {
-  TfcRun *run;
-  TfcRewriteFn *rewrite;
-} Pattern;
-
-static MlirLogicalResult applyPattern(MlirRewritePattern handle, MlirOperation op,
-                                      MlirPatternRewriter rewriter, void *data) {
-  (void)handle;
-  Pattern *pattern = data;
-  pattern->run->rewriter = mlirPatternRewriterAsBase(rewriter);
-  bool changed = pattern->rewrite(pattern->run, op);
-  pattern->run->rewriter.ptr = NULL;
-  return changed ? mlirLogicalResultSuccess() : mlirLogicalResultFailure();
-}
-
-bool tfcRewriteGreedily(TfcRun *run, MlirOperation root, const TfcRewrite *rewrites) {
-  MlirRewritePatternSet set = mlirRewritePatternSetCreate(run->context);
-  for (; rewrites && rewrites->op; ++rewrites) {
-    Pattern *pattern = TFC_NEW(run->arena, Pattern, 1);
-    *pattern = (Pattern){run, rewrites->rewrite};
-    MlirRewritePatternCallbacks callbacks = {.matchAndRewrite = applyPattern};
-    mlirRewritePatternSetAdd(set, mlirOpRewritePatternCreate(tfcText(rewrites->op), 1, run->context,
-                                                             callbacks, pattern, 0, NULL));
-  }
-  MlirFrozenRewritePatternSet frozen = mlirFreezeRewritePattern(set);
-  MlirGreedyRewriteDriverConfig config = mlirGreedyRewriteDriverConfigCreate();
-  run->constants = (TfcMap){0};
-  bool converged =
-      mlirLogicalResultIsSuccess(mlirApplyPatternsAndFoldGreedilyWithOp(root, frozen, config));
-  mlirGreedyRewriteDriverConfigDestroy(config);
-  mlirFrozenRewritePatternSetDestroy(frozen);
-  mlirRewritePatternSetDestroy(set);
-  return converged;
 }

@@ -37,15 +37,3 @@ void tfcTakeRegion(TfcRun *run, MlirOperation to, intptr_t toRegion, MlirOperati
                    intptr_t fromRegion);
 // A new op before `op` with its name, location, attributes and regions. The caller replaces `op`.
 MlirOperation tfcRebuild(TfcRun *run, MlirOperation op, TfcValues operands, TfcTypes results);
-
-// Returns whether it changed the IR; if not, it must have left everything as it was.
-typedef bool TfcRewriteFn(TfcRun *run, MlirOperation op);
-typedef struct {
-  const char *op;
-  TfcRewriteFn *rewrite;
-} TfcRewrite;
-
-// MLIR's greedy driver within `root`, which must be isolated: applies `rewrites` (ending in a
-// zeroed row; may be null), folds, removes dead ops, and hoists and merges constants, until nothing
-// changes. It costs several walks, so use it only where those effects are wanted.
-bool tfcRewriteGreedily(TfcRun *run, MlirOperation root, const TfcRewrite *rewrites);

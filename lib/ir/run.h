@@ -1,8 +1,8 @@
 // The state of one run of a pass or a hook. Runs on different functions are concurrent.
 #pragma once
-#include "bridge/shims.h"
 #include "support/map.h"
 #include "support/text.h"
+#include "table/op_def.h"
 
 #include <mlir-c/BuiltinAttributes.h>
 #include <mlir-c/BuiltinTypes.h>
@@ -14,7 +14,10 @@ typedef struct TfcRun {
   int64_t *counts;     // One for each statistic of the pass.
   bool unchanged;      // A pass that changed nothing may say so, and MLIR then verifies nothing.
 
-  // The rest belongs to lib/ir and the bridge.
+  // The rest belongs to lib/ir, lib/rewrite and the bridge.
+  const struct TfcPattern *const *patterns; // The pass's, and how often each has applied.
+  int64_t *patternCounts;
+  TfcMap watched;            // Ops to a number, which tfcErase clears.
   MlirRewriterBase rewriter; // Only under MLIR's greedy driver, which must hear of every change.
   TfcSymbolTables *symbols;
   TfcMap constants;

@@ -14,11 +14,11 @@ TfcOps tfcModules(TfcRun *run, MlirOperation root) {
   TFC_PUSH(run->arena, modules, root);
   for (intptr_t i = 0; i < modules.count; ++i)
     TFC_FOR_EACH_OP (op, tfcBody(modules.data[i], 0))
-      if (tfcIsOp(op, "builtin.module")) TFC_PUSH(run->arena, modules, op);
+      if (tfcIsOp(op, builtin_module)) TFC_PUSH(run->arena, modules, op);
   return modules;
 }
 
-MlirStringRef tfcSymbolName(MlirOperation symbol) { return tfcStringAttr(symbol, "sym_name"); }
+MlirStringRef tfcSymbolName(MlirOperation symbol) { return tfcStringAttr(symbol, attr_sym_name); }
 
 MlirAttribute tfcSymbolRef(TfcRun *run, MlirOperation symbol) {
   return mlirFlatSymbolRefAttrGet(run->context, tfcSymbolName(symbol));
@@ -32,12 +32,12 @@ MlirStringRef tfcReferencedName(MlirAttribute reference) {
 }
 
 bool tfcIsPublic(MlirOperation symbol) {
-  MlirStringRef visibility = tfcStringAttr(symbol, "sym_visibility");
+  MlirStringRef visibility = tfcStringAttr(symbol, attr_sym_visibility);
   return !visibility.data || tfcTextIs(visibility, "public");
 }
 
 void tfcSetPrivate(TfcRun *run, MlirOperation symbol) {
-  tfcSetAttr(run, symbol, "sym_visibility", tfcMakeString(run, "private"));
+  tfcSetAttr(run, symbol, attr_sym_visibility, tfcMakeString(run, "private"));
 }
 
 static TfcSymbolTables *tables(TfcRun *run) {
@@ -97,7 +97,7 @@ TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op) {
   Gathering gathering = {run->arena};
   if (tfcIsFunction(op)) {
     // A dictionary of its inherent attributes would have to be made, and only these can refer.
-    TFC_FOR_EACH (attr, TFC_ATTR_VALUES(tfcAttr(op, "arg_attrs"), tfcAttr(op, "res_attrs")))
+    TFC_FOR_EACH (attr, TFC_ATTR_VALUES(tfcAttr(op, attr_arg_attrs), tfcAttr(op, attr_res_attrs)))
       if (attr.ptr) tfcShimMapSymbols(attr, gather, &gathering);
   } else {
     gatherFrom(tfcShimInherentAttrs(op), &gathering);

@@ -3,6 +3,8 @@
 #include "ir/diagnostic.h"
 #include "ir/op.h"
 
+#include <mlir-c/Dialect/Quant.h>
+
 bool tfcIsTensor(MlirType type) { return tfcShimTensor(type).element.ptr; }
 intptr_t tfcRank(MlirType type) { return tfcShimTensor(type).rank; }
 
@@ -85,8 +87,9 @@ static const TfcTypeDef *foreignTypeDef(TfcRun *run, MlirType element, MlirStrin
   if (!tfcTextConsume(rest, "!")) return NULL;
   MlirStringRef dialect = tfcTextSplit(rest, '.');
   MlirStringRef keyword = tfcTextSplit(rest, '<');
-  for (const TfcTypeDef *def = tfcTypeDefs; def->dialect; ++def)
-    if (tfcTextIs(dialect, def->dialect) && tfcTextIs(keyword, def->keyword)) return def;
+  for (const TfcTypeDef *def = tfcTypeDefs; def->kind; ++def)
+    if (def->dialect && tfcTextIs(dialect, def->dialect) && tfcTextIs(keyword, def->keyword))
+      return def;
   return NULL;
 }
 
@@ -103,15 +106,24 @@ static const TfcTypeDef *typeDef(MlirType element) {
 static TfcElements integerKind(MlirType type) {
   bool isUnsigned = mlirIntegerTypeIsUnsigned(type);
   switch (mlirIntegerTypeGetWidth(type)) {
-  case 1: return mlirIntegerTypeIsSignless(type) ? kTfcBool : kTfcOther;
-  case 2:
+  case 1: return mlirIntegerTypeIsSignless(type) ? kTfcBool : kTfcUnlisted;
+  case 2: return isUnsigned ? kTfcU2 : kTfcI2;
   case 4: return isUnsigned ? kTfcU4 : kTfcI4;
   case 8: return isUnsigned ? kTfcU8 : kTfcI8;
   case 16: return isUnsigned ? kTfcU16 : kTfcI16;
   case 32: return isUnsigned ? kTfcU32 : kTfcI32;
   case 64: return isUnsigned ? kTfcU64 : kTfcI64;
-  default: return kTfcOther;
+  default: return kTfcUnlisted;
   }
+}
+
+static TfcElements rareFloatKind(MlirType type) {
+  TfcArena scratch = {0};
+  const char *spelling = tfcTypeText(&(TfcRun){&scratch}, type);
+  const TfcTypeDef *def = tfcTypeDefs;
+  while (def->kind && (def->dialect || strcmp(def->keyword, spelling) != 0)) ++def;
+  tfcArenaFree(&scratch);
+  return def->kind ? def->kind : kTfcUnlisted;
 }
 
 TfcElements tfcKindOfElement(MlirType element) {
@@ -123,14 +135,16 @@ TfcElements tfcKindOfElement(MlirType element) {
   if (def) return def->kind;
   if (mlirTypeIsAF16(element)) return kTfcF16;
   if (mlirTypeIsAF64(element)) return kTfcF64;
-  if (mlirTypeIsAFloat(element)) return mlirFloatTypeGetWidth(element) <= 8 ? kTfcF8 : kTfcOther;
+  if (mlirTypeIsAFloat(element)) return rareFloatKind(element);
+  if (mlirTypeIsAIndex(element)) return kTfcIndex;
+  if (mlirTypeIsAQuantizedType(element)) return kTfcQuantized;
   if (mlirTypeIsAComplex(element)) {
     MlirType part = mlirComplexTypeGetElementType(element);
     if (mlirTypeIsAF32(part)) return kTfcC64;
-    return mlirTypeIsAF64(part) ? kTfcC128 : kTfcOther;
+    return mlirTypeIsAF64(part) ? kTfcC128 : kTfcUnlisted;
   }
   def = typeDef(element);
-  return def ? def->kind : kTfcOther;
+  return def ? def->kind : kTfcUnlisted;
 }
 
 bool tfcIsResource(MlirValue value) { return tfcHasElements(tfcTypeOf(value), kTfcResource); }
@@ -138,12 +152,6 @@ bool tfcIsResource(MlirValue value) { return tfcHasElements(tfcTypeOf(value), kT
 bool tfcIsControl(MlirValue value) {
   MlirType type = tfcTypeOf(value);
   return !tfcIsTensor(type) && tfcHasElements(type, kTfcControl);
-}
-
-MlirType tfcDereference(MlirType type) {
-  if (!tfcHasElements(type, kTfcReference)) return type;
-  MlirStringRef referent = tfcText(typeDef(tfcElementType(type))->referent);
-  return tfcWithElement(type, mlirTypeParseGet(mlirTypeGetContext(type), referent));
 }
 
 static MlirType makeType(TfcRun *run, const TfcTypeDef *def, TfcTypes subtypes) {
@@ -159,10 +167,24 @@ static MlirType makeType(TfcRun *run, const TfcTypeDef *def, TfcTypes subtypes) 
   return mlirTypeParseGet(run->context, tfcTextFinish(&text));
 }
 
-MlirType tfcDialectType(TfcRun *run, TfcElements kind) {
-  for (const TfcTypeDef *def = tfcTypeDefs; def->dialect; ++def)
-    if (def->kind == kind) return makeType(run, def, (TfcTypes){0});
-  return TFC_NO_TYPE;
+MlirType tfcTypeOfDef(TfcRun *run, const TfcTypeDef *def) {
+  if (def->kind == kTfcBool) return tfcI1(run);
+  return def->dialect ? makeType(run, def, (TfcTypes){0})
+                      : mlirTypeParseGet(run->context, tfcText(def->keyword));
+}
+
+MlirType tfcTypeOfKind(TfcRun *run, TfcElements kind) {
+  const TfcTypeDef *def = tfcTypeDefOf(kind);
+  return def ? tfcTypeOfDef(run, def) : TFC_NO_TYPE;
+}
+
+MlirType tfcDereference(MlirType type) {
+  if (!tfcHasElements(type, kTfcReference)) return type;
+  TfcArena scratch = {0};
+  MlirType element = tfcTypeOfKind(&(TfcRun){&scratch, mlirTypeGetContext(type)},
+                                   typeDef(tfcElementType(type))->referent);
+  tfcArenaFree(&scratch);
+  return tfcWithElement(type, element);
 }
 
 TfcTypes tfcSubtypes(TfcRun *run, MlirType type) {

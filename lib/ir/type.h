@@ -1,6 +1,5 @@
 // Tensor types, their shapes and their elements.
 #pragma once
-#include "ir/element.h"
 #include "ir/run.h"
 
 // An unknown size, as TensorFlow writes it. MLIR's own marker never leaves this file.
@@ -10,8 +9,9 @@ static inline MlirType tfcI1(TfcRun *run) { return mlirIntegerTypeGet(run->conte
 static inline MlirType tfcI32(TfcRun *run) { return mlirIntegerTypeGet(run->context, 32); }
 static inline MlirType tfcI64(TfcRun *run) { return mlirIntegerTypeGet(run->context, 64); }
 static inline MlirType tfcF32(TfcRun *run) { return mlirF32TypeGet(run->context); }
-// The type of our dialects that is this one bit: kTfcString, kTfcControl, ...
-MlirType tfcDialectType(TfcRun *run, TfcElements kind);
+// The type that is this one bit, such as kTfcString or kTfcControl. Null for several.
+MlirType tfcTypeOfKind(TfcRun *run, TfcElements kind);
+MlirType tfcTypeOfDef(TfcRun *run, const TfcTypeDef *def);
 
 bool tfcIsTensor(MlirType type);
 // -1 unless it is a ranked tensor.

@@ -5,16 +5,15 @@
 typedef struct {
   TfcArena *arena; // Null to stop at the first match.
   MlirOperation root, first;
-  MlirStringRef name;
+  TfcOpKind kind;
   bool (*wanted)(MlirOperation op);
   TfcOps found;
 } Search;
 
 static MlirWalkResult consider(MlirOperation op, void *data) {
   Search *search = data;
-  tfcPrefetchNeighbours(op, 1);
   if (op.ptr == search->root.ptr || (search->wanted && !search->wanted(op)) ||
-      (search->name.data && !tfcTextEqual(tfcOpName(op), search->name)))
+      (search->kind && !tfcIsOp(op, search->kind)))
     return MlirWalkResultAdvance;
   if (!search->arena) {
     search->first = op;
@@ -24,26 +23,33 @@ static MlirWalkResult consider(MlirOperation op, void *data) {
   return MlirWalkResultAdvance;
 }
 
-static Search walk(Search search, const char *name, MlirWalkOrder order) {
-  if (name) search.name = tfcText(name);
+static Search walk(Search search, MlirWalkOrder order) {
   if (tfcRegionCount(search.root)) mlirOperationWalk(search.root, consider, &search, order);
   return search;
 }
 
-TfcOps tfcCollect(TfcRun *run, MlirOperation root, const char *name) {
-  return walk((Search){run->arena, root}, name, MlirWalkPostOrder).found;
+TfcOps tfcCollectAll(TfcRun *run, MlirOperation root) {
+  return walk((Search){run->arena, root}, MlirWalkPostOrder).found;
+}
+
+TfcOps tfcCollectAllPreOrder(TfcRun *run, MlirOperation root) {
+  return walk((Search){run->arena, root}, MlirWalkPreOrder).found;
+}
+
+TfcOps tfcCollect(TfcRun *run, MlirOperation root, TfcOpKind kind) {
+  return walk((Search){run->arena, root, .kind = kind}, MlirWalkPostOrder).found;
 }
 
 TfcOps tfcCollectIf(TfcRun *run, MlirOperation root, bool (*wanted)(MlirOperation op)) {
-  return walk((Search){run->arena, root, .wanted = wanted}, NULL, MlirWalkPostOrder).found;
+  return walk((Search){run->arena, root, .wanted = wanted}, MlirWalkPostOrder).found;
 }
 
-TfcOps tfcCollectPreOrder(TfcRun *run, MlirOperation root, const char *name) {
-  return walk((Search){run->arena, root}, name, MlirWalkPreOrder).found;
+TfcOps tfcCollectPreOrder(TfcRun *run, MlirOperation root, TfcOpKind kind) {
+  return walk((Search){run->arena, root, .kind = kind}, MlirWalkPreOrder).found;
 }
 
 MlirOperation tfcFind(MlirOperation root, bool (*wanted)(MlirOperation op)) {
-  return walk((Search){.root = root, .wanted = wanted}, NULL, MlirWalkPreOrder).first;
+  return walk((Search){.root = root, .wanted = wanted}, MlirWalkPreOrder).first;
 }
 
 void tfcVisit(MlirOperation root, void (*visit)(MlirOperation op, void *data), void *data) {
@@ -73,7 +79,7 @@ TfcValues tfcCaptures(TfcRun *run, MlirOperation op) {
   if (!tfcRegionCount(op)) return captures;
   TfcArena scratch = {0};
   TfcMap seen = {0};
-  TFC_FOR_EACH (nested, walk((Search){&scratch, op}, NULL, MlirWalkPostOrder).found) {
+  TFC_FOR_EACH (nested, walk((Search){&scratch, op}, MlirWalkPostOrder).found) {
     MlirBlock block = mlirOperationGetBlock(nested);
     for (intptr_t i = 0; i < tfcOperandCount(nested); ++i) {
       MlirValue value = tfcOperand(nested, i);
@@ -87,7 +93,6 @@ TfcValues tfcCaptures(TfcRun *run, MlirOperation op) {
 }
 
 TfcValues tfcInputs(TfcRun *run, MlirOperation op) {
-  tfcPrefetchNeighbours(op, 1);
   TfcValues inputs = tfcOperands(run, op);
   TFC_PUSH_ALL(run->arena, inputs, tfcCaptures(run, op));
   return inputs;

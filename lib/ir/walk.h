@@ -2,12 +2,13 @@
 #pragma once
 #include "ir/run.h"
 
-// The ops within `root` that have this name, or all for null: in program order, each after the ops
-// of its regions. `root` itself is left out.
-TfcOps tfcCollect(TfcRun *run, MlirOperation root, const char *name);
+// The ops within `root`: in program order, each after the ops of its regions. `root` is left out.
+TfcOps tfcCollectAll(TfcRun *run, MlirOperation root);
+TfcOps tfcCollect(TfcRun *run, MlirOperation root, TfcOpKind kind);
 TfcOps tfcCollectIf(TfcRun *run, MlirOperation root, bool (*wanted)(MlirOperation op));
 // The same, but each op comes before the ops of its regions.
-TfcOps tfcCollectPreOrder(TfcRun *run, MlirOperation root, const char *name);
+TfcOps tfcCollectAllPreOrder(TfcRun *run, MlirOperation root);
+TfcOps tfcCollectPreOrder(TfcRun *run, MlirOperation root, TfcOpKind kind);
 // Stops at the first match in that order.
 MlirOperation tfcFind(MlirOperation root, bool (*wanted)(MlirOperation op));
 

@@ -1,9 +1,9 @@
 #include "model/exportable.h"
 
 #include "analysis/call_graph.h"
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
-#include "dialect/saved_model.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
+#include "dialect/tf_saved_model/saved_model.h"
 #include "format/graphdef/export.h"
 
 // An imported function is located at its name.
@@ -18,16 +18,17 @@ static bool isExportable(TfcRun *run, MlirOperation function) {
   TFC_FOR_EACH_OP (holder, tfcBody(graph, 0)) {
     if (!tfcIsIsland(holder)) continue;
     MlirOperation op = tfcWrappedOp(holder);
-    if (!tfcInDialect(op, "tf") || tfcRegionCount(op) || tfcIsNewLaunch(run, op)) return false;
+    if (!tfcInDialect(op, dialect_tf) || tfcRegionCount(op) || tfcIsNewLaunch(run, op))
+      return false;
   }
   return true;
 }
 
 static bool isStateful(TfcRun *run, MlirOperation op) {
-  if (!tfcInDialect(op, "tf") || tfcIsOp(op, TFC_PIN_OP)) return false;
+  if (!tfcInDialect(op, dialect_tf) || tfcIsOp(op, tf__TfcName)) return false;
   TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
-    if (tfcHasAttr(tfcResolve(run, op, symbol), "tf.signature.is_stateful")) return true;
-  return !tfcHasTrait(op, kTfcOpPure) && !tfcBoolAttr(op, "is_stateless", false);
+    if (tfcHasAttr(tfcResolve(run, op, symbol), mark_tf_signature_is_stateful)) return true;
+  return !tfcHasTrait(op, kTfcOpPure) && !tfcBoolAttr(op, attr_is_stateless);
 }
 
 static void markStatefulFunctions(TfcRun *run, MlirOperation module) {
@@ -35,10 +36,10 @@ static void markStatefulFunctions(TfcRun *run, MlirOperation module) {
     if (isImported(node->function)) continue;
     // Functions that call each other are taken for stateful, which is never wrong.
     bool holdsState = node->isRecursive;
-    TFC_FOR_EACH (op, tfcCollect(run, node->function, NULL))
+    TFC_FOR_EACH (op, tfcCollectAll(run, node->function))
       holdsState = holdsState || isStateful(run, op);
     if (holdsState)
-      tfcSetAttr(run, node->function, "tf.signature.is_stateful", mlirUnitAttrGet(run->context));
+      tfcSetAttr(run, node->function, mark_tf_signature_is_stateful, mlirUnitAttrGet(run->context));
   }
 }
 

@@ -1,14 +1,14 @@
 // A function as a frozen graph, whose callers feed placeholders and fetch nodes by name.
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/exporter.h"
 #include "model/exportable.h"
 
 // The tensors that `tf.entry_function` lists on one side, or else numbered names.
 static TfcTexts tensorNames(TfcRun *run, MlirOperation function, const char *side,
                             const char *prefix, intptr_t count) {
-  MlirStringRef list = tfcAsString(tfcEntry(tfcAttr(function, "tf.entry_function"), side));
+  MlirStringRef list = tfcAsString(tfcEntry(tfcAttr(function, mark_tf_entry_function), side));
   TfcTexts names = tfcTextParts(run->arena, list, ',');
   if (names.count != count) names = TFC_SIZED(run->arena, TfcTexts, count);
   for (intptr_t i = 0; i < count; ++i) {
@@ -46,9 +46,9 @@ static void addPlaceholders(Freezing *freezing) {
   for (intptr_t i = 0; i < names.count; ++i) {
     MlirType type = tfcTypeOf(tfcArgument(entry, i));
     MlirOperation op = TFC_BUILD(
-        &builder, "tf.Placeholder", .results = TFC_TYPES(type),
-        .attrs = TFC_ATTRS({"shape", tfcImportAttr(codec, tfcShapeValue(codec, type))},
-                           {"device", tfcParameterAttr(freezing->function, i, "tf.device")}));
+        &builder, tf_Placeholder, .results = TFC_TYPES(type),
+        .attrs = TFC_ATTRS({attr_shape, tfcImportAttr(codec, tfcShapeValue(codec, type))},
+                           {mark_device, tfcParameterAttr(freezing->function, i, mark_tf_device)}));
     MlirValue value = tfcResult(tfcWrapInIsland(&builder, op, (TfcValues){0}), 0);
     value = tfcResult(tfcBuildPin(&builder, claimName(freezing, names.data[i]), TFC_VALUES(value),
                                   TFC_NO_VALUE, true),
@@ -68,9 +68,7 @@ static void addOutputNode(Freezing *freezing, MlirStringRef name, TfcValues valu
   bool isThere = !controls.count && tfcIsIsland(holder) &&
                  tfcTextEqual(tfcOriginOf(run, tfcLocation(tfcWrappedOp(holder))).node, name);
   if (!isThere) {
-    const char *kind = !values.count       ? "tf.NoOp"
-                       : values.count == 1 ? "tf.Identity"
-                                           : "tf.IdentityN";
+    TfcOpKind kind = !values.count ? tf_NoOp : values.count == 1 ? tf_Identity : tf_IdentityN;
     TfcTypes types = {0};
     TFC_FOR_EACH (value, values) TFC_PUSH(run->arena, types, tfcDereference(tfcTypeOf(value)));
     holder = tfcWrapInIsland(&builder, TFC_BUILD(&builder, kind, values, types), controls);
@@ -130,8 +128,8 @@ bool tfcMakeFrozenGraph(TfcRun *run, MlirOperation function) {
   addPlaceholders(&freezing);
   addOutputs(&freezing);
   tfcSetOperands(run, tfcTerminator(function, 0), (TfcValues){0});
-  tfcRemoveAttr(run, function, "arg_attrs");
-  tfcRemoveAttr(run, function, "res_attrs");
+  tfcRemoveAttr(run, function, attr_arg_attrs);
+  tfcRemoveAttr(run, function, attr_res_attrs);
   tfcSyncSignature(run, function);
   return true;
 }

@@ -1,5 +1,5 @@
 // Turns what passes work on back into executor graphs.
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 #include "model/exportable.h"
 #include "pass/break_up.h"
 #include "pass/export_form.h"
@@ -8,23 +8,25 @@
 
 static void useTfOps(TfcRun *run, MlirOperation op) {
   TfcBuilder builder = tfcBefore(run, op);
-  if (tfcIsOp(op, "arith.constant") && tfcIsTensor(tfcResultType(op, 0))) {
-    tfcReplaceOp(run, op, TFC_VALUES(tfcBuildConst(&builder, tfcAttr(op, "value"))));
-  } else if (tfcIsOp(op, "func.call")) {
+  if (tfcIsOp(op, arith_constant) && tfcIsTensor(tfcResultType(op, 0))) {
+    tfcReplaceOp(run, op, TFC_VALUES(tfcBuildConst(&builder, tfcAttr(op, attr_value))));
+  } else if (tfcIsOp(op, func_call)) {
     builder.inherited = tfcCarriedAttrs(run, op);
-    MlirOperation call = tfcBuildPartitionedCall(&builder, true, tfcAttr(op, "callee"),
+    MlirOperation call = tfcBuildPartitionedCall(&builder, true, tfcAttr(op, attr_callee),
                                                  tfcOperands(run, op), tfcResultTypes(run, op));
     tfcReplaceOp(run, op, tfcResults(run, call));
   }
 }
 
-static bool hasTfRegions(MlirOperation op) { return tfcRegionCount(op) && tfcInDialect(op, "tf"); }
+static bool hasTfRegions(MlirOperation op) {
+  return tfcRegionCount(op) && tfcInDialect(op, dialect_tf);
+}
 
 static bool outlineRegions(TfcRun *run, MlirOperation module) {
   TfcOps ops = tfcCollectIf(run, module, hasTfRegions);
   if (!ops.count) return true;
   // The operands will be others.
-  TFC_FOR_EACH (op, ops) tfcRemoveAttr(run, op, "_read_only_resource_inputs");
+  TFC_FOR_EACH (op, ops) tfcRemoveAttr(run, op, mark_read_only_resource_inputs);
   run->symbols = NULL;
   return tfcRunPassNamed("tf-region-control-flow-to-functional", module);
 }
@@ -59,8 +61,7 @@ static void absorbNeighbours(TfcRun *run, MlirOperation function, MlirOperation 
 
 // Returns whether the function lost the control edges that it had, if any.
 static bool makeGraph(TfcRun *run, MlirOperation function) {
-  if (tfcSoleGraph(function).ptr || !tfcIsOp(tfcTerminator(function, 0), "func.return"))
-    return false;
+  if (tfcSoleGraph(function).ptr || !tfcIsOp(tfcTerminator(function, 0), func_return)) return false;
   MlirOperation graph = findGraphAmongPureOps(run, function);
   if (graph.ptr) {
     absorbNeighbours(run, function, graph);
@@ -71,7 +72,7 @@ static bool makeGraph(TfcRun *run, MlirOperation function) {
 }
 
 bool tfcMakeGraphs(TfcRun *run, MlirOperation module) {
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) useTfOps(run, op);
+  TFC_FOR_EACH (op, tfcCollectAll(run, module)) useTfOps(run, op);
   if (!outlineRegions(run, module)) return false;
   TfcOps functions = tfcFunctions(run, module), rebuilt = {0};
   TFC_FOR_EACH (function, functions) {

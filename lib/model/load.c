@@ -1,6 +1,6 @@
 // Reads a model, and imports its graphs.
-#include "dialect/model_form.h"
-#include "dialect/saved_model.h"
+#include "dialect/tf_executor/model_form.h"
+#include "dialect/tf_saved_model/saved_model.h"
 #include "format/files.h"
 #include "format/reader.h"
 #include "format/saved_model/meta_graph.h"

@@ -1,5 +1,5 @@
 // Exports a model's graphs, and writes them.
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/values.h"
 #include "format/output.h"
 #include "format/proto/binary.h"

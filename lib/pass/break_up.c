@@ -1,10 +1,10 @@
 #include "pass/break_up.h"
 
 #include "analysis/deadness.h"
-#include "dialect/calls.h"
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "ir/dependence.h"
+#include "ops/flow/calls.h"
 
 typedef struct {
   TfcRun *run;
@@ -31,8 +31,8 @@ typedef struct {
 } Members;
 
 static bool isStatefulControlFlow(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.If", "tf.Case", "tf.While") &&
-         !tfcBoolAttr(op, "is_stateless", true);
+  return TFC_IS_ANY_OP(op, tf_If, tf_Case, tf_While) &&
+         !tfcAsBool(tfcAttr(op, attr_is_stateless), true);
 }
 
 static bool willBeSplit(MlirOperation island) {
@@ -45,7 +45,7 @@ static Member *findMember(const Members *members, MlirOperation op) {
 }
 
 static bool hasEffects(const TfcSideEffects *effects, MlirOperation op) {
-  return tfcHasEffects(effects, op) && !tfcIsOp(op, TFC_PIN_OP);
+  return tfcHasEffects(effects, op) && !tfcIsOp(op, tf__TfcName);
 }
 
 // An op that can stop the program, though the analysis does not order it for that. If it fails, the
@@ -117,7 +117,7 @@ static Members findSourcesAndSinks(const BreakUp *breakUp, MlirOperation island)
 // One control that stands for all of these; none for none.
 static TfcValues joinControls(TfcBuilder *builder, TfcValues controls) {
   if (controls.count < 2) return controls;
-  MlirOperation noOp = TFC_BUILD(builder, "tf.NoOp");
+  MlirOperation noOp = TFC_BUILD(builder, tf_NoOp);
   return tfcResults(builder->run, tfcWrapInIsland(builder, noOp, controls));
 }
 

@@ -1,6 +1,6 @@
 #include "pass/control_edges.h"
 
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
 
 static const void *keyOf(MlirOperation node) {
   return tfcLocation(tfcIsIsland(node) ? tfcFirstOp(tfcBody(node, 0)) : tfcParent(tfcParent(node)))

@@ -1,6 +1,6 @@
 #include "pass/export_form.h"
 
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
 
 static bool reject(MlirOperation op, const char *reason) {
   return tfcError(op, "functions must be of a single Graph with single op Islands: %s", reason);

@@ -1,8 +1,8 @@
 #include "pass/forms.h"
 
 #include "analysis/unfetched.h"
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/break_up.h"
 #include "pass/control_edges.h"
 #include "pass/untouched.h"
@@ -13,7 +13,7 @@ typedef struct {
   TfcControlEdges edges;
 } Forms;
 
-static const void *nameKey(MlirOperation function) { return tfcAttr(function, "sym_name").ptr; }
+static const void *nameKey(MlirOperation function) { return tfcAttr(function, attr_sym_name).ptr; }
 
 // The graphs that stand directly in a function of one block.
 static TfcOps graphsIn(TfcRun *run, MlirOperation function) {
@@ -27,8 +27,9 @@ static TfcOps graphsIn(TfcRun *run, MlirOperation function) {
 void tfcDissolveGraphs(TfcRun *run, MlirOperation function) {
   TfcOps graphs = tfcIsModelGraph(function) ? (TfcOps){0} : graphsIn(run, function);
   // Nothing depends on these in an exported graph, yet the TPU passes need them.
-  TfcTexts markers = TFC_ITEMS(MlirStringRef, tfcText("tf.TPUReplicateMetadata"),
-                               tfcText("tf.TPUReplicatedInput"), tfcText("tf.TPUReplicatedOutput"));
+  TfcTexts markers = TFC_ITEMS(MlirStringRef, tfcText(tfcNameOf(tf_TPUReplicateMetadata)),
+                               tfcText(tfcNameOf(tf_TPUReplicatedInput)),
+                               tfcText(tfcNameOf(tf_TPUReplicatedOutput)));
   TfcOps unfetched = {0};
   TFC_FOR_EACH (graph, graphs) {
     if (tfcDissolveObstacle(graph).ptr) return;

@@ -1,9 +1,9 @@
 // Inlines the calls of functions that are not recursive, in time linear in the result. MLIR's own
 // pass, which follows, moves the ops of a chain once for each link and knows no limit.
 #include "analysis/call_graph.h"
-#include "bridge/registration.h"
-#include "dialect/calls.h"
-#include "dialect/hooks.h"
+#include "dialect/inlining.h"
+#include "ops/flow/calls.h"
+#include "ops/hooks.h"
 #include "pass/pass.h"
 
 // Call sites that a location names before it skips to the outermost.
@@ -22,8 +22,8 @@ typedef struct {
   MlirLocation outermost;
   intptr_t depth;
   MlirAttribute device; // That the calls around it have handed down.
-} Site;
-typedef TFC_VECTOR(Site) Sites;
+} CallSite;
+typedef TFC_VECTOR(CallSite) CallSites;
 
 // Such a function is not worked on by itself: its calls come up once it has moved into its caller.
 static bool movesIntoCaller(const TfcCallNode *node) {
@@ -31,15 +31,15 @@ static bool movesIntoCaller(const TfcCallNode *node) {
          node->incoming.data[0].from && tfcIsCall(node->incoming.data[0].user);
 }
 
-static void addSites(const Inliner *inliner, Sites *sites, const TfcCallNode *node,
-                     const Site *via) {
+static void addCallSites(const Inliner *inliner, CallSites *sites, const TfcCallNode *node,
+                         const CallSite *via) {
   TFC_FOR_EACH (edge, node->outgoing) {
     if (!tfcIsCall(edge.user) || edge.to->isRecursive ||
         tfcCalledFunction(inliner->run, edge.user).ptr != edge.to->function.ptr ||
         (sites->count && TFC_LAST(*sites).call.ptr == edge.user.ptr))
       continue;
-    Site site = {edge.user, edge.to, via ? via->outermost : tfcLocation(edge.user),
-                 via ? via->depth + 1 : 0, via ? via->device : TFC_NO_ATTR};
+    CallSite site = {edge.user, edge.to, via ? via->outermost : tfcLocation(edge.user),
+                     via ? via->depth + 1 : 0, via ? via->device : TFC_NO_ATTR};
     TFC_PUSH(inliner->run->arena, *sites, site);
   }
 }
@@ -56,7 +56,7 @@ static intptr_t sizeOf(const Inliner *inliner, const TfcCallNode *node) {
 }
 
 // A call that hands down no device of its own still passes on that of the calls around it.
-static void handDownDevice(Site *site, MlirOperation end) {
+static void handDownDevice(CallSite *site, MlirOperation end) {
   if (tfcDeviceForCallee(site->call).ptr) site->device = tfcDeviceForCallee(site->call);
   else
     for (MlirOperation op = tfcNextOp(site->call); op.ptr && op.ptr != end.ptr; op = tfcNextOp(op))
@@ -64,10 +64,10 @@ static void handDownDevice(Site *site, MlirOperation end) {
 }
 
 static bool inlineAll(Inliner *inliner, const TfcCallNode *root) {
-  Sites sites = {0};
-  addSites(inliner, &sites, root, NULL);
+  CallSites sites = {0};
+  addCallSites(inliner, &sites, root, NULL);
   while (sites.count) {
-    Site site = sites.data[--sites.count];
+    CallSite site = sites.data[--sites.count];
     bool moves = movesIntoCaller(site.callee);
     intptr_t copied = moves ? 0 : sizeOf(inliner, site.callee);
     MlirLocation location = tfcLocation(site.call);
@@ -75,7 +75,7 @@ static bool inlineAll(Inliner *inliner, const TfcCallNode *root) {
     MlirOperation next = tfcNextOp(site.call);
     if (!tfcShimInlineCall(site.call, site.callee->function, !moves)) {
       mlirOperationSetLocation(site.call, location);
-      if (moves) addSites(inliner, &sites, site.callee, NULL);
+      if (moves) addCallSites(inliner, &sites, site.callee, NULL);
       continue;
     }
     inliner->copiedOps += copied;
@@ -85,7 +85,7 @@ static bool inlineAll(Inliner *inliner, const TfcCallNode *root) {
     handDownDevice(&site, next);
     tfcErase(inliner->run, site.call);
     ++inliner->inlinedUses[site.callee->index];
-    if (moves) addSites(inliner, &sites, site.callee, &site);
+    if (moves) addCallSites(inliner, &sites, site.callee, &site);
   }
   return true;
 }

@@ -1,6 +1,6 @@
 #include "pass/merge_islands.h"
 
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
 
 static const void *structureKey(TfcRun *run, TfcMap *pairs, MlirOperation op) {
   const void *key = tfcOpName(op).data;

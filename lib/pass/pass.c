@@ -1,10 +1,21 @@
 #include "pass/pass.h"
 
-#include "dialect/hooks.h"
+#include "ops/hooks.h"
 #include "pass/pass_names.h"
+#include "rewrite/tables.h"
 
 static bool hasOurDialects(TfcRun *run) {
-  return tfcShimTypeGet(run->context, &tfcTypeDefs[0], 0, NULL).ptr;
+  return tfcShimTypeGet(run->context, tfcTypeDefOf(kTfcString), 0, NULL).ptr;
+}
+
+static intptr_t statisticCount(const TfcPassDef *def) {
+  intptr_t count = 0;
+  while (def->statistics && def->statistics[count].name) ++count;
+  return count;
+}
+
+intptr_t tfcPassCounterCount(const TfcPassDef *def) {
+  return statisticCount(def) + tfcPatternCount(def->patterns);
 }
 
 TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *options,
@@ -12,6 +23,8 @@ TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *o
   TfcArena arena = {0};
   TfcRun run = {&arena, mlirOperationGetContext(op), options, .pass = pass};
   run.counts = counts;
+  run.patterns = def->patterns;
+  if (def->patterns) run.patternCounts = counts + statisticCount(def);
   bool succeeded = (hasOurDialects(&run) || tfcVerifyForeignOps(op)) && def->run(&run, op);
   tfcArenaFree(&arena);
   if (!succeeded) return kTfcPassFailed;
@@ -21,10 +34,8 @@ TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *o
 bool tfcRunPassNamed(const char *name, MlirOperation op) {
   const TfcPassDef *def = tfcPassDefNamed(tfcText(name));
   TfcArena arena = {0};
-  intptr_t statistics = 0;
-  while (def->statistics && def->statistics[statistics].name) ++statistics;
   TfcPassOutcome outcome = tfcRunPass(def, op, tfcAllocate(&arena, kTfcMaxOptionsSize, 1),
-                                      TFC_NEW(&arena, int64_t, statistics), NULL);
+                                      TFC_NEW(&arena, int64_t, tfcPassCounterCount(def)), NULL);
   tfcArenaFree(&arena);
   return outcome != kTfcPassFailed;
 }

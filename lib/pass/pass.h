@@ -1,19 +1,23 @@
 // What every pass includes.
 #pragma once
-#include "dialect/op_def.h"
 #include "ir/ir.h"
 #include "pass/pass_def.h"
 
-// The kind of an option follows from the type of its field. `initial` is 0 for strings and lists.
+// The kind of an option follows from the type of its field. `initial` is 0 for a list.
 #define TFC_OPTION(Options, field, name, initial, help)                                            \
   {name,                                                                                           \
    _Generic(((Options *)0)->field,                                                                 \
        bool: kTfcBoolOption,                                                                       \
        int64_t: kTfcIntOption,                                                                     \
+       double: kTfcFloatOption,                                                                    \
        MlirStringRef: kTfcStringOption,                                                            \
        TfcInts: kTfcIntListOption,                                                                 \
        TfcTexts: kTfcStringListOption),                                                            \
-   offsetof(Options, field), initial, help}
+   offsetof(Options, field),                                                                       \
+   _Generic(initial, char *: 0, double: 0, default: initial),                                      \
+   _Generic(initial, char *: 0, default: initial),                                                 \
+   _Generic(initial, char *: initial, default: ""),                                                \
+   help}
 #define TFC_OPTIONS(...) ((const TfcOptionDef[]){__VA_ARGS__, {0}})
 #define TFC_STATISTICS(...) ((const TfcStatisticDef[]){__VA_ARGS__, {0}})
 #define TFC_PASSES(...) ((const TfcPassDef *const[]){__VA_ARGS__, NULL})

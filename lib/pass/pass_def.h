@@ -7,11 +7,13 @@ extern "C" {
 #endif
 
 typedef struct TfcRun TfcRun;
+typedef struct TfcPattern TfcPattern;
 
 typedef enum {
   kTfcBoolOption,       // bool
   kTfcIntOption,        // int64_t
-  kTfcStringOption,     // MlirStringRef, initially empty
+  kTfcFloatOption,      // double
+  kTfcStringOption,     // MlirStringRef
   kTfcIntListOption,    // TfcInts
   kTfcStringListOption, // TfcTexts
 } TfcOptionKind;
@@ -27,8 +29,10 @@ enum { kTfcMaxOptionsSize = 256 };
 typedef struct {
   const char *name;
   TfcOptionKind kind;
-  size_t offset; // Of its field in the pass's options struct.
-  int64_t initial;
+  size_t offset;   // Of its field in the pass's options struct.
+  int64_t initial; // Its default, in the field for its kind. A list starts empty.
+  double initialFloat;
+  const char *initialString;
   const char *help;
 } TfcOptionDef;
 
@@ -38,13 +42,17 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  const char *anchor;      // "builtin.module" or "func.func".
+  const char *anchor;      // builtin_module or func_func.
   const char *summary;     // One line, for --help.
   const char *description; // Markdown, for the reference. It says what the pass leaves out.
   // What it does differently from TensorFlow on purpose, one short sentence or two each.
   const char *const *differences;
   const TfcOptionDef *options;       // Ends in a zeroed row.
   const TfcStatisticDef *statistics; // The same. The pass adds to run->counts[i].
+  const TfcPattern *const *patterns; // Null-terminated tables, for tfcApplyPatterns.
+  // Those whose ops or types it makes, also through the passes that it runs. `func` goes without
+  // saying, and a dialect brings those that it needs itself.
+  const char *const *dialects;
   bool (*run)(TfcRun *run, MlirOperation op);
 } TfcPassDef;
 
@@ -56,6 +64,11 @@ typedef struct {
 // Null-terminated. These two are defined in passes/.
 extern const TfcPassFamily *const tfcPassFamilies[];
 const TfcPassDef *tfcPassDefNamed(MlirStringRef name);
+// The first stage of `inline`. It has no flag of its own.
+extern const TfcPassDef tfcInlineCallsPass;
+
+// Its statistics, and then one for each pattern.
+intptr_t tfcPassCounterCount(const TfcPassDef *def);
 
 typedef enum { kTfcPassFailed, kTfcPassSucceeded, kTfcPassChangedNothing } TfcPassOutcome;
 TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *options,

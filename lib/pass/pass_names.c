@@ -1,6 +1,6 @@
 #include "pass/pass_names.h"
 
-#include "bridge/registration.h"
+#include "bridge/shims/system.h"
 #include "support/text.h"
 
 static void say(MlirStringCallback onError, void *data, const char *format, ...) TFC_PRINTF(3, 4);
@@ -20,7 +20,7 @@ typedef struct {
 } Nearest;
 
 static void consider(Nearest *nearest, const char *name) {
-  unsigned distance = tfcBridgeEditDistance(nearest->wanted, tfcText(name));
+  unsigned distance = tfcShimEditDistance(nearest->wanted, tfcText(name));
   if (!nearest->name || distance < nearest->distance)
     *nearest = (Nearest){nearest->wanted, name, distance};
 }
@@ -30,7 +30,7 @@ void tfcReportUnknownPass(MlirStringRef name, MlirStringCallback onError, void *
   for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)
     for (const TfcPassDef *const *def = (*family)->passes; *def; ++def)
       consider(&nearest, (*def)->name);
-  if (!tfcBridgeIsPassName(name))
+  if (!tfcShimIsPassName(name))
     for (const char *const *generic = TFC_NAMES("canonicalize", "cse", "inline", "symbol-dce");
          *generic; ++generic)
       consider(&nearest, *generic);
@@ -83,10 +83,10 @@ static const char *unmetExpectation(TfcOptionKind kind, MlirStringRef value) {
                         TFC_NAMES("", "true", "True", "TRUE", "1", "false", "False", "FALSE", "0"))
                ? NULL
                : "true or false";
-  if (kind == kTfcIntOption) return tfcBridgeIsInteger(value) ? NULL : "an integer";
+  if (kind == kTfcIntOption) return tfcShimIsInteger(value) ? NULL : "an integer";
+  if (kind == kTfcFloatOption) return tfcShimIsFloat(value) ? NULL : "a number";
   for (; kind == kTfcIntListOption && value.length; takeChar(&value))
-    if (!tfcBridgeIsInteger(unwrapped(takeUntil(&value, ","))))
-      return "integers separated by commas";
+    if (!tfcShimIsInteger(unwrapped(takeUntil(&value, ",")))) return "integers separated by commas";
   return NULL;
 }
 
@@ -126,7 +126,7 @@ bool tfcCheckPipeline(MlirStringRef pipeline, MlirStringCallback onError, void *
     MlirStringRef options = next == '{' ? takeUntil(&pipeline, "}") : (MlirStringRef){0};
     if (next == '{') takeChar(&pipeline);
     if (next == '(' || !name.length) continue;
-    if (!tfcBridgeIsPassName(name)) {
+    if (!tfcShimIsPassName(name)) {
       tfcReportUnknownPass(name, onError, data);
       return false;
     }

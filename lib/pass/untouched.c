@@ -2,7 +2,7 @@
 
 #include "analysis/call_graph.h"
 
-static const void *nameKey(MlirOperation function) { return tfcAttr(function, "sym_name").ptr; }
+static const void *nameKey(MlirOperation function) { return tfcAttr(function, attr_sym_name).ptr; }
 
 TfcUntouched tfcSetAside(TfcRun *run, MlirOperation module, const TfcMap *involved) {
   TfcUntouched untouched = {0};
@@ -18,9 +18,9 @@ static MlirOperation copyOf(const TfcUntouched *untouched, const TfcCallNode *no
 
 static bool tiesTypes(const TfcUntouched *untouched, TfcCallEdge edge) {
   MlirOperation old = copyOf(untouched, edge.to);
-  return edge.from && tfcInDialect(edge.user, "func") &&
-         (!old.ptr ||
-          tfcAttr(old, "function_type").ptr != tfcAttr(edge.to->function, "function_type").ptr);
+  return edge.from && tfcInDialect(edge.user, dialect_func) &&
+         (!old.ptr || tfcAttr(old, attr_function_type).ptr !=
+                          tfcAttr(edge.to->function, attr_function_type).ptr);
 }
 
 static TfcMap functionsThatStay(TfcRun *run, const TfcCallGraph *graph,

@@ -35,7 +35,7 @@ static TfcInts *holdersOf(TfcRun *run, TfcMap *holders, int64_t id) {
 
 static void reportFunction(TfcRun *run, const TfcAliases *aliases, MlirOperation function) {
   Handles handles = {0};
-  TFC_FOR_EACH (op, tfcCollect(run, function, NULL)) addHandlesOf(run, &handles, op);
+  TFC_FOR_EACH (op, tfcCollectAll(run, function)) addHandlesOf(run, &handles, op);
   addHandlesOf(run, &handles, function);
 
   TfcMap holders = {0};

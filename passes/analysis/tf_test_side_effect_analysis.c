@@ -10,7 +10,7 @@ static void reportList(TfcRun *run, MlirOperation op, const char *title, const T
 }
 
 static void reportFunction(TfcRun *run, const TfcSideEffects *effects, MlirOperation function) {
-  TfcOps ops = tfcCollect(run, function, NULL), sinks = tfcSinks(run, effects, function);
+  TfcOps ops = tfcCollectAll(run, function), sinks = tfcSinks(run, effects, function);
   TFC_PUSH(run->arena, ops, function);
   TfcMap numbers = {0};
   TFC_FOR_EACH (op, ops) tfcSetAdd(run->arena, &numbers, op.ptr);
@@ -19,7 +19,7 @@ static void reportFunction(TfcRun *run, const TfcSideEffects *effects, MlirOpera
     TfcOps predecessors = tfcPredecessors(effects, op), successors = tfcSuccessors(effects, op);
     if (predecessors.count) reportList(run, op, "Predecessors", &numbers, predecessors);
     if (successors.count) reportList(run, op, "Successors", &numbers, successors);
-    if (tfcIsOp(op, "func.return")) reportList(run, op, "Sinks", &numbers, sinks);
+    if (tfcIsOp(op, func_return)) reportList(run, op, "Sinks", &numbers, sinks);
   }
 }
 

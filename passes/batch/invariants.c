@@ -1,21 +1,19 @@
 #include "invariants.h"
 
-#include "dialect/effects.h"
+#include "ir/effects.h"
 
-bool tfcIsHandleOp(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.VarHandleOp", "tf.HashTableV2");
-}
+bool tfcIsHandleOp(MlirOperation op) { return TFC_IS_ANY_OP(op, tf_VarHandleOp, tf_HashTableV2); }
 
 bool tfcIsAnonymousHandle(MlirOperation op) {
-  return tfcTextIs(tfcStringAttr(op, "shared_name"), TFC_ANONYMOUS_NAME);
+  return tfcTextIs(tfcStringAttr(op, attr_shared_name), TFC_ANONYMOUS_NAME);
 }
 
 bool tfcIsCompiledCall(const TfcCallEdge *edge) {
   MlirOperation user = edge->user;
-  return TFC_IS_ANY_OP(user, "tf.XlaLaunch", "tf.XlaLaunchV2", "tf_device.cluster_func") ||
-         tfcBoolAttr(user, "_XlaMustCompile", false) || tfcHasAttr(user, "_tpu_replicate") ||
-         tfcHasAttr(user, "_xla_compile_device_type") ||
-         tfcBoolAttr(edge->to->function, "tf._XlaMustCompile", false);
+  return TFC_IS_ANY_OP(user, tf_XlaLaunch, tf_XlaLaunchV2, tf_device_cluster_func) ||
+         tfcBoolAttr(user, mark_XlaMustCompile) || tfcHasAttr(user, mark_tpu_replicate) ||
+         tfcHasAttr(user, mark_xla_compile_device_type) ||
+         tfcBoolAttr(edge->to->function, mark_tf_XlaMustCompile);
 }
 
 TfcMap tfcReachedThrough(TfcRun *run, const TfcCallGraph *graph, TfcCallNodes roots,

@@ -2,10 +2,12 @@
 #include "analysis/written_resources.h"
 #include "pass/pass.h"
 
+enum { kWrittenCount };
+
 static const void *variableOf(TfcRun *run, MlirOperation handle) {
-  TfcAttrValues name = TFC_ATTR_VALUES(tfcMakeText(run, tfcStringAttr(handle, "device")),
-                                       tfcMakeText(run, tfcStringAttr(handle, "container")),
-                                       tfcMakeText(run, tfcStringAttr(handle, "shared_name")));
+  TfcAttrValues name = TFC_ATTR_VALUES(tfcMakeText(run, tfcStringAttr(handle, mark_device)),
+                                       tfcMakeText(run, tfcStringAttr(handle, attr_container)),
+                                       tfcMakeText(run, tfcStringAttr(handle, attr_shared_name)));
   return tfcMakeArray(run, name).ptr;
 }
 
@@ -15,18 +17,18 @@ static bool reportVariables(TfcRun *run, MlirOperation root) {
     const TfcCallGraph *graph = tfcCallGraph(run, module);
     const TfcWrittenHandles *handles = tfcWrittenHandles(run, graph, kTfcWritesAsReported);
     TFC_FOR_EACH (node, graph->nodes)
-      TFC_FOR_EACH (op, tfcCollect(run, node->function, "tf.VarHandleOp"))
+      TFC_FOR_EACH (op, tfcCollect(run, node->function, tf_VarHandleOp))
         if (tfcIsWrittenThrough(handles, tfcResult(op, 0)))
           tfcSetAdd(run->arena, &written, variableOf(run, op));
   }
-  TFC_FOR_EACH (op, tfcCollect(run, root, "tf.VarHandleOp"))
+  TFC_FOR_EACH (op, tfcCollect(run, root, tf_VarHandleOp))
     tfcRemark(op,
               "device: \"%.*s\", container: \"%.*s\", shared_name: \"%.*s\", "
               "is_potentially_written: %s",
-              TFC_FMT(tfcStringAttr(op, "device")), TFC_FMT(tfcStringAttr(op, "container")),
-              TFC_FMT(tfcStringAttr(op, "shared_name")),
+              TFC_FMT(tfcStringAttr(op, mark_device)), TFC_FMT(tfcStringAttr(op, attr_container)),
+              TFC_FMT(tfcStringAttr(op, attr_shared_name)),
               tfcMapHas(&written, variableOf(run, op)) ? "true" : "false");
-  run->counts[0] += written.entries.count;
+  run->counts[kWrittenCount] += written.entries.count;
   run->unchanged = true;
   return true;
 }
@@ -44,6 +46,6 @@ const TfcPassDef tfcResourceAnalyzerTestPass = {
     .differences =
         TFC_NAMES("A write through a handle that a call, a branch or a loop hands back is found.",
                   "The answer under recursion does not depend on the order of the functions."),
-    .statistics = TFC_STATISTICS({"written", "Variables that may be written"}),
+    .statistics = TFC_STATISTICS([kWrittenCount] = {"written", "Variables that may be written"}),
     .run = reportVariables,
 };

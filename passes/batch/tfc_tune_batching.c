@@ -25,7 +25,7 @@ static bool readSettings(const Options *options, MlirOperation module, TfcBatchS
          tfcCheckBatchSettings(module, settings, kTfcRejectNegativeCounts);
 }
 
-static bool isBatchOp(MlirOperation op) { return tfcIsOp(op, "tf.BatchFunction"); }
+static bool isBatchOp(MlirOperation op) { return tfcIsOp(op, tf_BatchFunction); }
 
 static bool tuneBatching(TfcRun *run, MlirOperation module) {
   TfcBatchSettings settings;
@@ -74,5 +74,6 @@ const TfcPassDef tfcTuneBatchingPass = {
     .statistics = TFC_STATISTICS({"reconfigured", "Batch ops whose attributes changed"},
                                  {"merged", "Functions replaced by an equivalent one"},
                                  {"copies", "Constants and handles copied into batch functions"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = tuneBatching,
 };

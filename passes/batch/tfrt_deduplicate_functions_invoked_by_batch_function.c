@@ -2,6 +2,8 @@
 #include "analysis/function_equivalence.h"
 #include "steps.h"
 
+enum { kMergedCount };
+
 typedef struct {
   const TfcCallNode *duplicate, *survivor;
 } Merge;
@@ -10,7 +12,7 @@ typedef TFC_VECTOR(Merge) Merges;
 // The kernel falls back on the name of the node, which an import leaves in the location. Without
 // one there, the export makes up a name, and nothing is known of the queue yet.
 static MlirStringRef queueName(TfcRun *run, MlirOperation op) {
-  MlirStringRef name = tfcStringAttr(op, "shared_name");
+  MlirStringRef name = tfcStringAttr(op, attr_shared_name);
   if (name.length) return name;
   name = tfcOutlinedName(run, &(TfcMap){0}, op);
   tfcTextConsume(&name, ";"); // What is left of the op type that an import puts first.
@@ -19,10 +21,10 @@ static MlirStringRef queueName(TfcRun *run, MlirOperation op) {
 
 // Null unless the op is a batch op whose queue is known.
 static const void *queueOfOp(TfcRun *run, MlirOperation op) {
-  if (!tfcIsOp(op, "tf.BatchFunction")) return NULL;
+  if (!tfcIsOp(op, tf_BatchFunction)) return NULL;
   MlirStringRef name = queueName(run, op);
   if (!name.length) return NULL;
-  MlirAttribute container = tfcMakeText(run, tfcStringAttr(op, "container"));
+  MlirAttribute container = tfcMakeText(run, tfcStringAttr(op, attr_container));
   return tfcMakeArray(run, TFC_ATTR_VALUES(container, tfcMakeText(run, name))).ptr;
 }
 
@@ -97,7 +99,7 @@ static bool deduplicate(TfcRun *run, MlirOperation module) {
   int64_t merged = 0;
   if (!tfcDeduplicateBatchFunctions(run, module, kTfcRejectDifferentFunctions, &merged))
     return false;
-  run->counts[0] += merged;
+  run->counts[kMergedCount] += merged;
   run->unchanged = !merged;
   return true;
 }
@@ -120,6 +122,8 @@ const TfcPassDef tfcDeduplicateBatchFunctionsPass = {
         "Batch ops in different containers share no queue.",
         "A public duplicate loses its batch ops but is not erased.",
         "A failure leaves the module as it was."),
-    .statistics = TFC_STATISTICS({"merged", "Functions replaced by an equivalent one"}),
+    .statistics =
+        TFC_STATISTICS([kMergedCount] = {"merged", "Functions replaced by an equivalent one"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = deduplicate,
 };

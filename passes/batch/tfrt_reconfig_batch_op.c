@@ -1,42 +1,40 @@
 // Sets the queue and batch size attributes of every tf.BatchFunction from options.
 #include "steps.h"
 
-enum { kDefaultMaxEnqueuedBatches = 10 };
+enum { kReconfiguredCount };
 
 static void setInt(TfcRun *run, MlirOperation op, const char *name, int64_t value) {
   tfcSetAttr(run, op, name, tfcMakeI64(run, value));
 }
 
 static void spellOutQueueLength(TfcRun *run, MlirOperation op) {
-  if (!tfcHasAttr(op, "max_enqueued_batches"))
-    setInt(run, op, "max_enqueued_batches", kDefaultMaxEnqueuedBatches);
+  if (!tfcHasAttr(op, attr_max_enqueued_batches))
+    setInt(run, op, attr_max_enqueued_batches, tfcIntAttr(op, attr_max_enqueued_batches));
 }
 
-static void raiseTo(TfcRun *run, MlirOperation op, const char *name, int64_t fallback,
-                    int64_t bound) {
-  if (bound > 0 && tfcIntAttr(op, name, fallback) < bound) setInt(run, op, name, bound);
+static void raiseTo(TfcRun *run, MlirOperation op, const char *name, int64_t bound) {
+  if (bound > 0 && tfcIntAttr(op, name) < bound) setInt(run, op, name, bound);
 }
 
 // Both priorities share one queue, so the low one needs limits of its own.
 static void mergePriorities(TfcRun *run, MlirOperation op) {
   static const char *const limits[][2] = {
-      {"low_priority_max_batch_size", "max_batch_size"},
-      {"low_priority_batch_timeout_micros", "batch_timeout_micros"},
-      {"low_priority_max_enqueued_batches", "max_enqueued_batches"}};
+      {attr_low_priority_max_batch_size, attr_max_batch_size},
+      {attr_low_priority_batch_timeout_micros, attr_batch_timeout_micros},
+      {attr_low_priority_max_enqueued_batches, attr_max_enqueued_batches}};
   spellOutQueueLength(run, op);
-  tfcSetAttr(run, op, "mixed_priority_policy", tfcMakeString(run, "priority_merge"));
+  tfcSetAttr(run, op, attr_mixed_priority_policy, tfcMakeString(run, "priority_merge"));
   for (intptr_t i = 0; i < TFC_COUNT_OF(limits); ++i)
-    if (!tfcIntAttr(op, limits[i][0], 0))
-      tfcSetAttr(run, op, limits[i][0], tfcAttr(op, limits[i][1]));
-  if (!tfcIntsAttr(run, op, "low_priority_allowed_batch_sizes").count)
-    tfcSetAttr(run, op, "low_priority_allowed_batch_sizes",
-               tfcMakeI64Array(run, tfcIntsAttr(run, op, "allowed_batch_sizes")));
+    if (!tfcIntAttr(op, limits[i][0])) tfcSetAttr(run, op, limits[i][0], tfcAttr(op, limits[i][1]));
+  if (!tfcIntsAttr(run, op, attr_low_priority_allowed_batch_sizes).count)
+    tfcSetAttr(run, op, attr_low_priority_allowed_batch_sizes,
+               tfcMakeI64Array(run, tfcIntsAttr(run, op, attr_allowed_batch_sizes)));
 }
 
 // The kernel checks these only when the model is loaded.
 static void warnOfInconsistentSizes(TfcRun *run, MlirOperation op) {
-  TfcInts sizes = tfcIntsAttr(run, op, "allowed_batch_sizes");
-  int64_t last = 0, limit = tfcIntAttr(op, "max_batch_size", 0);
+  TfcInts sizes = tfcIntsAttr(run, op, attr_allowed_batch_sizes);
+  int64_t last = 0, limit = tfcIntAttr(op, attr_max_batch_size);
   TFC_FOR_EACH (size, sizes) {
     if (size <= last) {
       tfcWarning(op, "allowed_batch_sizes must be positive and increasing, but is [%s]",
@@ -45,7 +43,7 @@ static void warnOfInconsistentSizes(TfcRun *run, MlirOperation op) {
     }
     last = size;
   }
-  bool splits = tfcBoolAttr(op, "enable_large_batch_splitting", false);
+  bool splits = tfcBoolAttr(op, attr_enable_large_batch_splitting);
   if (sizes.count && (splits ? last > limit : last != limit))
     tfcWarning(op, "the last of allowed_batch_sizes (%lld) must %s max_batch_size (%lld)",
                (long long)last, splits ? "not exceed" : "equal", (long long)limit);
@@ -64,11 +62,11 @@ static int64_t fixedRows(TfcRun *run, MlirOperation op, MlirOperation callee) {
 
 // The kernel pads a batch to the next allowed size. Without such sizes it passes on what it has.
 static void warnOfUnfitCallee(TfcRun *run, MlirOperation op) {
-  MlirOperation callee = tfcCallee(run, op, "f");
+  MlirOperation callee = tfcCallee(run, op, attr_f);
   int64_t rows = callee.ptr ? fixedRows(run, op, callee) : kTfcDynamic;
   if (rows == kTfcDynamic) return;
-  TfcInts allowed = tfcIntsAttr(run, op, "allowed_batch_sizes");
-  TfcInts extremes = TFC_INTS(1, tfcIntAttr(op, "max_batch_size", 1));
+  TfcInts allowed = tfcIntsAttr(run, op, attr_allowed_batch_sizes);
+  TfcInts extremes = TFC_INTS(1, tfcAsInt(tfcAttr(op, attr_max_batch_size), 1));
   TFC_FOR_EACH (size, allowed.count ? allowed : extremes) {
     if (size == rows) continue;
     tfcWarning(op, "@%.*s takes only %lld rows, but would get batches of %lld",
@@ -78,21 +76,21 @@ static void warnOfUnfitCallee(TfcRun *run, MlirOperation op) {
 }
 
 static void reconfigure(TfcRun *run, MlirOperation op, const TfcBatchSettings *settings) {
-  raiseTo(run, op, "num_batch_threads", 0, settings->minThreads);
-  raiseTo(run, op, "max_enqueued_batches", kDefaultMaxEnqueuedBatches,
-          settings->minEnqueuedBatches);
+  raiseTo(run, op, attr_num_batch_threads, settings->minThreads);
+  raiseTo(run, op, attr_max_enqueued_batches, settings->minEnqueuedBatches);
   if (settings->spellsOutQueueLength) spellOutQueueLength(run, op);
-  if (settings->setsThreads) setInt(run, op, "num_batch_threads", settings->threads);
+  if (settings->setsThreads) setInt(run, op, attr_num_batch_threads, settings->threads);
   if (settings->maxEnqueuedBatches > 0)
-    setInt(run, op, "max_enqueued_batches", settings->maxEnqueuedBatches);
+    setInt(run, op, attr_max_enqueued_batches, settings->maxEnqueuedBatches);
   if (settings->paddingPolicy.length)
-    tfcSetAttr(run, op, "batch_padding_policy", tfcMakeText(run, settings->paddingPolicy));
-  if (settings->maxBatchSize > 0) setInt(run, op, "max_batch_size", settings->maxBatchSize);
-  if (settings->setsTimeout) setInt(run, op, "batch_timeout_micros", settings->timeoutMicros);
+    tfcSetAttr(run, op, attr_batch_padding_policy, tfcMakeText(run, settings->paddingPolicy));
+  if (settings->maxBatchSize > 0) setInt(run, op, attr_max_batch_size, settings->maxBatchSize);
+  if (settings->setsTimeout) setInt(run, op, attr_batch_timeout_micros, settings->timeoutMicros);
   if (settings->allowedBatchSizes.count)
-    tfcSetAttr(run, op, "allowed_batch_sizes", tfcMakeI64Array(run, settings->allowedBatchSizes));
+    tfcSetAttr(run, op, attr_allowed_batch_sizes,
+               tfcMakeI64Array(run, settings->allowedBatchSizes));
   if (settings->prioritizationThreads > 0) {
-    setInt(run, op, "num_batch_threads", settings->prioritizationThreads);
+    setInt(run, op, attr_num_batch_threads, settings->prioritizationThreads);
     mergePriorities(run, op);
   }
   if (settings->maxBatchSize > 0 || settings->allowedBatchSizes.count) {
@@ -105,7 +103,7 @@ int64_t tfcReconfigureBatchOps(TfcRun *run, MlirOperation module,
                                const TfcBatchSettings *settings) {
   if (tfcAsksForNothing(settings)) return 0;
   int64_t changed = 0;
-  TFC_FOR_EACH (op, tfcCollect(run, module, "tf.BatchFunction")) {
+  TFC_FOR_EACH (op, tfcCollect(run, module, tf_BatchFunction)) {
     MlirAttribute before = tfcMakeDictionary(run, tfcAttrs(run, op));
     reconfigure(run, op, settings);
     changed += tfcMakeDictionary(run, tfcAttrs(run, op)).ptr != before.ptr;
@@ -124,7 +122,7 @@ static bool reconfigureAll(TfcRun *run, MlirOperation module) {
   settings.spellsOutQueueLength = true;
   if (!tfcCheckBatchSettings(module, &settings, kTfcIgnoreNegativeCounts)) return false;
   int64_t changed = tfcReconfigureBatchOps(run, module, &settings);
-  run->counts[0] += changed;
+  run->counts[kReconfiguredCount] += changed;
   run->unchanged = !changed;
   return true;
 }
@@ -153,6 +151,8 @@ const TfcPassDef tfcReconfigBatchOpPass = {
                                       "If positive, set num_batch_threads"),
                            TFC_OPTION(Options, settings.timeoutMicros, "tfrt-batch-timeout-micros",
                                       0, "If positive, set batch_timeout_micros")),
-    .statistics = TFC_STATISTICS({"reconfigured", "Batch ops whose attributes changed"}),
+    .statistics = TFC_STATISTICS([kReconfiguredCount] = {"reconfigured",
+                                                         "Batch ops whose attributes changed"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = reconfigureAll,
 };

@@ -1,8 +1,11 @@
 // Copies constants and named handles into the functions that are always passed them.
-#include "dialect/calls.h"
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 #include "invariants.h"
+#include "ops/flow/calls.h"
+#include "ops/flow/flow.h"
 #include "steps.h"
+
+enum { kCopiesCount };
 
 typedef struct {
   TfcRun *run;
@@ -12,18 +15,18 @@ typedef struct {
 } Sinking;
 
 static bool forwardsOperands(MlirOperation op) {
-  return tfcIsPartitionedCall(op) || TFC_IS_ANY_OP(op, "tf.BatchFunction", "tf.If");
+  return tfcIsPartitionedCall(op) || TFC_IS_ANY_OP(op, tf_BatchFunction, tf_If);
 }
 
 static bool isForwarding(MlirOpOperand use) {
   MlirOperation user = tfcUser(use);
-  return forwardsOperands(user) && !(tfcIsOp(user, "tf.If") && tfcUseIndex(use) == 0);
+  return forwardsOperands(user) && tfcUseIndex(use) >= tfcFlowDefOf(user)->skippedFirst;
 }
 
 // A handle without a name belongs to its one op.
 static bool isCopyable(MlirOperation op) {
-  if (!tfcIsHandleOp(op)) return tfcIsOp(op, "tf.Const");
-  return tfcStringAttr(op, "shared_name").length && !tfcIsAnonymousHandle(op);
+  if (!tfcIsHandleOp(op)) return tfcIsOp(op, tf_Const);
+  return tfcStringAttr(op, attr_shared_name).length && !tfcIsAnonymousHandle(op);
 }
 
 static MlirOperation sourceOfOperand(const Sinking *sinking, MlirOperation call, intptr_t index) {
@@ -36,7 +39,7 @@ static MlirOperation sourceOfOperand(const Sinking *sinking, MlirOperation call,
   if (!isCopyable(source)) return TFC_NO_OP;
   // What the callee receives there is the padded concatenation of many requests.
   bool isBatched =
-      tfcIsOp(call, "tf.BatchFunction") && index < tfcOperandSpan(tfcOpDef(call), call, 0).count;
+      tfcIsOp(call, tf_BatchFunction) && index < tfcOperandSpan(tfcOpDef(call), call, 0).count;
   return isBatched && !tfcIsHandleOp(source) ? TFC_NO_OP : source;
 }
 
@@ -62,7 +65,7 @@ static bool hasOnlyKnownCallers(TfcRun *run, const TfcCallNode *node, TfcOps use
 static MlirOperation sourceOfParameter(const Sinking *sinking, TfcOps users, MlirValue parameter) {
   MlirOperation source = TFC_NO_OP;
   TFC_FOR_EACH (user, users) {
-    intptr_t index = tfcValueIndex(parameter) + tfcIsOp(user, "tf.If");
+    intptr_t index = tfcValueIndex(parameter) + tfcFlowDefOf(user)->skippedFirst;
     MlirOperation passed = sourceOfOperand(sinking, user, index);
     if (!passed.ptr || (source.ptr && !giveSameValue(sinking->run, source, passed)))
       return TFC_NO_OP;
@@ -99,9 +102,7 @@ static void sinkInto(Sinking *sinking, MlirOperation function, MlirValue paramet
   ++sinking->copies;
 }
 
-static bool isBatchedCall(const TfcCallEdge *edge) {
-  return tfcIsOp(edge->user, "tf.BatchFunction");
-}
+static bool isBatchedCall(const TfcCallEdge *edge) { return tfcIsOp(edge->user, tf_BatchFunction); }
 
 static void sinkInModule(Sinking *sinking, MlirOperation module) {
   TfcRun *run = sinking->run;
@@ -130,7 +131,7 @@ int64_t tfcSinkInvariants(TfcRun *run, MlirOperation root, TfcSinkScope scope) {
 
 static bool sinkInvariants(TfcRun *run, MlirOperation module) {
   int64_t copies = tfcSinkInvariants(run, module, kTfcSinkIntoSingleUseFunctions);
-  run->counts[0] += copies;
+  run->counts[kCopiesCount] += copies;
   run->unchanged = !copies;
   return true;
 }
@@ -153,6 +154,8 @@ const TfcPassDef tfcSinkInInvariantOpsPass = {
         "Public functions, entry functions and functions that XLA compiles are not entered.",
         "An anonymous or unnamed handle is not copied, since the copy would be another resource.",
         "A use that needs the exact type of the parameter, such as a `return`, keeps it."),
-    .statistics = TFC_STATISTICS({"copies", "Constants and handles copied into callees"}),
+    .statistics =
+        TFC_STATISTICS([kCopiesCount] = {"copies", "Constants and handles copied into callees"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = sinkInvariants,
 };

@@ -17,12 +17,12 @@ static bool compatible(TfcRun *run, TfcTypes a, TfcTypes b) {
 }
 
 static bool isPlainCast(MlirOperation op) {
-  return tfcIsOp(op, "tf.Cast") && !tfcBoolAttr(op, "Truncate", false);
+  return tfcIsOp(op, tf_Cast) && !tfcBoolAttr(op, attr_Truncate);
 }
 
 static MlirValue beforeShapeCasts(MlirValue value) {
   for (int skipped = 0; skipped < kMaxCastsSkipped; ++skipped) {
-    MlirOperation cast = tfcProducer(value, "tf.Cast");
+    MlirOperation cast = tfcProducer(value, tf_Cast);
     if (!cast.ptr ||
         tfcElementType(tfcOperandType(cast, 0)).ptr != tfcElementType(tfcTypeOf(value)).ptr)
       break;
@@ -42,8 +42,8 @@ static TfcValues argumentsOf(TfcRun *run, MlirOperation call) {
 static MlirOperation plainCall(TfcRun *run, MlirOperation op, intptr_t region) {
   MlirOperation yield = tfcTerminator(op, region), call = tfcPreviousOp(yield);
   TfcValues yielded = tfcOperands(run, yield);
-  if (tfcIsOp(op, "tf.WhileRegion") && region == 0) {
-    if (yielded.count == 1 && tfcIsOp(call, "tf.ToBool") &&
+  if (tfcIsOp(op, tf_WhileRegion) && region == 0) {
+    if (yielded.count == 1 && tfcIsOp(call, tf_ToBool) &&
         yielded.data[0].ptr == tfcResult(call, 0).ptr) {
       yielded = tfcOperands(run, call);
       call = tfcPreviousOp(call);
@@ -51,7 +51,7 @@ static MlirOperation plainCall(TfcRun *run, MlirOperation op, intptr_t region) {
     // Whatever follows the predicate is the block's arguments.
     yielded.count = 1;
   }
-  if (!tfcIsOp(call, "func.call") || !sameValues(yielded, tfcResults(run, call))) return TFC_NO_OP;
+  if (!tfcIsOp(call, func_call) || !sameValues(yielded, tfcResults(run, call))) return TFC_NO_OP;
   for (MlirOperation earlier = tfcPreviousOp(call); earlier.ptr; earlier = tfcPreviousOp(earlier))
     if (!isPlainCast(earlier)) return TFC_NO_OP;
   return call;
@@ -63,7 +63,7 @@ static bool matchCalls(TfcRun *run, MlirOperation op, MlirOperation calls[2],
   for (intptr_t i = 0; i < 2; ++i) {
     calls[i] = plainCall(run, op, i);
     if (!calls[i].ptr) return false;
-    callees[i] = tfcAttr(calls[i], "callee");
+    callees[i] = tfcAttr(calls[i], attr_callee);
   }
   return tfcOperandCount(calls[0]) == tfcOperandCount(calls[1]) &&
          compatible(run, tfcOperandTypes(run, calls[0]), tfcOperandTypes(run, calls[1]));
@@ -95,8 +95,8 @@ bool tfcMatchPlainWhile(TfcRun *run, MlirOperation whileRegion, MlirAttribute ca
 
 MlirAttribute tfcForwardedCallee(TfcRun *run, MlirBlock block) {
   MlirOperation call = tfcFirstOp(block), yield = tfcLastOp(block);
-  bool forwards = tfcIsOp(call, "func.call") && tfcNextOp(call).ptr == yield.ptr &&
+  bool forwards = tfcIsOp(call, func_call) && tfcNextOp(call).ptr == yield.ptr &&
                   sameValues(tfcOperands(run, call), tfcArguments(run, block)) &&
                   sameValues(tfcOperands(run, yield), tfcResults(run, call));
-  return forwards ? tfcAttr(call, "callee") : TFC_NO_ATTR;
+  return forwards ? tfcAttr(call, attr_callee) : TFC_NO_ATTR;
 }

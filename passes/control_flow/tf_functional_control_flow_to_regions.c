@@ -1,21 +1,23 @@
 // Rewrites If, Case, While and GeneratorDataset as ops with regions, each of which holds one call.
-#include "dialect/calls.h"
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
+#include "ops/flow/calls.h"
 #include "pass/pass.h"
 #include "shared_attrs.h"
+
+enum { kOpsCount };
 
 typedef struct {
   bool allowPassthroughArgs;
 } Options;
 
 static bool isFunctionalControlFlow(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.If", "tf.Case", "tf.While", "tf.GeneratorDataset");
+  return TFC_IS_ANY_OP(op, tf_If, tf_Case, tf_While, tf_GeneratorDataset);
 }
 
 // In the order of the regions.
 static TfcOps calleesOf(TfcRun *run, MlirOperation op) {
   TfcOps callees = {0};
-  if (tfcIsOp(op, "tf.GeneratorDataset"))
+  if (tfcIsOp(op, tf_GeneratorDataset))
     for (intptr_t i = 0; i < kTfcGeneratorParts; ++i)
       TFC_PUSH(run->arena, callees, tfcCallee(run, op, tfcGeneratorAttrs[i]));
   TFC_FOR_EACH (callee, tfcCallees(run, op))
@@ -29,14 +31,14 @@ static bool checkConvertible(TfcRun *run, MlirOperation op) {
   TFC_FOR_EACH (callee, callees)
     if (!tfcIsFunction(callee) || tfcParent(callee).ptr != tfcModuleOf(op).ptr)
       return tfcOpError(op, "failed to convert to region form");
-  return !tfcIsOp(op, "tf.While") ||
-         tfcCheckTfTensors(run, op, tfcReturnTypes(run, callees.data[0]), "tf.WhileRegion");
+  return !tfcIsOp(op, tf_While) || tfcCheckTfTensors(run, op, tfcReturnTypes(run, callees.data[0]),
+                                                     tfcNameOf(tf_WhileRegion));
 }
 
 static MlirValue asPredicate(TfcBuilder *builder, MlirValue value, TfcAttrs attrs) {
   MlirType predicate = tfcScalarType(tfcI1(builder->run));
   if (tfcTypeOf(value).ptr == predicate.ptr) return value;
-  return TFC_BUILD_VALUE(builder, predicate, "tf.ToBool", TFC_VALUES(value), .attrs = attrs);
+  return TFC_BUILD_VALUE(builder, predicate, tf_ToBool, TFC_VALUES(value), .attrs = attrs);
 }
 
 static void fillBranch(TfcRun *run, MlirOperation op, intptr_t region, MlirOperation callee,
@@ -46,7 +48,7 @@ static void fillBranch(TfcRun *run, MlirOperation op, intptr_t region, MlirOpera
   TfcValues arguments = {0};
   for (intptr_t i = 0; i < inputs.count; ++i)
     TFC_PUSH(run->arena, arguments, tfcCastTo(&body, inputs.data[i], parameters.data[i]));
-  TFC_BUILD(&body, "tf.Yield", tfcResults(run, tfcBuildFuncCall(&body, callee, arguments)));
+  TFC_BUILD(&body, tf_Yield, tfcResults(run, tfcBuildFuncCall(&body, callee, arguments)));
 }
 
 // The region takes the callee's parameters as its arguments.
@@ -55,12 +57,12 @@ static void fillWithCall(TfcRun *run, MlirOperation op, intptr_t region, MlirOpe
   TfcBuilder body = tfcAtEnd(run, block, tfcLocation(op));
   TfcValues arguments = tfcArguments(run, block);
   TfcValues yielded = tfcResults(run, tfcBuildFuncCall(&body, callee, arguments));
-  if (tfcIsOp(op, "tf.WhileRegion") && region == 0) {
+  if (tfcIsOp(op, tf_WhileRegion) && region == 0) {
     const Options *options = run->options;
     yielded.data[0] = asPredicate(&body, yielded.data[0], (TfcAttrs){0});
     if (options->allowPassthroughArgs) TFC_PUSH_ALL(run->arena, yielded, arguments);
   }
-  TFC_BUILD(&body, "tf.Yield", yielded);
+  TFC_BUILD(&body, tf_Yield, yielded);
 }
 
 // The way back names its functions after these.
@@ -74,16 +76,16 @@ static void convertToRegions(TfcRun *run, MlirOperation op) {
   TfcOps callees = calleesOf(run, op);
   TfcAttrs attrs = tfcControlFlowAttrs(run, op);
   TfcValues operands = tfcOperands(run, op);
-  bool branches = TFC_IS_ANY_OP(op, "tf.If", "tf.Case");
-  if (tfcIsOp(op, "tf.If")) {
+  bool branches = TFC_IS_ANY_OP(op, tf_If, tf_Case);
+  if (tfcIsOp(op, tf_If)) {
     operands.data[0] = asPredicate(&builder, operands.data[0], tfcCarriedAttrs(run, op));
-    TFC_PUSH(run->arena, attrs, branchName(run, op, "_then_func_name", callees.data[0]));
-    TFC_PUSH(run->arena, attrs, branchName(run, op, "_else_func_name", callees.data[1]));
+    TFC_PUSH(run->arena, attrs, branchName(run, op, attr__then_func_name, callees.data[0]));
+    TFC_PUSH(run->arena, attrs, branchName(run, op, attr__else_func_name, callees.data[1]));
   }
-  MlirOperation converted =
-      TFC_BUILD(&builder, tfcTextConcat(run->arena, tfcOpName(op), tfcText("Region")).data,
-                branches ? TFC_SLICE(operands, 0, 1) : operands, tfcResultTypes(run, op), attrs,
-                callees.count);
+  MlirOperation converted = TFC_BUILD(
+      &builder, tfcOpKindNamed(tfcTextConcat(run->arena, tfcOpName(op), tfcText("Region"))),
+      branches ? TFC_SLICE(operands, 0, 1) : operands, tfcResultTypes(run, op), attrs,
+      callees.count);
   for (intptr_t i = 0; i < callees.count; ++i) {
     if (branches)
       fillBranch(run, converted, i, callees.data[i], TFC_SLICE(operands, 1, operands.count));
@@ -96,12 +98,12 @@ static bool convertModule(TfcRun *run, MlirOperation module) {
   const Options *options = run->options;
   TfcOps ops = {0};
   TFC_FOR_EACH (op, tfcCollectIf(run, module, isFunctionalControlFlow)) {
-    if (tfcIsOp(op, "tf.GeneratorDataset") && !options->allowPassthroughArgs) continue;
+    if (tfcIsOp(op, tf_GeneratorDataset) && !options->allowPassthroughArgs) continue;
     if (!checkConvertible(run, op)) return false;
     TFC_PUSH(run->arena, ops, op);
   }
   TFC_FOR_EACH (op, ops) convertToRegions(run, op);
-  run->counts[0] += ops.count;
+  run->counts[kOpsCount] += ops.count;
   run->unchanged = !ops.count;
   return true;
 }
@@ -117,6 +119,7 @@ const TfcPassDef tfcControlFlowToRegionsPass = {
     .options = TFC_OPTIONS(TFC_OPTION(
         Options, allowPassthroughArgs, "allow-passthrough-args", false,
         "Let loop conditions yield their arguments too, and convert tf.GeneratorDataset")),
-    .statistics = TFC_STATISTICS({"ops", "Ops converted"}),
+    .statistics = TFC_STATISTICS([kOpsCount] = {"ops", "Ops converted"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = convertModule,
 };

@@ -1,8 +1,10 @@
 // Copies functions until no two ops refer to the same one.
 #include "analysis/call_graph.h"
-#include "dialect/calls.h"
+#include "ops/flow/calls.h"
 #include "pass/pass.h"
 #include "support/bounds.h"
+
+enum { kCopiesCount };
 
 static bool reportRecursion(TfcRun *run, const TfcCallGraph *graph, const TfcCallNode *member) {
   TfcTextBuffer locations = {run->arena};
@@ -43,7 +45,7 @@ static bool checkGrowth(TfcRun *run, const TfcCallGraph *graph, int64_t *added) 
       previous = edge.user;
     }
     if (uses < 2) continue;
-    int64_t size = 1 + tfcCollect(run, node->function, NULL).count;
+    int64_t size = 1 + tfcCollectAll(run, node->function).count;
     copies[node->index] = uses - 1;
     if (uses - 1 > (kTfcMaxClonedOps - *added) / size)
       return tfcError(node->function,
@@ -98,7 +100,7 @@ static void addUser(Copier *copier, MlirOperation callee, User user) {
 static void addUsersWithin(Copier *copier, Function *home) {
   TfcRun *run = copier->run;
   TfcOps ops = TFC_OPS(home->op);
-  TFC_PUSH_ALL(run->arena, ops, tfcCollectPreOrder(run, home->op, NULL));
+  TFC_PUSH_ALL(run->arena, ops, tfcCollectAllPreOrder(run, home->op));
   TFC_FOR_EACH (op, ops)
     TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
       addUser(copier, tfcResolve(run, op, symbol), (User){op, home});
@@ -120,7 +122,7 @@ static Function *copyFor(Copier *copier, Function *original, User user) {
   if (!references->value) references->value = TFC_NEW(run->arena, TfcMap, 1);
   tfcMapSet(run->arena, references->value, tfcSymbolRef(run, original->op).ptr,
             tfcSymbolRef(run, copy->op).ptr);
-  ++run->counts[0];
+  ++run->counts[kCopiesCount];
   return copy;
 }
 
@@ -181,6 +183,7 @@ const TfcPassDef tfcGuaranteeOneUsePass = {
         "A copy is neither an entry function nor exported.",
         "A function without a body stays shared, since a copy would name something that is "
         "defined nowhere."),
-    .statistics = TFC_STATISTICS({"copies", "Functions copied"}),
+    .statistics = TFC_STATISTICS([kCopiesCount] = {"copies", "Functions copied"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = guaranteeOneUse,
 };

@@ -1,5 +1,5 @@
 // Rewrites IfRegion, CaseRegion, WhileRegion and GeneratorDatasetRegion as ops that name functions.
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
 #include "pass/pass.h"
 #include "plain_calls.h"
 #include "shared_attrs.h"
@@ -15,22 +15,22 @@ typedef struct {
 } Conversion;
 
 static bool isRegionControlFlow(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.IfRegion", "tf.CaseRegion", "tf.WhileRegion",
-                       "tf.GeneratorDatasetRegion");
+  return TFC_IS_ANY_OP(op, tf_IfRegion, tf_CaseRegion, tf_WhileRegion, tf_GeneratorDatasetRegion);
 }
 
-static const char *functionalName(TfcRun *run, MlirOperation op) {
+static TfcOpKind functionalKind(MlirOperation op) {
   MlirStringRef name = tfcOpName(op);
-  return tfcFormat(run->arena, "%.*s", (int)(name.length - strlen("Region")), name.data).data;
+  name.length -= strlen("Region");
+  return tfcOpKindNamed(name);
 }
 
 static bool checkConvertible(TfcRun *run, MlirOperation op) {
   TfcTypes passed = {0};
   TFC_FOR_EACH (capture, tfcCaptures(run, op))
     if (!tfcIsConstantOp(tfcDefiningOp(capture))) TFC_PUSH(run->arena, passed, tfcTypeOf(capture));
-  if (passed.count && tfcIsOp(op, "tf.GeneratorDatasetRegion"))
+  if (passed.count && tfcIsOp(op, tf_GeneratorDatasetRegion))
     return tfcOpError(op, "failed to convert to functional form");
-  const char *name = functionalName(run, op);
+  const char *name = tfcNameOf(functionalKind(op));
   return tfcCheckTfSignature(run, op, name) && tfcCheckTfTensors(run, op, passed, name);
 }
 
@@ -72,15 +72,14 @@ static void replace(Conversion *conversion, TfcValues extraInputs, TfcAttrs call
   TfcValues operands = tfcOperands(run, op);
   TFC_PUSH_ALL(run->arena, operands, extraInputs);
   TfcTypes results = tfcResultTypes(run, op);
-  if (tfcIsOp(op, "tf.WhileRegion"))
-    TFC_PUSH_ALL(run->arena, results, tfcTypesOf(run, extraInputs));
+  if (tfcIsOp(op, tf_WhileRegion)) TFC_PUSH_ALL(run->arena, results, tfcTypesOf(run, extraInputs));
   TfcAttrs attrs = tfcWithAttrs(run, tfcControlFlowAttrs(run, op), callees);
-  if (!tfcIsOp(op, "tf.GeneratorDatasetRegion"))
+  if (!tfcIsOp(op, tf_GeneratorDatasetRegion))
     TFC_PUSH(run->arena, attrs,
-             (TfcAttr){"_xla_propagate_compile_time_consts", tfcMakeBool(run, true)});
+             (TfcAttr){mark_xla_propagate_compile_time_consts, tfcMakeBool(run, true)});
   TfcBuilder builder = tfcBefore(run, op);
   TfcValues values =
-      tfcResults(run, TFC_BUILD(&builder, functionalName(run, op), operands, results, attrs));
+      tfcResults(run, TFC_BUILD(&builder, functionalKind(op), operands, results, attrs));
   tfcReplaceOp(run, op, TFC_SLICE(values, 0, tfcResultCount(op)));
   ++run->counts[kOpsConverted];
 }
@@ -92,13 +91,16 @@ static void convertIf(Conversion *conversion) {
   TfcValues inputs;
   if (!tfcMatchPlainIf(run, op, callees, &inputs)) {
     inputs = capturesBesidesConstants(run, op);
-    callees[0] = outline(conversion, 0, branchName(conversion, "_then_func_name", "_then"), inputs);
-    callees[1] = outline(conversion, 1, branchName(conversion, "_else_func_name", "_else"), inputs);
+    callees[0] =
+        outline(conversion, 0, branchName(conversion, attr__then_func_name, "_then"), inputs);
+    callees[1] =
+        outline(conversion, 1, branchName(conversion, attr__else_func_name, "_else"), inputs);
   }
   // tf.If makes a predicate of any tensor by itself.
-  MlirOperation toBool = tfcProducer(tfcOperand(op, 0), "tf.ToBool");
+  MlirOperation toBool = tfcProducer(tfcOperand(op, 0), tf_ToBool);
   if (toBool.ptr) tfcSetOperand(run, op, 0, tfcOperand(toBool, 0));
-  replace(conversion, inputs, TFC_ATTRS({"then_branch", callees[0]}, {"else_branch", callees[1]}));
+  replace(conversion, inputs,
+          TFC_ATTRS({attr_then_branch, callees[0]}, {attr_else_branch, callees[1]}));
   if (toBool.ptr && !tfcAnyResultUsed(toBool)) tfcErase(run, toBool);
 }
 
@@ -110,7 +112,7 @@ static void convertCase(Conversion *conversion) {
     MlirStringRef name = suffixedName(conversion, tfcFormat(run->arena, "_branch%td", i).data);
     TFC_PUSH(run->arena, branches, outline(conversion, i, name, inputs));
   }
-  replace(conversion, inputs, TFC_ATTRS({"branches", tfcMakeArray(run, branches)}));
+  replace(conversion, inputs, TFC_ATTRS({attr_branches, tfcMakeArray(run, branches)}));
 }
 
 static void convertWhile(Conversion *conversion) {
@@ -128,7 +130,7 @@ static void convertWhile(Conversion *conversion) {
     callees[0] = outline(conversion, 0, suffixedName(conversion, "_cond"), captures);
     callees[1] = outline(conversion, 1, suffixedName(conversion, "_body"), captures);
   }
-  replace(conversion, captures, TFC_ATTRS({"cond", callees[0]}, {"body", callees[1]}));
+  replace(conversion, captures, TFC_ATTRS({attr_cond, callees[0]}, {attr_body, callees[1]}));
 }
 
 static void convertGenerator(Conversion *conversion) {
@@ -157,9 +159,9 @@ static bool convertModule(TfcRun *run, MlirOperation module) {
   TfcMap usedNames = {0};
   TFC_FOR_EACH (op, ops) {
     Conversion conversion = {run, &usedNames, op};
-    if (tfcIsOp(op, "tf.IfRegion")) convertIf(&conversion);
-    else if (tfcIsOp(op, "tf.CaseRegion")) convertCase(&conversion);
-    else if (tfcIsOp(op, "tf.WhileRegion")) convertWhile(&conversion);
+    if (tfcIsOp(op, tf_IfRegion)) convertIf(&conversion);
+    else if (tfcIsOp(op, tf_CaseRegion)) convertCase(&conversion);
+    else if (tfcIsOp(op, tf_WhileRegion)) convertWhile(&conversion);
     else convertGenerator(&conversion);
   }
   run->unchanged = !ops.count;
@@ -181,5 +183,6 @@ const TfcPassDef tfcControlFlowToFunctionalPass = {
         "TensorFlow loses a permutation that both apply, and gives invalid IR for a subset.",
         "`tf.GeneratorDataset` keeps `device` and the attributes that begin with `_`."),
     .statistics = TFC_STATISTICS({"ops", "Ops converted"}, {"functions", "Regions outlined"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = convertModule,
 };

@@ -32,8 +32,8 @@ static MlirOperation buildOutput(TfcPartition *partition, TfcBuilder *builder, M
   TfcTypes types = {0};
   while (types.count < partition->body.replicas)
     TFC_PUSH(partition->run->arena, types, tfcTypeOf(value));
-  MlirOperation output = TFC_BUILD(builder, "tf.TPUReplicatedOutput", TFC_VALUES(value), types,
-                                   TFC_ATTRS({"device", tfcMakeString(partition->run, "")}));
+  MlirOperation output = TFC_BUILD(builder, tf_TPUReplicatedOutput, TFC_VALUES(value), types,
+                                   TFC_ATTRS({mark_device, tfcMakeString(partition->run, "")}));
   tfcSetStage(partition, output, tfcStageOf(partition, tfcDefiningOp(value)));
   return output;
 }
@@ -45,15 +45,15 @@ static MlirValue buildInput(TfcPartition *partition, TfcBuilder *builder, MlirOp
   MlirType type = tfcOperandType(output, 0);
   MlirAttribute no = tfcMakeBool(run, false);
   MlirValue value = TFC_BUILD_VALUE(
-      builder, type, "tf.TPUReplicatedInput", tfcResults(run, output),
-      .attrs = TFC_ATTRS({"index", tfcMakeI64(run, -1)}, {"is_mirrored_variable", no},
-                         {"is_packed", no}, {"device", tfcMakeString(run, "")}));
+      builder, type, tf_TPUReplicatedInput, tfcResults(run, output),
+      .attrs = TFC_ATTRS({attr_index, tfcMakeI64(run, -1)}, {attr_is_mirrored_variable, no},
+                         {attr_is_packed, no}, {mark_device, tfcMakeString(run, "")}));
   tfcSetStage(partition, tfcDefiningOp(value), stage);
   if (stage == kTfcCoreStage) TFC_PUSH(run->arena, partition->coreInputs, tfcDefiningOp(value));
   if (!tfcIsShapeAnnotation(producer) || tfcStageOf(partition, producer) != kTfcForwardStage)
     return value;
   // The mark of a dynamic shape does not survive the way through the host.
-  value = TFC_BUILD_VALUE(builder, type, "tf.TPUAnnotateTensorsWithDynamicShape", TFC_VALUES(value),
+  value = TFC_BUILD_VALUE(builder, type, tf_TPUAnnotateTensorsWithDynamicShape, TFC_VALUES(value),
                           .attrs = tfcAttrs(run, producer));
   tfcSetStage(partition, tfcDefiningOp(value), stage);
   return value;
@@ -73,8 +73,8 @@ static void routeThroughHost(TfcPartition *partition, TfcBuilder *builder, MlirV
 
 void tfcSeparateStages(TfcPartition *partition) {
   TfcRun *run = partition->run;
-  TFC_FOR_EACH (op, partition->body.forward) tfcRemoveAttr(run, op, TFC_STAGE_TAG);
-  TFC_FOR_EACH (op, partition->body.backward) tfcRemoveAttr(run, op, TFC_STAGE_TAG);
+  TFC_FOR_EACH (op, partition->body.forward) tfcRemoveAttr(run, op, mark_embedding_pipelining);
+  TFC_FOR_EACH (op, partition->body.backward) tfcRemoveAttr(run, op, mark_embedding_pipelining);
   // Users first, since the copy of one entry op may use another.
   TFC_FOR_EACH_REVERSED (op, tfcBodyOps(run, partition->block))
     if (tfcIsTpuEntry(op)) copyEntry(partition, op);

@@ -4,7 +4,7 @@
 
 // The tf.TPUReplicatedOutput whose results the input takes, replica for replica, or null.
 static MlirOperation matchingOutput(MlirOperation input) {
-  MlirOperation output = tfcProducer(tfcOperand(input, 0), "tf.TPUReplicatedOutput");
+  MlirOperation output = tfcProducer(tfcOperand(input, 0), tf_TPUReplicatedOutput);
   if (!output.ptr || tfcResultCount(output) != tfcOperandCount(input) ||
       tfcOperandType(output, 0).ptr != tfcResultType(input, 0).ptr)
     return TFC_NO_OP;
@@ -25,7 +25,7 @@ void tfcFuseStages(TfcRun *run, MlirOperation function) {
                          tfcTextConcat(run->arena, tfcSymbolName(function), tfcText("_repl_info")));
   TfcMap firstInputs = {0}, kinds = {0};
   TFC_FOR_EACH_OP (op, tfcBody(function, 0)) {
-    if (!tfcIsOp(op, "tf.TPUReplicatedInput")) continue;
+    if (!tfcIsOp(op, tf_TPUReplicatedInput)) continue;
     MlirOperation output = matchingOutput(op);
     if (output.ptr) {
       tfcReplaceOp(run, op, TFC_VALUES(tfcOperand(output, 0)));
@@ -41,16 +41,16 @@ void tfcFuseStages(TfcRun *run, MlirOperation function) {
 
 void tfcShiftIterationIds(TfcRun *run, MlirOperation function, int64_t offset) {
   MlirAttribute constant = tfcMakeDenseInts(run, tfcScalarType(tfcI64(run)), TFC_INTS(offset));
-  TFC_FOR_EACH (op, tfcCollect(run, function, "tf.GlobalIterId")) {
+  TFC_FOR_EACH (op, tfcCollect(run, function, tf_GlobalIterId)) {
     TfcBuilder builder = tfcAfter(run, op);
-    for (const char *const *name = TFC_NAMES(TFC_GROUP_ATTR, "_xla_compile_device_type",
-                                             "_xla_outside_compilation", "device");
+    for (const char *const *name = TFC_NAMES(mark_replication_info, mark_xla_compile_device_type,
+                                             mark_xla_outside_compilation, mark_device);
          *name; ++name)
       TFC_PUSH(run->arena, builder.inherited, (TfcAttr){*name, tfcAttr(op, *name)});
     MlirValue id = tfcResult(op, 0);
     TfcUses uses = tfcUses(run, id);
     MlirValue shift = tfcBuildConst(&builder, constant);
-    MlirValue shifted = TFC_BUILD_VALUE(&builder, tfcTypeOf(id), "tf.AddV2", TFC_VALUES(id, shift));
+    MlirValue shifted = TFC_BUILD_VALUE(&builder, tfcTypeOf(id), tf_AddV2, TFC_VALUES(id, shift));
     TFC_FOR_EACH (use, uses) tfcSetUse(run, use, shifted);
   }
 }

@@ -2,10 +2,6 @@
 #pragma once
 #include "analysis/call_graph.h"
 
-#define TFC_STAGE_TAG "_embedding_pipelining"
-#define TFC_GROUP_ATTR "_replication_info"
-#define TFC_STATUS_GROUP_ATTR "_tpu_compilation_status"
-
 typedef struct {
   TfcOps landmarks; // The ops of the module that have a tag, or that tfcLandmarks can name.
 
@@ -18,14 +14,16 @@ typedef struct {
   int64_t replicas;
 } TfcLoopBody;
 
-static inline bool tfcIsTpuOp(MlirOperation op) { return tfcHasAttr(op, TFC_GROUP_ATTR); }
-static inline bool tfcHasStageTag(MlirOperation op) { return tfcHasAttr(op, TFC_STAGE_TAG); }
+static inline bool tfcIsTpuOp(MlirOperation op) { return tfcHasAttr(op, mark_replication_info); }
+static inline bool tfcHasStageTag(MlirOperation op) {
+  return tfcHasAttr(op, mark_embedding_pipelining);
+}
 
 // Fills in `landmarks`.
 TfcLoopBody tfcSurveyModule(TfcRun *run, MlirOperation module);
 // The ops within `root` that had this name then, without another walk: for metadata, compilation
 // results, iteration ids, summaries and stateful calls.
-TfcOps tfcLandmarks(TfcRun *run, const TfcLoopBody *body, MlirOperation root, const char *name);
+TfcOps tfcLandmarks(TfcRun *run, const TfcLoopBody *body, MlirOperation root, TfcOpKind kind);
 // Fills in the next three fields. `forward` stays empty only if there is no tag.
 bool tfcFindTaggedOps(TfcRun *run, TfcLoopBody *body);
 // Fills in the others.

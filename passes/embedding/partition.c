@@ -1,7 +1,7 @@
 #include "partition.h"
 
 #include "crossings.h"
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
 
 TfcStage tfcStageOf(const TfcPartition *partition, MlirOperation op) {
   const TfcMapEntry *entry = op.ptr ? tfcMapFind(&partition->stages, op.ptr) : NULL;
@@ -51,7 +51,7 @@ static void formForward(TfcPartition *partition) {
   grow(partition, 0, kTfcForwardStage);
   // Only in the stage that computes a value can its replicas be told apart.
   TFC_FOR_EACH_OP (op, partition->block) {
-    if (!tfcIsOp(op, "tf.TPUReplicatedOutput")) continue;
+    if (!tfcIsOp(op, tf_TPUReplicatedOutput)) continue;
     if (tfcStageOf(partition, tfcDefiningOp(tfcOperand(op, 0))) == kTfcForwardStage)
       claim(partition, op, kTfcForwardStage);
   }
@@ -112,7 +112,7 @@ static bool keepEffectsInOrder(TfcPartition *partition) {
 
 static bool checkForwardVariable(MlirOperation input) {
   TFC_FOR_EACH_USE (use, tfcResult(input, 0))
-    if (!TFC_IS_ANY_OP(tfcUser(use), "tf.ReadVariableOp", "tf.AssignVariableOp"))
+    if (!TFC_IS_ANY_OP(tfcUser(use), tf_ReadVariableOp, tf_AssignVariableOp))
       return tfcOpError(tfcUser(use), "unexpected user of output of TPUReplicatedInputOp");
   return true;
 }
@@ -126,8 +126,8 @@ static bool checkResourceArgument(const TfcPartition *partition, MlirValue argum
     if (user.ptr == partition->terminator.ptr) continue;
     if (tfcStageOf(partition, user) == kTfcForwardStage) inForward = true;
     else elsewhere = true;
-    if (!tfcIsOp(user, "tf.TPUReplicatedInput")) usedDirectly = true;
-    else if (!tfcBoolAttr(user, "is_packed", false))
+    if (!tfcIsOp(user, tf_TPUReplicatedInput)) usedDirectly = true;
+    else if (!tfcBoolAttr(user, attr_is_packed))
       return tfcOpError(user, "unexpected variable input, not packed");
     else if (input.ptr)
       return tfcOpError(user, "unexpected multiple TPUReplicatedInputOp for single argument");

@@ -53,9 +53,9 @@ static inline MlirOperation tfcTopUser(const TfcPartition *partition, MlirOpOper
 
 // Brings values from the host onto the replicas.
 static inline bool tfcIsTpuEntry(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.TPUReplicatedInput", "tf.TPUPartitionedInputV2");
+  return TFC_IS_ANY_OP(op, tf_TPUReplicatedInput, tf_TPUPartitionedInputV2);
 }
 
 static inline bool tfcIsShapeAnnotation(MlirOperation op) {
-  return tfcIsOp(op, "tf.TPUAnnotateTensorsWithDynamicShape");
+  return tfcIsOp(op, tf_TPUAnnotateTensorsWithDynamicShape);
 }

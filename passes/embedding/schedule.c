@@ -127,12 +127,13 @@ static Window unpack(const Pipeline *pipeline, TfcValues values) {
 
 static MlirValue callCondition(const Pipeline *pipeline, TfcBuilder *builder, TfcValues state) {
   TfcRun *run = pipeline->run;
-  TfcTypes results = tfcReturnTypes(run, tfcCallee(run, pipeline->loop, "cond"));
+  TfcTypes results = tfcReturnTypes(run, tfcCallee(run, pipeline->loop, attr_cond));
   MlirValue verdict = tfcResult(
-      tfcBuildPartitionedCall(builder, true, tfcAttr(pipeline->loop, "cond"), state, results), 0);
+      tfcBuildPartitionedCall(builder, true, tfcAttr(pipeline->loop, attr_cond), state, results),
+      0);
   MlirType predicate = tfcScalarType(tfcI1(run));
   if (tfcTypeOf(verdict).ptr == predicate.ptr) return verdict;
-  return TFC_BUILD_VALUE(builder, predicate, "tf.ToBool", TFC_VALUES(verdict));
+  return TFC_BUILD_VALUE(builder, predicate, tf_ToBool, TFC_VALUES(verdict));
 }
 
 static void inlineStage(const Pipeline *pipeline, TfcBuilder *builder, TfcStage stage,
@@ -162,7 +163,7 @@ static TfcBuilder addLoopFunction(const Pipeline *pipeline, const char *name,
 static void addLoopCondition(Pipeline *pipeline) {
   TfcBuilder builder = addLoopFunction(pipeline, "new_while_cond", &pipeline->condition);
   Window window = unpack(pipeline, tfcArguments(pipeline->run, builder.block));
-  TFC_BUILD(&builder, "func.return", TFC_VALUES(window.proceed));
+  TFC_BUILD(&builder, func_return, TFC_VALUES(window.proceed));
   tfcSyncSignature(pipeline->run, pipeline->condition);
 }
 
@@ -183,7 +184,7 @@ static void addLoopBody(Pipeline *pipeline) {
   inlineStage(pipeline, &builder, kTfcForwardStage, &next.newer);
   next.proceed = callCondition(pipeline, &builder, stateAfter(pipeline, &next.newer));
   TfcValues results = pack(pipeline, &builder, &next);
-  TFC_BUILD(&builder, "func.return", results);
+  TFC_BUILD(&builder, func_return, results);
   tfcSyncSignature(run, pipeline->body);
 }
 
@@ -220,15 +221,15 @@ static Window buildLoop(const Pipeline *pipeline, TfcBuilder *builder, const Win
   TfcRun *run = pipeline->run;
   TfcValues operands = pack(pipeline, builder, window);
   MlirOperation loop =
-      TFC_BUILD(builder, "tf.While", operands, windowTypes(pipeline),
-                TFC_ATTRS({"body", tfcSymbolRef(run, pipeline->body)},
-                          {"cond", tfcSymbolRef(run, pipeline->condition)},
-                          {"is_stateless", tfcMakeBool(run, false)},
-                          {"parallel_iterations",
-                           tfcMakeI64(run, tfcIntAttr(pipeline->loop, "parallel_iterations", 10))},
-                          {"shape_invariant", tfcAttr(pipeline->loop, "shape_invariant")},
-                          {"_lower_using_switch_merge", tfcMakeBool(run, true)},
-                          {"device", tfcMakeString(run, "")}));
+      TFC_BUILD(builder, tf_While, operands, windowTypes(pipeline),
+                TFC_ATTRS({attr_body, tfcSymbolRef(run, pipeline->body)},
+                          {attr_cond, tfcSymbolRef(run, pipeline->condition)},
+                          {attr_is_stateless, tfcMakeBool(run, false)},
+                          {attr_parallel_iterations,
+                           tfcMakeI64(run, tfcIntAttr(pipeline->loop, attr_parallel_iterations))},
+                          {attr_shape_invariant, tfcAttr(pipeline->loop, attr_shape_invariant)},
+                          {mark_lower_using_switch_merge, tfcMakeBool(run, true)},
+                          {mark_device, tfcMakeString(run, "")}));
   return unpack(pipeline, tfcResults(run, loop));
 }
 
@@ -242,9 +243,9 @@ static Guard buildGuard(const Pipeline *pipeline, TfcBuilder *builder, TfcValues
   TfcRun *run = pipeline->run;
   MlirValue proceed = callCondition(pipeline, builder, state);
   MlirOperation op =
-      TFC_BUILD(builder, "tf.IfRegion", TFC_VALUES(proceed), tfcResultTypes(run, pipeline->loop),
-                TFC_ATTRS({"is_stateless", tfcMakeBool(run, false)},
-                          {"_lower_using_switch_merge", tfcMakeBool(run, true)}),
+      TFC_BUILD(builder, tf_IfRegion, TFC_VALUES(proceed), tfcResultTypes(run, pipeline->loop),
+                TFC_ATTRS({attr_is_stateless, tfcMakeBool(run, false)},
+                          {mark_lower_using_switch_merge, tfcMakeBool(run, true)}),
                 .regions = 2);
   return (Guard){op, tfcAtEnd(run, tfcAddBlock(op, 0, (TfcTypes){0}), builder->location),
                  tfcAtEnd(run, tfcAddBlock(op, 1, (TfcTypes){0}), builder->location)};
@@ -252,7 +253,7 @@ static Guard buildGuard(const Pipeline *pipeline, TfcBuilder *builder, TfcValues
 
 static void yield(const Pipeline *pipeline, TfcBuilder *builder, TfcValues state) {
   state = fitted(builder, state, tfcResultTypes(pipeline->run, pipeline->loop));
-  TFC_BUILD(builder, "tf.Yield", state);
+  TFC_BUILD(builder, tf_Yield, state);
 }
 
 static void buildFromSecondStep(const Pipeline *pipeline, TfcBuilder *builder, TfcMap firstStep) {
@@ -282,7 +283,7 @@ void tfcBuildPipeline(const TfcPartition *partition, MlirOperation loop) {
   Pipeline pipeline = {partition, run, loop, tfcArguments(run, partition->block),
                        tfcOperands(run, partition->terminator)};
   bool hasIterationIds =
-      tfcLandmarks(run, &partition->body, partition->body.function, "tf.GlobalIterId").count;
+      tfcLandmarks(run, &partition->body, partition->body.function, tf_GlobalIterId).count;
   chooseSlots(&pipeline);
   addFunctions(&pipeline);
 

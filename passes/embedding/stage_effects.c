@@ -1,6 +1,6 @@
 #include "stage_effects.h"
 
-#include "dialect/effects.h"
+#include "ir/effects.h"
 
 // Besides the identities of the alias analysis, which are not negative.
 enum { kAnyResource = -1, kUnknownResource = -2, kWorld = -3 };
@@ -30,8 +30,8 @@ static bool touchesWorld(const TfcStageEffects *stages, MlirOperation op) {
   if (effect && !(effect->onKinds && effect->kinds & ~(kTfcTpuEmbeddingState | kTfcRandomState)))
     return false;
   return tfcHasEffects(stages->effects, op) && !tfcRegionCount(op) &&
-         !TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.XlaRecvTPUEmbeddingDeduplicationData",
-                        "tf.Assert", "tf_executor.yield", "tf_executor.fetch") &&
+         !TFC_IS_ANY_OP(op, tf_TPUReplicateMetadata, tf_XlaRecvTPUEmbeddingDeduplicationData,
+                        tf_Assert, tf_executor_yield, tf_executor_fetch) &&
          (effect || !tfcSymbolRefs(stages->run, op).count);
 }
 
@@ -53,7 +53,7 @@ TfcStageEffects *tfcStageEffects(TfcRun *run, const TfcSideEffects *effects) {
     int64_t *hidden = &stages->hidden.data[node->component];
     if (tfcIsDeclaration(node->function)) *hidden |= kTouchesWorld;
     TFC_FOR_EACH (edge, node->outgoing) *hidden |= stages->hidden.data[edge.to->component];
-    TFC_FOR_EACH (op, tfcCollect(run, node->function, NULL)) {
+    TFC_FOR_EACH (op, tfcCollectAll(run, node->function)) {
       if (touchesWorld(stages, op)) *hidden |= kTouchesWorld;
       if (opensResource(stages, op)) *hidden |= kOpensResources;
     }
@@ -72,7 +72,7 @@ static void addHandle(const TfcStageEffects *stages, Accesses *accesses, MlirVal
   for (intptr_t i = 0; i < seen.entries.count; ++i) {
     MlirValue value = {seen.entries.data[i].key};
     MlirOperation source = tfcDefiningOp(tfcOrigin(aliases, value));
-    if (TFC_IS_ANY_OP(source, "tf.TPUReplicatedInput", "tf.TPUPartitionedInputV2")) {
+    if (TFC_IS_ANY_OP(source, tf_TPUReplicatedInput, tf_TPUPartitionedInputV2)) {
       TFC_FOR_EACH_OPERAND (part, source) tfcSetAdd(&scratch, &seen, part.ptr);
       continue;
     }

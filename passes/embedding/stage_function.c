@@ -40,13 +40,14 @@ TfcStageFunction tfcMoveStagesOut(const TfcPartition *partition, unsigned stages
 
 static void setGroup(TfcRun *run, MlirOperation op, const void *group) {
   MlirAttribute name = {group};
-  if (tfcIsTpuOp(op)) tfcSetAttr(run, op, TFC_GROUP_ATTR, name);
-  if (tfcHasAttr(op, TFC_STATUS_GROUP_ATTR)) tfcSetAttr(run, op, TFC_STATUS_GROUP_ATTR, name);
+  if (tfcIsTpuOp(op)) tfcSetAttr(run, op, mark_replication_info, name);
+  if (tfcHasAttr(op, mark_tpu_compilation_status))
+    tfcSetAttr(run, op, mark_tpu_compilation_status, name);
 }
 
 void tfcSetReplicationGroup(TfcRun *run, MlirOperation function, MlirStringRef group) {
   TfcArena scratch = {0};
-  tfcEditAttrs(run, tfcCollect(&(TfcRun){&scratch}, function, NULL), setGroup,
+  tfcEditAttrs(run, tfcCollectAll(&(TfcRun){&scratch}, function), setGroup,
                tfcMakeText(run, group).ptr);
   tfcArenaFree(&scratch);
 }

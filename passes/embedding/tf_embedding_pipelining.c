@@ -1,19 +1,19 @@
 // Overlaps the embedding stages of a training loop with the dense stage of the neighbouring steps.
 // This file decides whether a loop allows that; schedule.c builds the pipeline.
 #include "crossings.h"
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
 #include "pass/pass.h"
 #include "schedule.h"
 
 enum { kPipelined, kDeclined };
 
 static TfcOps iterationIds(TfcRun *run, const TfcLoopBody *body) {
-  return tfcLandmarks(run, body, body->function, "tf.GlobalIterId");
+  return tfcLandmarks(run, body, body->function, tf_GlobalIterId);
 }
 
 // A handle that a call only hands back would tie the stage of the call to the stages that use it.
 static void bypassReturnedHandles(TfcRun *run, const TfcAliases *aliases, const TfcLoopBody *body) {
-  TFC_FOR_EACH (call, tfcLandmarks(run, body, body->function, "tf.StatefulPartitionedCall")) {
+  TFC_FOR_EACH (call, tfcLandmarks(run, body, body->function, tf_StatefulPartitionedCall)) {
     TfcMap handles = {0};
     TFC_FOR_EACH (operand, tfcOperands(run, call))
       if (tfcIsResource(operand))
@@ -36,7 +36,7 @@ static void readIterationIdsInForward(TfcRun *run, TfcLoopBody *body) {
 static bool checkLoop(TfcRun *run, const TfcLoopBody *body, MlirOperation loop) {
   if (!loop.ptr) return tfcOpError(body->function, "unable to find while body user.");
   if (tfcIsWithin(loop, body->function)) return tfcOpError(loop, "is within its own body");
-  TfcTypes types = tfcReturnTypes(run, tfcCallee(run, loop, "cond"));
+  TfcTypes types = tfcReturnTypes(run, tfcCallee(run, loop, attr_cond));
   TFC_PUSH_ALL(run->arena, types, tfcParameterTypes(run, body->function));
   TFC_PUSH_ALL(run->arena, types, tfcReturnTypes(run, body->function));
   return tfcCheckTfTensors(run, loop, types, "a pipeline");
@@ -52,7 +52,7 @@ static bool checkDataFlow(const TfcPartition *partition) {
   MlirOperation function = partition->body.function;
   TFC_FOR_EACH (value, tfcOperands(partition->run, partition->terminator)) {
     TfcStage stage = tfcStageOf(partition, tfcDefiningOp(value));
-    if (stage == kTfcForwardStage && !tfcProducer(value, "tf.TPUReplicatedOutput").ptr)
+    if (stage == kTfcForwardStage && !tfcProducer(value, tf_TPUReplicatedOutput).ptr)
       return tfcOpError(function, "Unexpected loop carried variable dependency on sc_forward");
     if (stage == kTfcBackwardStage)
       return tfcOpError(function, "Unexpected loop carried variable dependency on sc_backward");
@@ -78,7 +78,7 @@ static bool conditionCanRunEarly(const TfcPartition *partition, MlirOperation co
 
 // Why overlapping the steps would change what the loop computes, or null.
 static const char *findHazard(const TfcPartition *partition, MlirOperation loop) {
-  if (!conditionCanRunEarly(partition, tfcCallee(partition->run, loop, "cond")))
+  if (!conditionCanRunEarly(partition, tfcCallee(partition->run, loop, attr_cond)))
     return "its condition depends on the dense or the backward stage";
   TFC_FOR_EACH (op, partition->ops[kTfcBackwardStage])
     if (tfcConflictsOf(partition->effects, op).throughResources & tfcStageBit(kTfcHostStage))
@@ -95,7 +95,7 @@ static bool pipelineLoop(TfcRun *run, MlirOperation module) {
   TfcPartition partition = {run, tfcSurveyModule(run, module)};
   TfcLoopBody *body = &partition.body;
   run->unchanged = true;
-  if (tfcLandmarks(run, body, module, "tf.WriteSummary").count) return true;
+  if (tfcLandmarks(run, body, module, tf_WriteSummary).count) return true;
   if (!tfcFindTaggedOps(run, body)) return false;
   if (!body->forward.count || body->wantsSequencing) return true;
   if (!tfcFindLoopBody(run, body)) return false;
@@ -152,5 +152,6 @@ const TfcPassDef tfcEmbeddingPipeliningPass = {
         "The stages are formed with the differences of `tf-embedding-sequencing`."),
     .statistics = TFC_STATISTICS({"pipelined", "Loops pipelined"},
                                  {"declined", "Loops left because their steps cannot overlap"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = pipelineLoop,
 };

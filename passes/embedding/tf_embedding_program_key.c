@@ -22,11 +22,11 @@ typedef struct Scope {
   MlirOperation lastSplit;     // What the next split launch follows.
 } Scope;
 
-static bool isLaunch(MlirOperation op) { return tfcIsOp(op, "tf_device.launch"); }
-static bool isCompile(MlirOperation op) { return tfcIsOp(op, "tf._TPUCompileMlir"); }
-static bool isSplitting(MlirOperation op) { return tfcHasAttr(op, "mini_batch_splits"); }
+static bool isLaunch(MlirOperation op) { return tfcIsOp(op, tf_device_launch); }
+static bool isCompile(MlirOperation op) { return tfcIsOp(op, tf__TPUCompileMlir); }
+static bool isSplitting(MlirOperation op) { return tfcHasAttr(op, attr_mini_batch_splits); }
 static bool isMarked(MlirOperation op) {
-  return isSplitting(op) || tfcHasAttr(op, "mini_batch_in_csr");
+  return isSplitting(op) || tfcHasAttr(op, attr_mini_batch_in_csr);
 }
 
 static bool isCompileLaunch(TfcRun *run, MlirOperation op) {
@@ -132,9 +132,9 @@ static MlirOperation splitLaunch(TfcRun *run, Scope *scope, MlirOperation launch
   tfcDissolve(run, launch);
   TfcValues early = launchResults(run, division->staying, returned);
   TfcValues late = launchResults(run, division->waiting, returned);
-  scope->lastSplit = tfcWrapOps(&later, "tf_device.launch", attrs, division->waiting, late);
+  scope->lastSplit = tfcWrapOps(&later, tf_device_launch, attrs, division->waiting, late);
   ++run->counts[kLaunchesSplit];
-  return tfcWrapOps(&here, "tf_device.launch", attrs, division->staying, early);
+  return tfcWrapOps(&here, tf_device_launch, attrs, division->staying, early);
 }
 
 // For a splitting op, or a launch of them. Returns where the walk resumes, or null after an error.
@@ -155,11 +155,11 @@ static void offerKey(TfcRun *run, Scope *scope, MlirValue key) {
 // Takes over the keys that a block of `wrapper` returns.
 static void receiveKeys(TfcRun *run, Scope *scope, MlirOperation wrapper, const Scope *inner) {
   MlirOperation terminator = tfcLastOp(inner->block);
-  bool replicates = tfcIsOp(wrapper, "tf_device.replicate");
+  bool replicates = tfcIsOp(wrapper, tf_device_replicate);
   TFC_FOR_EACH (key, inner->keys)
     TFC_FOR_EACH_USE (use, key) {
       if (tfcUser(use).ptr != terminator.ptr) continue;
-      intptr_t stride = replicates ? tfcIntAttr(wrapper, "n", 1) : 1;
+      intptr_t stride = replicates ? tfcIntAttr(wrapper, attr_n) : 1;
       if (replicates || isLaunch(wrapper))
         offerKey(run, scope, tfcResult(wrapper, tfcUseIndex(use) * stride));
       else if (!scope->key.ptr) TFC_PUSH(run->arena, scope->obstacles, wrapper);
@@ -217,7 +217,7 @@ static bool visitBlock(TfcRun *run, Scope *scope) {
 static bool checkTakesKey(MlirOperation op) {
   bool suits = tfcHasElements(tfcOperandType(op, 0), kTfcString) ||
                (tfcOperandCount(op) && !tfcHasTrait(op, kTfcOpModelled));
-  return (suits && tfcInDialect(op, "tf") && !tfcHasTrait(op, kTfcOpTerminator)) ||
+  return (suits && tfcInDialect(op, dialect_tf) && !tfcHasTrait(op, kTfcOpTerminator)) ||
          tfcOpError(op, "cannot take a program key as its first operand");
 }
 
@@ -230,7 +230,7 @@ static bool insertProgramKeys(TfcRun *run, MlirOperation function) {
   TFC_FOR_EACH_BLOCK (block, mlirOperationGetRegion(function, 0))
     if (!visitBlock(run, &(Scope){.block = block})) return false;
   TFC_FOR_EACH (op, marked)
-    if (tfcProducer(tfcOperand(op, 0), "tf.Const").ptr) return tfcError(op, "%s", kNoKey);
+    if (tfcProducer(tfcOperand(op, 0), tf_Const).ptr) return tfcError(op, "%s", kNoKey);
   return true;
 }
 
@@ -258,5 +258,6 @@ const TfcPassDef tfcEmbeddingProgramKeyPass = {
     .statistics = TFC_STATISTICS({"keys", "Operands set to a program key"},
                                  {"hoisted", "Compile launches moved up"},
                                  {"split", "Launches split around a compilation"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = insertProgramKeys,
 };

@@ -2,13 +2,15 @@
 #include "pass/pass.h"
 #include "stage_function.h"
 
+enum { kBodiesCount };
+
 static const char *const kFunctionNames[kTfcStageCount] = {"_func_non_tpu", "_func_sc_forward",
                                                            "_func_core_tpu", "_func_sc_backward"};
 
 static void replaceByCalls(const TfcPartition *partition) {
   TfcRun *run = partition->run;
   MlirOperation terminator = partition->terminator;
-  MlirStringRef group = tfcStringAttr(partition->body.metadata, TFC_GROUP_ATTR);
+  MlirStringRef group = tfcStringAttr(partition->body.metadata, mark_replication_info);
   TfcBuilder builder = tfcBefore(run, terminator);
   builder.location = tfcLocation(tfcParent(partition->body.function));
   TfcMap values = {0};
@@ -36,7 +38,7 @@ static bool sequenceStages(TfcRun *run, MlirOperation module) {
   if (!tfcPartition(&partition, effects, "varible")) return false;
   tfcSeparateStages(&partition);
   replaceByCalls(&partition);
-  ++run->counts[0];
+  ++run->counts[kBodiesCount];
   return true;
 }
 
@@ -70,6 +72,7 @@ const TfcPassDef tfcEmbeddingSequencingPass = {
         "taken.",
         "Parameters and results that pass between TPU stages may come in another order.",
         "After an error the module is as it was."),
-    .statistics = TFC_STATISTICS({"bodies", "Loop bodies split into stages"}),
+    .statistics = TFC_STATISTICS([kBodiesCount] = {"bodies", "Loop bodies split into stages"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = sequenceStages,
 };

@@ -12,10 +12,10 @@ typedef struct {
 
 typedef TFC_VECTOR(Exchange) Exchanges;
 
-static bool isReceive(MlirOperation op) { return tfcIsOp(op, "tf.RecvTPUEmbeddingActivations"); }
+static bool isReceive(MlirOperation op) { return tfcIsOp(op, tf_RecvTPUEmbeddingActivations); }
 
 static bool isExchanging(MlirOperation op) {
-  return isReceive(op) || tfcIsOp(op, "tf.SendTPUEmbeddingGradients");
+  return isReceive(op) || tfcIsOp(op, tf_SendTPUEmbeddingGradients);
 }
 
 static bool findExchanges(TfcRun *run, MlirOperation function, Exchanges *exchanges) {
@@ -34,25 +34,26 @@ static bool findExchanges(TfcRun *run, MlirOperation function, Exchanges *exchan
 
 static bool checkConfigsAgree(Exchange exchange) {
   if (!exchange.receive.ptr || !exchange.send.ptr ||
-      tfcAttr(exchange.receive, "config").ptr == tfcAttr(exchange.send, "config").ptr)
+      tfcAttr(exchange.receive, attr_config).ptr == tfcAttr(exchange.send, attr_config).ptr)
     return true;
   return tfcErrorWithNote(exchange.send, exchange.receive, "the activations are received here",
                           "gradients are sent with another 'config' than the one that their "
                           "activations are received with");
 }
 
-static void replaceByXlaForm(TfcRun *run, MlirOperation op, const char *name, MlirValue data) {
+static void replaceByXlaForm(TfcRun *run, MlirOperation op, TfcOpKind kind, MlirValue data) {
   if (!op.ptr) return;
   TfcValues operands = tfcOperands(run, op);
   TFC_PUSH(run->arena, operands, data);
   TfcAttrs attrs = tfcAttrs(run, op);
   if (!isReceive(op)) {
-    TfcInts segments = tfcIntsAttr(run, op, "operandSegmentSizes");
+    TfcInts segments = tfcIntsAttr(run, op, attr_operandSegmentSizes);
     TFC_PUSH(run->arena, segments, 1);
-    TFC_PUSH(run->arena, attrs, (TfcAttr){"operandSegmentSizes", tfcMakeSegments(run, segments)});
+    TFC_PUSH(run->arena, attrs,
+             (TfcAttr){attr_operandSegmentSizes, tfcMakeSegments(run, segments)});
   }
   TfcBuilder builder = tfcBefore(run, op);
-  MlirOperation rewritten = TFC_BUILD(&builder, name, operands, tfcResultTypes(run, op), attrs);
+  MlirOperation rewritten = TFC_BUILD(&builder, kind, operands, tfcResultTypes(run, op), attrs);
   tfcReplaceOp(run, op, tfcResults(run, rewritten));
   ++run->counts[kOpsRewritten];
 }
@@ -60,11 +61,11 @@ static void replaceByXlaForm(TfcRun *run, MlirOperation op, const char *name, Ml
 static void rewriteExchange(TfcRun *run, Exchange exchange) {
   MlirOperation model = exchange.receive.ptr ? exchange.receive : exchange.send;
   TfcBuilder top = tfcAtStart(run, mlirRegionGetFirstBlock(exchange.region), tfcLocation(model));
-  MlirValue data = TFC_BUILD_VALUE(&top, tfcScalarType(tfcDialectType(run, kTfcVariant)),
-                                   "tf.XlaRecvTPUEmbeddingDeduplicationData",
-                                   .attrs = TFC_ATTRS({"config", tfcAttr(model, "config")}));
-  replaceByXlaForm(run, exchange.receive, "tf.XlaRecvTPUEmbeddingActivations", data);
-  replaceByXlaForm(run, exchange.send, "tf.XlaSendTPUEmbeddingGradients", data);
+  MlirValue data = TFC_BUILD_VALUE(&top, tfcScalarType(tfcTypeOfKind(run, kTfcVariant)),
+                                   tf_XlaRecvTPUEmbeddingDeduplicationData,
+                                   .attrs = TFC_ATTRS({attr_config, tfcAttr(model, attr_config)}));
+  replaceByXlaForm(run, exchange.receive, tf_XlaRecvTPUEmbeddingActivations, data);
+  replaceByXlaForm(run, exchange.send, tf_XlaSendTPUEmbeddingGradients, data);
   ++run->counts[kRegions];
 }
 
@@ -94,5 +95,6 @@ const TfcPassDef tfcRewriteTpuEmbeddingOpsPass = {
                              "After an error the function is as it was."),
     .statistics = TFC_STATISTICS({"regions", "Regions given deduplication data"},
                                  {"ops", "Receive and send ops rewritten"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = rewriteEmbeddingOps,
 };

@@ -1,7 +1,7 @@
 // Fixes the mode of each embedding layer's enqueue op: it trains if the layer sends gradients.
 #include "pass/pass.h"
 
-static const char kLayer[] = "_tpu_embedding_layer";
+enum { kTrainingCount, kInferenceCount };
 
 enum { kTraining, kInference };
 
@@ -10,25 +10,27 @@ typedef struct {
   TfcMap enqueues, receives, sends;
 } Layers;
 
-static bool namesLayer(MlirOperation op) { return tfcStringAttr(op, kLayer).data; }
+static bool namesLayer(MlirOperation op) {
+  return tfcStringAttr(op, mark_tpu_embedding_layer).data;
+}
 
 static TfcMap *opsLike(Layers *layers, MlirOperation op) {
-  if (TFC_IS_ANY_OP(op, "tf.EnqueueTPUEmbeddingSparseTensorBatch",
-                    "tf.EnqueueTPUEmbeddingRaggedTensorBatch",
-                    "tf.EnqueueTPUEmbeddingArbitraryTensorBatch"))
+  if (TFC_IS_ANY_OP(op, tf_EnqueueTPUEmbeddingSparseTensorBatch,
+                    tf_EnqueueTPUEmbeddingRaggedTensorBatch,
+                    tf_EnqueueTPUEmbeddingArbitraryTensorBatch))
     return &layers->enqueues;
-  if (tfcIsOp(op, "tf.RecvTPUEmbeddingActivations")) return &layers->receives;
-  return tfcIsOp(op, "tf.SendTPUEmbeddingGradients") ? &layers->sends : NULL;
+  if (tfcIsOp(op, tf_RecvTPUEmbeddingActivations)) return &layers->receives;
+  return tfcIsOp(op, tf_SendTPUEmbeddingGradients) ? &layers->sends : NULL;
 }
 
 static bool findLayers(TfcRun *run, MlirOperation function, Layers *layers, TfcOps *members) {
   TFC_FOR_EACH (op, tfcCollectIf(run, function, namesLayer)) {
     TfcMap *ops = opsLike(layers, op);
     if (!ops) continue;
-    if (tfcMapHas(ops, tfcAttr(op, kLayer).ptr))
+    if (tfcMapHas(ops, tfcAttr(op, mark_tpu_embedding_layer).ptr))
       return tfcOpError(
           op, "found duplicate TPU embedding ops potentially from multiple TPUEmbedding layers");
-    tfcMapSet(run->arena, ops, tfcAttr(op, kLayer).ptr, op.ptr);
+    tfcMapSet(run->arena, ops, tfcAttr(op, mark_tpu_embedding_layer).ptr, op.ptr);
     TFC_PUSH(run->arena, *members, op);
   }
   return true;
@@ -48,7 +50,7 @@ static bool checkLayers(MlirOperation function, const Layers *layers) {
 static void setMode(TfcRun *run, MlirOperation enqueue, bool trains) {
   TfcBuilder builder = tfcBefore(run, enqueue);
   builder.inherited =
-      TFC_ATTRS({"_xla_outside_compilation", tfcAttr(enqueue, "_xla_outside_compilation")});
+      TFC_ATTRS({mark_xla_outside_compilation, tfcAttr(enqueue, mark_xla_outside_compilation)});
   MlirAttribute mode =
       tfcMakeStringTensor(run, (TfcInts){0}, tfcText(trains ? "train" : "inference"));
   tfcSetOperand(run, enqueue, tfcOperandCount(enqueue) - 1, tfcBuildConst(&builder, mode));
@@ -62,7 +64,7 @@ static bool updateEnqueueOps(TfcRun *run, MlirOperation function) {
     return false;
   TFC_FOR_EACH (layer, layers.enqueues.entries)
     setMode(run, (MlirOperation){layer.value}, tfcMapHas(&layers.sends, layer.key));
-  TFC_FOR_EACH (op, members) tfcRemoveAttr(run, op, kLayer);
+  TFC_FOR_EACH (op, members) tfcRemoveAttr(run, op, mark_tpu_embedding_layer);
   run->unchanged = !members.count;
   return true;
 }
@@ -78,7 +80,8 @@ const TfcPassDef tfcUpdateEmbeddingEnqueueInputsPass = {
         "if its layer sends gradients, and `\"inference\"` otherwise. Each layer needs exactly one "
         "enqueue op and one receive op.",
     .differences = TFC_NAMES("A function with an error keeps its layer attributes and operands."),
-    .statistics = TFC_STATISTICS({"training", "Enqueue ops set to train"},
-                                 {"inference", "Enqueue ops set to inference"}),
+    .statistics = TFC_STATISTICS([kTrainingCount] = {"training", "Enqueue ops set to train"},
+                                 [kInferenceCount] = {"inference", "Enqueue ops set to inference"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = updateEnqueueOps,
 };

@@ -6,12 +6,12 @@
 enum { kOpsRewritten, kPipelined, kSequenced };
 
 static bool isExchanging(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients");
+  return TFC_IS_ANY_OP(op, tf_RecvTPUEmbeddingActivations, tf_SendTPUEmbeddingGradients);
 }
 
 // The rewrite expects a cluster around its ops. Here attributes still say what runs on the TPU.
 static void placeDeduplicationData(TfcRun *run, MlirOperation module) {
-  TFC_FOR_EACH (op, tfcCollect(run, module, "tf.XlaRecvTPUEmbeddingDeduplicationData")) {
+  TFC_FOR_EACH (op, tfcCollect(run, module, tf_XlaRecvTPUEmbeddingDeduplicationData)) {
     TfcUses uses = tfcUses(run, tfcResult(op, 0));
     if (!uses.count || tfcIsTpuOp(op)) continue;
     TFC_FOR_EACH (attr, tfcInPlaceOf(run, tfcUser(uses.data[0])).inherited)
@@ -45,10 +45,10 @@ static bool prepare(TfcRun *run, MlirOperation module) {
 static bool isEmbeddingOp(MlirOperation op) {
   return isExchanging(op) || tfcHasStageTag(op) ||
          tfcTextStartsWith(tfcOpName(op), "tf.EnqueueTPUEmbedding") ||
-         tfcIsOp(op, "tf.DynamicEnqueueTPUEmbeddingArbitraryTensorBatch");
+         tfcIsOp(op, tf_DynamicEnqueueTPUEmbeddingArbitraryTensorBatch);
 }
 
-static bool isMarkedForTpu(MlirOperation op) { return tfcHasAttr(op, "_tpu_replicate"); }
+static bool isMarkedForTpu(MlirOperation op) { return tfcHasAttr(op, mark_tpu_replicate); }
 
 // The functions with embedding ops or old TPU marks, and those that hold a staged loop or its
 // condition.
@@ -103,5 +103,6 @@ const TfcPassDef tfcPrepareTpuEmbeddingPass = {
     .statistics =
         TFC_STATISTICS({"ops", "Receive and send ops rewritten"}, {"pipelined", "Loops pipelined"},
                        {"sequenced", "Loops sequenced"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device),
     .run = prepareEmbedding,
 };

@@ -1,8 +1,10 @@
 // Gives each op its own island, and orders the effects of those ops by control edges.
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/break_up.h"
 #include "pass/pass.h"
+
+enum { kIslandsCount };
 
 static bool breakUpIslands(TfcRun *run, MlirOperation module) {
   TfcOps graphs = {0};
@@ -15,7 +17,7 @@ static bool breakUpIslands(TfcRun *run, MlirOperation module) {
   const TfcSideEffects *effects = tfcSideEffects(run, module);
   TFC_FOR_EACH (graph, graphs) {
     bool isModel = tfcIsModel(module);
-    run->counts[0] +=
+    run->counts[kIslandsCount] +=
         tfcBreakUpIslands(run, effects, graph, isModel ? kTfcForRuntime : kTfcLikeTensorFlow);
     if (tfcIsModelGraph(tfcParent(graph))) continue;
     tfcFetchStatefulControlFlow(run, graph);
@@ -42,6 +44,7 @@ const TfcPassDef tfcBreakUpIslandsPass = {
         "TensorFlow lets those that do not use the value run unconditionally.",
         "A `tf.CheckNumerics` keeps its place among the effects of its island.",
         "A value that an op's regions capture counts as an operand, which saves control edges."),
-    .statistics = TFC_STATISTICS({"islands", "Islands split or filled"}),
+    .statistics = TFC_STATISTICS([kIslandsCount] = {"islands", "Islands split or filled"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = breakUpIslands,
 };

@@ -2,6 +2,8 @@
 #include "analysis/unfetched.h"
 #include "pass/pass.h"
 
+enum { kOpsCount };
+
 typedef struct {
   TfcTexts opsToPreserve;
 } Options;
@@ -10,10 +12,10 @@ static bool pruneGraphs(TfcRun *run, MlirOperation function) {
   const Options *options = run->options;
   run->unchanged = true;
   if (tfcHasOpenFetches(function)) return true;
-  TFC_FOR_EACH (graph, tfcCollect(run, function, "tf_executor.graph"))
+  TFC_FOR_EACH (graph, tfcCollect(run, function, tf_executor_graph))
     TFC_FOR_EACH_REVERSED (op, tfcUnfetchedOps(run, graph, options->opsToPreserve)) {
       tfcErase(run, op);
-      ++run->counts[0];
+      ++run->counts[kOpsCount];
       run->unchanged = false;
     }
   return true;
@@ -31,6 +33,7 @@ const TfcPassDef tfcGraphPruningPass = {
         "`tf.entry_function` is left alone, because its fetches are not known yet.",
     .options = TFC_OPTIONS(TFC_OPTION(Options, opsToPreserve, "ops-to-preserve", 0,
                                       "Full names of ops to keep even if nothing depends on them")),
-    .statistics = TFC_STATISTICS({"ops", "Islands and other executor ops erased"}),
+    .statistics = TFC_STATISTICS([kOpsCount] = {"ops", "Islands and other executor ops erased"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = pruneGraphs,
 };

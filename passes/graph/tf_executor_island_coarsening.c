@@ -1,9 +1,11 @@
 // Merges islands that are joined by data or control edges. It first groups the islands of a graph
 // on the side, and then moves each op once.
 #include "analysis/deadness.h"
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/pass.h"
+
+enum { kIslandsCount };
 
 // A graph-level op. A group is known by its leader, the member at whose position it stands.
 typedef struct Node {
@@ -63,7 +65,7 @@ static void routeFetchThroughIsland(TfcRun *run, MlirOperation graph) {
   TfcBuilder builder = tfcBefore(run, fetch);
   MlirOperation island = tfcBuildIsland(&builder, controls, tfcTypesOf(run, data));
   TfcBuilder inside = tfcAtEnd(run, tfcBody(island, 0), builder.location);
-  TFC_BUILD(&inside, "tf_executor.yield", data);
+  TFC_BUILD(&inside, tf_executor_yield, data);
   TfcValues operands = {0};
   intptr_t outputs = 0;
   TFC_FOR_EACH (value, fetched) {
@@ -183,7 +185,7 @@ static void mergeGroup(const Graph *graph, const Node *group) {
       if (isOutside(graph, group, use)) tfcSetUse(run, use, tfcResult(island, i));
 
   TfcBuilder inside = tfcAtEnd(run, tfcBody(island, 0), builder.location);
-  inside.before = TFC_BUILD(&inside, "tf_executor.yield", outputs);
+  inside.before = TFC_BUILD(&inside, tf_executor_yield, outputs);
   for (const Node *member = group->first; member; member = member->next) {
     TfcValues yielded = tfcMoveBody(&inside, tfcBody(member->op, 0));
     for (intptr_t i = 0; i < yielded.count; ++i)
@@ -201,14 +203,14 @@ static void coarsenGraph(TfcRun *run, MlirOperation op) {
     if (!node->joined && node->first != node->last) mergeGroup(&graph, node);
   // Only now, or a new island could reuse the address by which a member is known.
   for (const Node *node = graph.nodes; node < end; ++node) {
-    run->counts[0] += node->joined != NULL;
+    run->counts[kIslandsCount] += node->joined != NULL;
     if (node->joined || node->first != node->last) tfcErase(run, node->op);
   }
 }
 
 static bool coarsenIslands(TfcRun *run, MlirOperation function) {
   TfcOps graphs =
-      tfcIsModelGraph(function) ? (TfcOps){0} : tfcCollect(run, function, "tf_executor.graph");
+      tfcIsModelGraph(function) ? (TfcOps){0} : tfcCollect(run, function, tf_executor_graph);
   TFC_FOR_EACH (graph, graphs) coarsenGraph(run, graph);
   run->unchanged = !graphs.count;
   return true;
@@ -226,6 +228,7 @@ const TfcPassDef tfcIslandCoarseningPass = {
         "Islands merge only if they are known to be live under the same Switch branches and loop "
         "frames. TensorFlow can put both branches into one island, which then never runs.",
         "A fetch without operands gets one empty island before it, not another on every run."),
-    .statistics = TFC_STATISTICS({"islands", "Islands merged into another"}),
+    .statistics = TFC_STATISTICS([kIslandsCount] = {"islands", "Islands merged into another"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = coarsenIslands,
 };

@@ -1,14 +1,16 @@
 // Splits the one island of a graph into an island for each op, without any control edges.
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/break_up.h"
 #include "pass/pass.h"
+
+enum { kIslandsCount };
 
 static void splitIsland(TfcRun *run, MlirOperation island) {
   TfcBuilder builder = tfcBefore(run, island);
   TFC_FOR_EACH (op, tfcBodyOps(run, tfcBody(island, 0))) {
     tfcWrapInIsland(&builder, op, (TfcValues){0});
-    ++run->counts[0];
+    ++run->counts[kIslandsCount];
   }
   tfcReplaceOp(run, island, tfcOperands(run, tfcTerminator(island, 0)));
 }
@@ -39,6 +41,7 @@ const TfcPassDef tfcSplitIntoIslandPerOpPass = {
         "The function must hold one graph of one island. The pass adds no control edges and "
         "removes those of the fetch, so its result is correct only once "
         "`tf-executor-update-control-dependencies` has run.",
-    .statistics = TFC_STATISTICS({"islands", "Islands created"}),
+    .statistics = TFC_STATISTICS([kIslandsCount] = {"islands", "Islands created"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = splitIntoIslandPerOp,
 };

@@ -1,7 +1,9 @@
 // Replaces each graph by the contents of its islands. Their order satisfies every control edge.
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/pass.h"
+
+enum { kGraphsCount };
 
 static bool checkDissolvable(MlirOperation graph) {
   MlirOperation obstacle = tfcDissolveObstacle(graph);
@@ -15,11 +17,11 @@ static bool checkDissolvable(MlirOperation graph) {
 
 static bool convertToFunctional(TfcRun *run, MlirOperation function) {
   TfcOps graphs =
-      tfcIsModelGraph(function) ? (TfcOps){0} : tfcCollect(run, function, "tf_executor.graph");
+      tfcIsModelGraph(function) ? (TfcOps){0} : tfcCollect(run, function, tf_executor_graph);
   TFC_FOR_EACH (graph, graphs)
     if (!checkDissolvable(graph)) return false;
   TFC_FOR_EACH (graph, graphs) tfcDissolveGraph(run, graph);
-  run->counts[0] += graphs.count;
+  run->counts[kGraphsCount] += graphs.count;
   run->unchanged = !graphs.count;
   return true;
 }
@@ -34,6 +36,7 @@ const TfcPassDef tfcExecutorToFunctionalPass = {
         "flow is an error.",
     .differences =
         TFC_NAMES("A function that cannot be converted is left as it was, not half rewritten."),
-    .statistics = TFC_STATISTICS({"graphs", "Graphs dissolved"}),
+    .statistics = TFC_STATISTICS([kGraphsCount] = {"graphs", "Graphs dissolved"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = convertToFunctional,
 };

@@ -1,10 +1,12 @@
 // Derives the control edges of graphs from the side effects of their ops.
 #include "analysis/deadness.h"
 #include "analysis/side_effects.h"
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/export_form.h"
 #include "pass/pass.h"
+
+enum { kEdgesCount };
 
 static bool consistsOf(MlirStringRef text, const char *characters) {
   for (size_t i = 0; i < text.length; ++i)
@@ -31,7 +33,7 @@ static bool readLabels(TfcRun *run, MlirOperation graph, TfcMap *labelsOfIslands
   TFC_FOR_EACH_OP (island, tfcBody(graph, 0)) {
     if (!tfcIsIsland(island)) continue;
     MlirOperation op = tfcWrappedOp(island);
-    MlirStringRef text = tfcStringAttr(op, "_parallel_execution_ids");
+    MlirStringRef text = tfcStringAttr(op, mark_parallel_execution_ids);
     if (!text.length) continue;
     TfcParallelLabels *labels = TFC_NEW(run->arena, TfcParallelLabels, 1);
     if (!parseLabels(run, text, labels))
@@ -47,7 +49,7 @@ static void replaceEdges(TfcRun *run, const TfcSideEffects *effects, MlirOperati
     operands.count = tfcDataOperandCount(op);
     TFC_FOR_EACH (predecessor, tfcPredecessors(effects, op)) {
       TFC_PUSH(run->arena, operands, tfcControlOf(predecessor));
-      ++run->counts[0];
+      ++run->counts[kEdgesCount];
     }
     tfcSetOperands(run, op, operands);
   }
@@ -73,7 +75,7 @@ static MlirValue liveControlAfter(const Branching *graph, MlirOperation earlier)
   if (controls->count > 1 || mayBeDead(graph, controls->data[0])) {
     TfcBuilder builder = tfcAfter(graph->run, earlier);
     MlirType type = tfcTypeOf(controls->data[0]);
-    controls->data[0] = TFC_BUILD_VALUE(&builder, type, "tf_executor.ControlTrigger", *controls);
+    controls->data[0] = TFC_BUILD_VALUE(&builder, type, tf_executor_ControlTrigger, *controls);
     controls->count = 1;
   }
   return controls->data[0];
@@ -99,7 +101,7 @@ static void addMissingOperands(TfcRun *run, MlirOperation op, TfcValues controls
   TFC_FOR_EACH (control, controls)
     if (tfcSetAdd(run->arena, &present, control.ptr)) {
       TFC_PUSH(run->arena, operands, control);
-      ++run->counts[0];
+      ++run->counts[kEdgesCount];
     }
   tfcSetOperands(run, op, operands);
 }
@@ -111,7 +113,7 @@ static void addEdges(TfcRun *run, const TfcSideEffects *effects, MlirOperation g
   TFC_FOR_EACH (op, tfcBlockOps(run, tfcBody(graph, 0))) {
     TfcValues *after = TFC_NEW(run->arena, TfcValues, 1);
     TfcValues before = controlsBefore(&branching, op);
-    if (tfcIsIsland(op) || tfcIsOp(op, "tf_executor.fetch")) addMissingOperands(run, op, before);
+    if (tfcIsIsland(op) || tfcIsOp(op, tf_executor_fetch)) addMissingOperands(run, op, before);
     if (tfcIsIsland(op)) TFC_PUSH(run->arena, *after, tfcControlOf(op));
     else *after = before;
     tfcMapSet(run->arena, &branching.after, op.ptr, after);
@@ -120,8 +122,8 @@ static void addEdges(TfcRun *run, const TfcSideEffects *effects, MlirOperation g
 
 static bool hasLoop(MlirOperation graph) {
   TFC_FOR_EACH_OP (op, tfcBody(graph, 0))
-    if (TFC_IS_ANY_OP(op, "tf_executor.Enter", "tf_executor.Exit",
-                      "tf_executor.NextIteration.Source", "tf_executor.NextIteration.Sink"))
+    if (TFC_IS_ANY_OP(op, tf_executor_Enter, tf_executor_Exit, tf_executor_NextIteration_Source,
+                      tf_executor_NextIteration_Sink))
       return true;
   return false;
 }
@@ -177,6 +179,7 @@ const TfcPassDef tfcUpdateControlDependenciesPass = {
         "where a direct edge would make a live op dead.",
         "A graph with a V1 loop is left as it is, with a remark: an edge cannot cross a frame.",
         "Declarations are skipped. They are an error only in a module without any function body."),
-    .statistics = TFC_STATISTICS({"edges", "Control edges set"}),
+    .statistics = TFC_STATISTICS([kEdgesCount] = {"edges", "Control edges set"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = updateControlDependencies,
 };

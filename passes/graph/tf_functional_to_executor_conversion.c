@@ -1,10 +1,12 @@
 // Moves the body of a function into a graph with one island.
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 #include "pass/pass.h"
+
+enum { kFunctionsCount };
 
 static bool convertToExecutor(TfcRun *run, MlirOperation function) {
   bool converted = tfcWrapInGraph(run, function);
-  run->counts[0] += converted;
+  run->counts[kFunctionsCount] += converted;
   run->unchanged = !converted;
   return true;
 }
@@ -18,6 +20,7 @@ const TfcPassDef tfcFunctionalToExecutorPass = {
         "Follow it with `tf-executor-break-up-islands` to get a graph that TensorFlow can export. "
         "Declarations, functions of several blocks, functions that do not end in `func.return` "
         "and those that are a graph already stay as they are.",
-    .statistics = TFC_STATISTICS({"functions", "Functions turned into graphs"}),
+    .statistics = TFC_STATISTICS([kFunctionsCount] = {"functions", "Functions turned into graphs"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = convertToExecutor,
 };

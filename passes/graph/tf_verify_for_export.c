@@ -2,11 +2,13 @@
 #include "pass/export_form.h"
 #include "pass/pass.h"
 
+enum { kFunctionsCount };
+
 static bool verifyForExport(TfcRun *run, MlirOperation module) {
   run->unchanged = true;
-  TFC_FOR_EACH (function, tfcCollect(run, module, "func.func")) {
+  TFC_FOR_EACH (function, tfcCollect(run, module, func_func)) {
     if (!tfcCheckExportForm(function)) return false;
-    ++run->counts[0];
+    ++run->counts[kFunctionsCount];
   }
   return true;
 }
@@ -18,6 +20,7 @@ const TfcPassDef tfcVerifyForExportPass = {
     .description =
         "That is the form from which TensorFlow builds a GraphDef. The pass covers nested modules, "
         "rejects declarations, stops at the first error and changes nothing.",
-    .statistics = TFC_STATISTICS({"functions", "Functions found fit for export"}),
+    .statistics =
+        TFC_STATISTICS([kFunctionsCount] = {"functions", "Functions found fit for export"}),
     .run = verifyForExport,
 };

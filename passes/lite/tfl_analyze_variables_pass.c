@@ -1,12 +1,14 @@
 // Records on the module whether TensorFlow Lite can take over all of its variables.
 #include "pass/pass.h"
 
+enum { kUnsupportedCount };
+
 static bool supportsResources(MlirOperation op) {
-  return tfcInDialect(op, "tfl") ||
-         TFC_IS_ANY_OP(op, "tf.ReadVariableOp", "tf.AssignVariableOp", "tf.VarHandleOp",
-                       "tf.LookupTableFindV2", "tf.LookupTableImportV2", "tf.LookupTableSizeV2",
-                       "tf.If", "tf.While", "tf.MapDataset", "tf.ReduceDataset",
-                       "tf.CacheDatasetV2", "tf.TakeWhileDataset", "tf.SentencepieceTokenizeOp");
+  return tfcInDialect(op, dialect_tfl) ||
+         TFC_IS_ANY_OP(op, tf_ReadVariableOp, tf_AssignVariableOp, tf_VarHandleOp,
+                       tf_LookupTableFindV2, tf_LookupTableImportV2, tf_LookupTableSizeV2, tf_If,
+                       tf_While, tf_MapDataset, tf_ReduceDataset, tf_CacheDatasetV2,
+                       tf_TakeWhileDataset, tf_SentencepieceTokenizeOp);
 }
 
 static bool needsTensorFlowResource(MlirOperation op) {
@@ -17,8 +19,8 @@ static bool needsTensorFlowResource(MlirOperation op) {
 
 static bool analyzeVariables(TfcRun *run, MlirOperation module) {
   intptr_t obstacles = tfcCollectIf(run, module, needsTensorFlowResource).count;
-  tfcSetAttr(run, module, "tfl._legalize_tfl_variables", tfcMakeBool(run, !obstacles));
-  run->counts[0] += obstacles;
+  tfcSetAttr(run, module, mark_tfl_legalize_tfl_variables, tfcMakeBool(run, !obstacles));
+  run->counts[kUnsupportedCount] += obstacles;
   return true;
 }
 
@@ -32,6 +34,7 @@ const TfcPassDef tfcLiteAnalyzeVariablesPass = {
         "`tf.While`, "
         "and to the few dataset and tokenizer ops that TensorFlow Lite supports.",
     .differences = TFC_NAMES("An op of an unknown dialect is no crash: it counts as unsupported."),
-    .statistics = TFC_STATISTICS({"unsupported", "Ops that need a TensorFlow resource"}),
+    .statistics = TFC_STATISTICS([kUnsupportedCount] = {"unsupported",
+                                                        "Ops that need a TensorFlow resource"}),
     .run = analyzeVariables,
 };

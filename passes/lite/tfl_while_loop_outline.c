@@ -1,13 +1,15 @@
 // Moves the condition and the body of each tfl.while into functions, and leaves calls to them.
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
 #include "pass/pass.h"
+
+enum { kLoopsCount };
 
 enum { kCondition, kBody };
 
 static intptr_t carriedCount(MlirOperation loop) { return tfcArgumentCount(tfcBody(loop, kBody)); }
 
 static bool isSinkable(MlirOperation op) {
-  return tfcIsConstantOp(op) || tfcIsOp(op, "tfl.pseudo_qconst");
+  return tfcIsConstantOp(op) || tfcIsOp(op, tfl_pseudo_qconst);
 }
 
 // The loop-invariant operands, one for each result that they have, and then the other captures.
@@ -25,7 +27,7 @@ static TfcValues extraValues(TfcRun *run, MlirOperation loop) {
 
 static bool onlyCalls(MlirOperation loop, intptr_t region) {
   MlirOperation first = tfcFirstOp(tfcBody(loop, region));
-  return tfcIsOp(first, "func.call") && tfcNextOp(first).ptr == tfcTerminator(loop, region).ptr;
+  return tfcIsOp(first, func_call) && tfcNextOp(first).ptr == tfcTerminator(loop, region).ptr;
 }
 
 static bool isOutlined(TfcRun *run, MlirOperation loop) {
@@ -45,7 +47,7 @@ static bool canCast(MlirType from, MlirType to) {
 
 static bool checkLoop(TfcRun *run, MlirOperation loop) {
   MlirOperation yield = tfcTerminator(loop, kBody);
-  if (!tfcIsOp(tfcTerminator(loop, kCondition), "tfl.yield") || !tfcIsOp(yield, "tfl.yield"))
+  if (!tfcIsOp(tfcTerminator(loop, kCondition), tfl_yield) || !tfcIsOp(yield, tfl_yield))
     return tfcOpError(loop, "cannot be outlined unless both regions end in tfl.yield");
   intptr_t carried = carriedCount(loop);
   if (tfcOperandCount(loop) < carried || tfcOperandCount(yield) < carried)
@@ -68,7 +70,7 @@ static void completeYield(TfcRun *run, MlirOperation loop, TfcValues extras) {
   TFC_FOR_EACH (type, tfcTypesOf(run, tfcArguments(run, tfcBody(loop, kBody)))) {
     MlirValue value = tfcOperand(yield, values.count);
     if (tfcTypeOf(value).ptr != type.ptr && liteCanCast(tfcTypeOf(value)) && liteCanCast(type))
-      value = TFC_BUILD_VALUE(&builder, type, "tfl.cast", TFC_VALUES(value));
+      value = TFC_BUILD_VALUE(&builder, type, tfl_cast, TFC_VALUES(value));
     TFC_PUSH(run->arena, values, tfcCastTo(&builder, value, type));
   }
   TFC_PUSH_ALL(run->arena, values, extras);
@@ -95,7 +97,7 @@ static void outlineRegion(TfcRun *run, MlirOperation loop, intptr_t region, Mlir
   TFC_PUSH_ALL(run->arena, arguments, extras);
   TfcBuilder builder = tfcAtEnd(run, tfcBody(loop, region), tfcLocation(loop));
   MlirOperation call = tfcBuildFuncCall(&builder, function, arguments);
-  TFC_BUILD(&builder, "tfl.yield", tfcResults(run, call));
+  TFC_BUILD(&builder, tfl_yield, tfcResults(run, call));
 }
 
 static void appendOperands(TfcRun *run, MlirOperation loop, TfcValues added) {
@@ -122,14 +124,14 @@ static void outlineLoop(TfcRun *run, MlirOperation loop, TfcMap *usedNames) {
 
 static bool outlineLoops(TfcRun *run, MlirOperation module) {
   TfcOps loops = {0};
-  TFC_FOR_EACH (loop, tfcCollect(run, module, "tfl.while")) {
+  TFC_FOR_EACH (loop, tfcCollect(run, module, tfl_while)) {
     if (isOutlined(run, loop)) continue;
     if (!checkLoop(run, loop)) return false;
     TFC_PUSH(run->arena, loops, loop);
   }
   TfcMap usedNames = {0};
   TFC_FOR_EACH (loop, loops) outlineLoop(run, loop, &usedNames);
-  run->counts[0] += loops.count;
+  run->counts[kLoopsCount] += loops.count;
   run->unchanged = !loops.count;
   return true;
 }
@@ -151,6 +153,7 @@ const TfcPassDef tfcLiteWhileLoopOutlinePass = {
         "changes "
         "nothing.",
         "A body that yields too few values, or one that no cast can convert, is an error."),
-    .statistics = TFC_STATISTICS({"loops", "Loops outlined"}),
+    .statistics = TFC_STATISTICS([kLoopsCount] = {"loops", "Loops outlined"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tfl),
     .run = outlineLoops,
 };

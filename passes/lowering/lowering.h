@@ -1,8 +1,7 @@
-// Decompositions of composite ops, and the walk that applies them.
+// The patterns that decompose composite ops.
 #pragma once
 #include "pass/pass.h"
-
-typedef struct TfcLowering TfcLowering;
+#include "rewrite/expressions.h"
 
 // The sets that a decomposition belongs to.
 enum {
@@ -13,52 +12,25 @@ enum {
   kTfcEverySet = kTfcDefaultSet | kTfcPreHloSet | kTfcFaithfulSet,
 };
 
-typedef struct {
-  const char *op;
-  // Emits the op's result, or returns null to leave the op. What it emitted in vain is removed.
-  MlirValue (*emitResult)(TfcLowering *lowering, MlirOperation op);
-  unsigned sets;
-  TfcElements elements; // Those that the first result may have.
-  // In place of `emitResult`, for an op with several.
-  TfcValues (*emitResults)(TfcLowering *lowering, MlirOperation op);
-} TfcDecomposition;
-
-// Each ends in a zeroed row.
-extern const TfcDecomposition tfcArithmeticDecompositions[], tfcSpecialDecompositions[],
+extern const TfcPattern tfcArithmeticDecompositions[], tfcSpecialDecompositions[],
     tfcNetworkDecompositions[], tfcQuantizationDecompositions[], tfcArrayDecompositions[],
     tfcScatterDecompositions[], tfcSpatialDecompositions[];
+extern const TfcPattern *const tfcDecompositions[];
 
-const TfcDecomposition *tfcDecompositionOf(MlirStringRef opName);
-
-struct TfcLowering {
-  TfcRun *run;
+// The `data` of the rewriter.
+typedef struct {
   unsigned sets;
-  TfcMap chosen; // If not empty, the only decompositions to apply.
+  TfcMap chosen; // If not empty, the only patterns to apply.
+} TfcLowering;
 
-  TfcBuilder builder;
-  TfcMap byName;     // The decomposition to apply to ops of a name, or null.
-  TfcMap disposable; // Ops to erase if they end up unused, each after its producers.
-};
+bool tfcChoosesDecomposition(const TfcRewriter *rewriter, const TfcPattern *pattern);
 
 // Whether to follow the op's kernel where TensorFlow's own decomposition departs from it.
-static inline bool tfcIsFaithful(const TfcLowering *lowering) {
-  return lowering->sets == kTfcFaithfulSet;
+static inline bool tfcIsFaithful(const TfcRewriter *rewriter) {
+  return ((const TfcLowering *)rewriter->data)->sets == kTfcFaithfulSet;
 }
 
-// The decomposition that would be tried on the op, or null.
-const TfcDecomposition *tfcChosenDecomposition(TfcLowering *lowering, MlirOperation op);
-// Each replaces the op if it can. What a decomposition emits is folded and decomposed in turn.
-bool tfcDecompose(TfcLowering *lowering, MlirOperation op);
-bool tfcFoldAway(TfcLowering *lowering, MlirOperation op);
-// Erases the ops and constants that were left unused.
-void tfcFinishLowering(TfcLowering *lowering);
-
-// The results of a new op, or what they fold or decompose to. Empty if an operand or a type is
-// null, or has elements that the op does not take.
-TfcValues tfcEmitOp(TfcLowering *lowering, TfcOpSpec spec);
-// The same for an op with one result: TFC_EMIT(lowering, type, "tf.Neg", TFC_VALUES(x))
-MlirValue tfcEmitValue(TfcLowering *lowering, TfcOpSpec spec);
-#define TFC_EMIT(lowering, type, ...)                                                              \
-  tfcEmitValue(lowering, (TfcOpSpec){.results = TFC_TYPES(type), .name = __VA_ARGS__})
-// Null for null.
-MlirValue tfcEmitConstant(TfcLowering *lowering, MlirAttribute value);
+// These do so: tf.Sum may accumulate in 16 bits, where a long sum soon stops growing, and the
+// kernel of tf.ConcatV2 wants at least two parts.
+MlirValue tfcEmitSum(TfcRewriter *rewriter, MlirValue x, TfcInts axes, bool keepDims);
+MlirValue tfcEmitJoined(TfcRewriter *rewriter, TfcValues parts, MlirValue axis);

@@ -1,72 +1,73 @@
 // Decompositions of quantization and its simulation.
-#include "expressions.h"
+#include "lowering.h"
 
 static bool isScalarOrUnranked(MlirValue value) { return tfcRank(tfcTypeOf(value)) <= 0; }
 
-static MlirValue lowerDequantize(TfcLowering *lowering, MlirOperation op) {
+static MlirValue lowerDequantize(TfcRewriter *rewriter, MlirOperation op) {
   MlirValue x = tfcOperand(op, 0), min = tfcOperand(op, 1), max = tfcOperand(op, 2);
-  if (!tfcHasElements(tfcTypeOf(x), kTfcQInt8 | kTfcQUInt8) || tfcIntAttr(op, "axis", -1) != -1 ||
-      tfcBoolAttr(op, "narrow_range", false) || !isScalarOrUnranked(min) ||
-      !isScalarOrUnranked(max) ||
-      (tfcHasAttr(op, "mode") && !tfcTextIs(tfcStringAttr(op, "mode"), "MIN_COMBINED")))
+  if (!tfcHasElements(tfcTypeOf(x), kTfcQInt8 | kTfcQUInt8) || tfcIntAttr(op, attr_axis) != -1 ||
+      tfcBoolAttr(op, attr_narrow_range) || !isScalarOrUnranked(min) || !isScalarOrUnranked(max) ||
+      (tfcHasAttr(op, attr_mode) && !tfcTextIs(tfcStringAttr(op, attr_mode), attr_MIN_COMBINED)))
     return TFC_NO_VALUE;
-  MlirValue steps = tfcEmitCast(lowering, x, tfcF32(lowering->run));
+  MlirValue steps = tfcEmitCast(rewriter, x, tfcF32(rewriter->run));
   if (tfcHasElements(tfcTypeOf(x), kTfcQInt8))
-    steps = tfcEmitWithNumber(lowering, "tf.AddV2", steps, 128);
+    steps = tfcEmitWithNumber(rewriter, tf_AddV2, steps, 128);
   MlirValue step =
-      tfcEmitWithNumber(lowering, "tf.Div", tfcEmitBinary(lowering, "tf.Sub", max, min), 255);
+      tfcEmitWithNumber(rewriter, tf_Div, tfcEmitBinary(rewriter, tf_Sub, max, min), 255);
   MlirValue real =
-      tfcEmitBinary(lowering, "tf.AddV2", tfcEmitBinary(lowering, "tf.Mul", steps, step), min);
-  return tfcEmitCast(lowering, real, tfcElementOf(tfcResult(op, 0)));
+      tfcEmitBinary(rewriter, tf_AddV2, tfcEmitBinary(rewriter, tf_Mul, steps, step), min);
+  return tfcEmitCast(rewriter, real, tfcElementOf(tfcResult(op, 0)));
 }
 
-static MlirValue emitClip(TfcLowering *lowering, MlirValue x, MlirValue low, MlirValue high) {
-  return TFC_EMIT(lowering, tfcTypeOf(x), "tf.ClipByValue", TFC_VALUES(x, low, high));
+static MlirValue emitClip(TfcRewriter *rewriter, MlirValue x, MlirValue low, MlirValue high) {
+  return TFC_EMIT_AS(rewriter, tfcTypeOf(x), tf_ClipByValue, TFC_VALUES(x, low, high));
 }
 
 // Rounds the first operand to a grid from about `min` to about `max`, shifted so that it holds 0.
 // The kernels break ties differently, which moves a result by a whole step.
-static MlirValue emitFakeQuant(TfcLowering *lowering, MlirOperation op, MlirValue min,
+static MlirValue emitFakeQuant(TfcRewriter *rewriter, MlirOperation op, MlirValue min,
                                MlirValue max) {
-  int64_t bits = tfcIntAttr(op, "num_bits", 8);
+  int64_t bits = tfcIntAttr(op, attr_num_bits);
   if (bits < 2 || bits > 16 || !isScalarOrUnranked(min) || !isScalarOrUnranked(max))
     return TFC_NO_VALUE;
-  MlirType f32 = tfcF32(lowering->run);
-  MlirValue first = tfcEmitScalar(lowering, f32, tfcBoolAttr(op, "narrow_range", false));
-  MlirValue last = tfcEmitScalar(lowering, f32, (1 << bits) - 1);
-  MlirValue steps = tfcEmitBinary(lowering, "tf.Sub", last, first);
-  MlirValue range = tfcEmitBinary(lowering, "tf.Sub", max, min);
-  MlirValue step = tfcEmitBinary(lowering, "tf.Div", range, steps);
-  MlirValue density = tfcEmitBinary(lowering, "tf.Div", steps, range);
+  MlirType f32 = tfcF32(rewriter->run);
+  MlirValue first = tfcEmitScalar(rewriter, f32, tfcBoolAttr(op, attr_narrow_range));
+  MlirValue last = tfcEmitScalar(rewriter, f32, (1 << bits) - 1);
+  MlirValue steps = tfcEmitBinary(rewriter, tf_Sub, last, first);
+  MlirValue range = tfcEmitBinary(rewriter, tf_Sub, max, min);
+  MlirValue step = tfcEmitBinary(rewriter, tf_Div, range, steps);
+  MlirValue density = tfcEmitBinary(rewriter, tf_Div, steps, range);
 
   MlirValue zero =
-      tfcEmitBinary(lowering, "tf.Sub", first, tfcEmitBinary(lowering, "tf.Div", min, step));
-  zero = emitClip(lowering, tfcEmitUnary(lowering, "tf.Round", zero), first, last);
-  MlirValue below = tfcEmitBinary(lowering, "tf.Sub", first, zero);
-  MlirValue above = tfcEmitBinary(lowering, "tf.Sub", last, zero);
-  MlirValue low = tfcEmitBinary(lowering, "tf.Mul", below, step);
-  MlirValue high = tfcEmitBinary(lowering, "tf.Mul", above, step);
+      tfcEmitBinary(rewriter, tf_Sub, first, tfcEmitBinary(rewriter, tf_Div, min, step));
+  zero = emitClip(rewriter, tfcEmitUnary(rewriter, tf_Round, zero), first, last);
+  MlirValue below = tfcEmitBinary(rewriter, tf_Sub, first, zero);
+  MlirValue above = tfcEmitBinary(rewriter, tf_Sub, last, zero);
+  MlirValue low = tfcEmitBinary(rewriter, tf_Mul, below, step);
+  MlirValue high = tfcEmitBinary(rewriter, tf_Mul, above, step);
 
   MlirValue x =
-      tfcEmitBinary(lowering, "tf.Sub", emitClip(lowering, tfcOperand(op, 0), low, high), low);
-  x = tfcEmitWithNumber(lowering, "tf.AddV2", tfcEmitBinary(lowering, "tf.Mul", x, density), 0.5);
-  x = tfcEmitBinary(lowering, "tf.Mul", tfcEmitUnary(lowering, "tf.Floor", x), step);
-  return tfcEmitBinary(lowering, "tf.AddV2", x, low);
+      tfcEmitBinary(rewriter, tf_Sub, emitClip(rewriter, tfcOperand(op, 0), low, high), low);
+  x = tfcEmitWithNumber(rewriter, tf_AddV2, tfcEmitBinary(rewriter, tf_Mul, x, density), 0.5);
+  x = tfcEmitBinary(rewriter, tf_Mul, tfcEmitUnary(rewriter, tf_Floor, x), step);
+  return tfcEmitBinary(rewriter, tf_AddV2, x, low);
 }
 
-static MlirValue lowerFakeQuantArgs(TfcLowering *lowering, MlirOperation op) {
-  MlirType f32 = tfcF32(lowering->run);
-  MlirValue min = tfcEmitScalar(lowering, f32, tfcAsFloat(tfcAttr(op, "min"), -6));
-  return emitFakeQuant(lowering, op, min,
-                       tfcEmitScalar(lowering, f32, tfcAsFloat(tfcAttr(op, "max"), 6)));
+static MlirValue lowerFakeQuantArgs(TfcRewriter *rewriter, MlirOperation op) {
+  MlirType f32 = tfcF32(rewriter->run);
+  MlirValue min = tfcEmitScalar(rewriter, f32, tfcFloatAttr(op, attr_min));
+  return emitFakeQuant(rewriter, op, min, tfcEmitScalar(rewriter, f32, tfcFloatAttr(op, attr_max)));
 }
 
-static MlirValue lowerFakeQuantVars(TfcLowering *lowering, MlirOperation op) {
-  return emitFakeQuant(lowering, op, tfcOperand(op, 1), tfcOperand(op, 2));
+static MlirValue lowerFakeQuantVars(TfcRewriter *rewriter, MlirOperation op) {
+  return emitFakeQuant(rewriter, op, tfcOperand(op, 1), tfcOperand(op, 2));
 }
 
-const TfcDecomposition tfcQuantizationDecompositions[] = {
-    {"tf.Dequantize", lowerDequantize, kTfcDefaultSet | kTfcFaithfulSet, kTfcF32 | kTfcBF16},
-    {"tf.FakeQuantWithMinMaxArgs", lowerFakeQuantArgs, kTfcDefaultSet | kTfcPreHloSet, kTfcF32},
-    {"tf.FakeQuantWithMinMaxVars", lowerFakeQuantVars, kTfcDefaultSet | kTfcPreHloSet, kTfcF32},
+const TfcPattern tfcQuantizationDecompositions[] = {
+    TFC_PATTERN(tf_Dequantize, lowerDequantize, kTfcDefaultSet | kTfcFaithfulSet,
+                kTfcF32 | kTfcBF16),
+    TFC_PATTERN(tf_FakeQuantWithMinMaxArgs, lowerFakeQuantArgs, kTfcDefaultSet | kTfcPreHloSet,
+                kTfcF32),
+    TFC_PATTERN(tf_FakeQuantWithMinMaxVars, lowerFakeQuantVars, kTfcDefaultSet | kTfcPreHloSet,
+                kTfcF32),
     {0}};

@@ -1,19 +1,21 @@
 // Decomposes composite ops into the very ops that TensorFlow's test pass gives.
 #include "lowering.h"
 
+enum { kDecomposedCount };
+
 typedef struct {
   bool defaultPatterns, preHloPatterns;
 } Options;
 
 static bool lowerLikeTensorFlow(TfcRun *run, MlirOperation function) {
   const Options *options = run->options;
-  TfcLowering lowering = {run, (options->defaultPatterns ? kTfcDefaultSet : 0) |
-                                   (options->preHloPatterns ? kTfcPreHloSet : 0)};
-  // In program order, each op sees the constants that those before it became.
-  TFC_FOR_EACH (op, tfcCollect(run, function, NULL))
-    if (!tfcFoldAway(&lowering, op)) run->counts[0] += tfcDecompose(&lowering, op);
-  tfcFinishLowering(&lowering);
-  tfcRewriteGreedily(run, function, NULL);
+  TfcLowering lowering = {(options->defaultPatterns ? kTfcDefaultSet : 0) |
+                          (options->preHloPatterns ? kTfcPreHloSet : 0)};
+  TfcRewriter rewriter = {run, .chooses = tfcChoosesDecomposition, .data = &lowering,
+                          .foldsEveryOp = true, .dropsPlacement = true};
+  tfcApplyPatterns(&rewriter, function);
+  run->counts[kDecomposedCount] += rewriter.rewritten;
+  tfcFoldGreedily(run, function);
   return true;
 }
 
@@ -43,6 +45,8 @@ const TfcPassDef tfcTestLowerTfPass = {
                                       "Decompose every op but Softmax and LogSoftmax"),
                            TFC_OPTION(Options, preHloPatterns, "pre-hlo-patterns", true,
                                       "Decompose the ops that have no direct counterpart in HLO")),
-    .statistics = TFC_STATISTICS({"decomposed", "Ops decomposed"}),
+    .statistics = TFC_STATISTICS([kDecomposedCount] = {"decomposed", "Ops decomposed"}),
+    .patterns = tfcDecompositions,
+    .dialects = TFC_NAMES(dialect_tf),
     .run = lowerLikeTensorFlow,
 };

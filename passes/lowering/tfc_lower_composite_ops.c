@@ -1,15 +1,25 @@
 // Decomposes composite ops into simpler ones that compute the same.
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 #include "lowering.h"
+
+enum { kDecomposedCount, kKeptCount };
 
 typedef struct {
   TfcTexts ops;
 } Options;
 
-static bool choose(TfcLowering *lowering, MlirOperation function, MlirStringRef name) {
-  TfcArena *arena = lowering->run->arena;
+static const TfcPattern *decompositionOf(TfcOpKind kind) {
+  for (const TfcPattern *const *table = tfcDecompositions; *table; ++table)
+    for (const TfcPattern *pattern = *table; pattern->op; ++pattern)
+      if (pattern->op == kind) return pattern;
+  return NULL;
+}
+
+static bool choose(TfcArena *arena, TfcLowering *lowering, MlirOperation function,
+                   MlirStringRef name) {
   tfcTextConsume(&name, "tf.");
-  const TfcDecomposition *row = tfcDecompositionOf(tfcTextConcat(arena, tfcText("tf."), name));
+  const TfcPattern *row =
+      decompositionOf(tfcOpKindNamed(tfcTextConcat(arena, tfcText("tf."), name)));
   if (row && row->sets & kTfcFaithfulSet) {
     tfcSetAdd(arena, &lowering->chosen, row);
     return true;
@@ -23,19 +33,21 @@ static bool isV1Graph(MlirOperation op) { return tfcIsGraph(op) && tfcHasV1Contr
 
 static bool lowerCompositeOps(TfcRun *run, MlirOperation function) {
   const Options *options = run->options;
-  TfcLowering lowering = {run, kTfcFaithfulSet};
+  TfcLowering lowering = {kTfcFaithfulSet};
   TFC_FOR_EACH (name, options->ops)
-    if (!choose(&lowering, function, name)) return false;
+    if (!choose(run->arena, &lowering, function, name)) return false;
+  TfcRewriter rewriter = {run, .chooses = tfcChoosesDecomposition, .data = &lowering};
   MlirOperation v1Graph = tfcFind(function, isV1Graph);
-  TFC_FOR_EACH (op, tfcCollect(run, function, NULL)) {
-    if (!tfcChosenDecomposition(&lowering, op)) continue;
-    if (v1Graph.ptr) {
+  if (v1Graph.ptr) {
+    bool hasAny = false;
+    TFC_FOR_EACH (op, tfcCollectAll(run, function)) hasAny |= tfcHasPatterns(&rewriter, op);
+    if (hasAny)
       tfcRemark(v1Graph, "has V1 control flow, so the composite ops of its function stay");
-      break;
-    }
-    ++run->counts[tfcDecompose(&lowering, op) ? 0 : 1];
+    return true;
   }
-  tfcFinishLowering(&lowering);
+  tfcApplyPatterns(&rewriter, function);
+  run->counts[kDecomposedCount] += rewriter.rewritten;
+  run->counts[kKeptCount] += rewriter.declined;
   return true;
 }
 
@@ -69,7 +81,11 @@ const TfcPassDef tfcLowerCompositeOpsPass = {
         "SoftmaxCrossEntropyWithLogits broadcasts its logits before the softmax."),
     .options = TFC_OPTIONS(TFC_OPTION(
         Options, ops, "ops", 0, "The ops to decompose, such as AddN,SeluGrad (default: all)")),
-    .statistics = TFC_STATISTICS({"decomposed", "Ops decomposed"},
-                                 {"kept", "Chosen ops whose types or operands did not allow it"}),
+    .statistics =
+        TFC_STATISTICS([kDecomposedCount] = {"decomposed", "Ops decomposed"},
+                       [kKeptCount] = {"kept",
+                                       "Chosen ops whose types or operands did not allow it"}),
+    .patterns = tfcDecompositions,
+    .dialects = TFC_NAMES(dialect_tf),
     .run = lowerCompositeOps,
 };

@@ -1,13 +1,15 @@
 // Rewrites BatchMatMul(x, y) as Einsum(x, y) with the equation "...mk,...kn->...mn".
 #include "adjoint.h"
-#include "dialect/tidy.h"
 #include "pass/pass.h"
+#include "pass/simplify.h"
+
+enum { kConvertedCount };
 
 // The elements that TensorFlow's Einsum kernel takes.
-enum { kEinsumElements = (kTfcFloats & ~kTfcF8) | kTfcComplex | kTfcI32 | kTfcI64 };
+enum { kEinsumElements = (kTfcFloats & ~kTfcSmallFloats) | kTfcComplex | kTfcI32 | kTfcI64 };
 
 static bool isConvertible(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.BatchMatMul", "tf.BatchMatMulV2") &&
+  return TFC_IS_ANY_OP(op, tf_BatchMatMul, tf_BatchMatMulV2) &&
          tfcHasElements(tfcDereference(tfcResultType(op, 0)), kEinsumElements) &&
          tfcRank(tfcOperandType(op, 0)) >= 2 && tfcRank(tfcOperandType(op, 1)) >= 2;
 }
@@ -19,16 +21,17 @@ static void convert(TfcRun *run, MlirOperation op) {
   MlirStringRef equation =
       tfcFormat(run->arena, "...%s,...%s->...mn", tfcIsAdjoint(op, 0) ? "km" : "mk",
                 tfcIsAdjoint(op, 1) ? "nk" : "kn");
-  MlirValue einsum = TFC_BUILD_VALUE(&builder, tfcResultType(op, 0), "tf.Einsum", TFC_VALUES(x, y),
-                                     .attrs = TFC_ATTRS({"equation", tfcMakeText(run, equation)}));
+  MlirValue einsum =
+      TFC_BUILD_VALUE(&builder, tfcResultType(op, 0), tf_Einsum, TFC_VALUES(x, y),
+                      .attrs = TFC_ATTRS({attr_equation, tfcMakeText(run, equation)}));
   tfcReplaceOp(run, op, TFC_VALUES(einsum));
 }
 
 static bool convertToEinsums(TfcRun *run, MlirOperation function) {
   TfcOps products = tfcCollectIf(run, function, isConvertible);
   TFC_FOR_EACH (op, products) convert(run, op);
-  run->counts[0] += products.count;
-  run->unchanged = !tfcTidy(run, function) && !products.count;
+  run->counts[kConvertedCount] += products.count;
+  run->unchanged = !tfcSimplify(run, function) && !products.count;
   return true;
 }
 
@@ -44,6 +47,8 @@ const TfcPassDef tfcBatchMatMulToEinsumPass = {
                   "A product stays if Einsum has no CPU kernel for its elements: i16 and the "
                   "unsigned integers.",
                   "The new ops keep the product's device."),
-    .statistics = TFC_STATISTICS({"converted", "Products rewritten as einsums"}),
+    .statistics =
+        TFC_STATISTICS([kConvertedCount] = {"converted", "Products rewritten as einsums"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = convertToEinsums,
 };

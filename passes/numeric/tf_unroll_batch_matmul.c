@@ -1,8 +1,8 @@
 // Cuts the operands of a batched product into matrices, multiplies those with one MatMul each, and
 // packs the results.
 #include "adjoint.h"
-#include "dialect/tidy.h"
 #include "pass/pass.h"
+#include "pass/simplify.h"
 
 enum { kUnrolled, kMatMuls };
 
@@ -18,7 +18,7 @@ typedef struct {
 } Product;
 
 static bool isBatchMatMul(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.BatchMatMul", "tf.BatchMatMulV2", "tf.BatchMatMulV3");
+  return TFC_IS_ANY_OP(op, tf_BatchMatMul, tf_BatchMatMulV2, tf_BatchMatMulV3);
 }
 
 static bool readOperand(TfcRun *run, MlirOperation op, intptr_t index, Matrices *matrices) {
@@ -70,7 +70,7 @@ static MlirValue reshape(TfcBuilder *builder, MlirValue value, TfcInts shape) {
   if (type.ptr == tfcTypeOf(value).ptr) return value;
   MlirValue sizes =
       tfcSharedConst(builder, tfcMakeIntVector(builder->run, tfcI64(builder->run), shape));
-  return TFC_BUILD_VALUE(builder, type, "tf.Reshape", TFC_VALUES(value, sizes));
+  return TFC_BUILD_VALUE(builder, type, tf_Reshape, TFC_VALUES(value, sizes));
 }
 
 // The matrices of an operand in row-major order, in the result's element type.
@@ -89,7 +89,7 @@ static TfcValues cutOperand(TfcBuilder *builder, const Product *product, intptr_
     TfcTypes types = TFC_SIZED(run->arena, TfcTypes, count);
     for (intptr_t i = 0; i < count; ++i) types.data[i] = pieceType;
     MlirValue axis = tfcSharedConst(builder, tfcMakeSplat(run, tfcScalarType(tfcI32(run)), 0));
-    pieces = tfcResults(run, TFC_BUILD(builder, "tf.Split", TFC_VALUES(axis, value), types));
+    pieces = tfcResults(run, TFC_BUILD(builder, tf_Split, TFC_VALUES(axis, value), types));
   }
   for (intptr_t i = 0; i < count; ++i)
     pieces.data[i] = reshape(builder, pieces.data[i], TFC_INTS(rows, columns));
@@ -115,15 +115,14 @@ static TfcValues multiplyMatrices(TfcBuilder *builder, const Product *product) {
   Matrices result = product->result;
   MlirType type = tfcTensorType(product->element, TFC_INTS(result.rows, result.columns));
   MlirAttribute no = tfcMakeBool(run, false);
-  TfcAttrs attrs = TFC_ATTRS({"grad_a", no}, {"grad_b", no},
-                             {"transpose_a", tfcMakeBool(run, tfcIsAdjoint(product->op, 0))},
-                             {"transpose_b", tfcMakeBool(run, tfcIsAdjoint(product->op, 1))});
+  TfcAttrs attrs = TFC_ATTRS({attr_grad_a, no}, {attr_grad_b, no},
+                             {attr_transpose_a, tfcMakeBool(run, tfcIsAdjoint(product->op, 0))},
+                             {attr_transpose_b, tfcMakeBool(run, tfcIsAdjoint(product->op, 1))});
   TfcValues products = TFC_SIZED(run->arena, TfcValues, tfcProduct(result.batch));
   for (intptr_t i = 0; i < products.count; ++i) {
     MlirValue x = xs.data[broadcastSource(product->operands[0].batch, result.batch, i)];
     MlirValue y = ys.data[broadcastSource(product->operands[1].batch, result.batch, i)];
-    products.data[i] =
-        TFC_BUILD_VALUE(builder, type, "tf.MatMul", TFC_VALUES(x, y), .attrs = attrs);
+    products.data[i] = TFC_BUILD_VALUE(builder, type, tf_MatMul, TFC_VALUES(x, y), .attrs = attrs);
   }
   run->counts[kMatMuls] += products.count;
   return products;
@@ -136,8 +135,8 @@ static MlirValue buildUnrolled(TfcBuilder *builder, const Product *product) {
   if (!result.batch.count) return products.data[0];
   MlirType type =
       tfcTensorType(product->element, TFC_INTS(products.count, result.rows, result.columns));
-  MlirValue packed = TFC_BUILD_VALUE(builder, type, "tf.Pack", products,
-                                     .attrs = TFC_ATTRS({"axis", tfcMakeI64(run, 0)}));
+  MlirValue packed = TFC_BUILD_VALUE(builder, type, tf_Pack, products,
+                                     .attrs = TFC_ATTRS({attr_axis, tfcMakeI64(run, 0)}));
   return reshape(builder, packed, shapeOf(run, result));
 }
 
@@ -148,7 +147,7 @@ static MlirValue buildEmpty(TfcBuilder *builder, const Product *product) {
 }
 
 static bool unrollProducts(TfcRun *run, MlirOperation function) {
-  run->unchanged = !tfcTidy(run, function);
+  run->unchanged = !tfcSimplify(run, function);
   TFC_FOR_EACH (op, tfcCollectIf(run, function, isBatchMatMul)) {
     Product product;
     if (!analyze(run, op, &product)) continue;
@@ -181,5 +180,6 @@ const TfcPassDef tfcUnrollBatchMatMulPass = {
         "The new ops keep the product's device."),
     .statistics = TFC_STATISTICS({"unrolled", "Batched products unrolled"},
                                  {"matmuls", "tf.MatMul ops made"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = unrollProducts,
 };

@@ -1,15 +1,15 @@
-// Removes the einsums from a model in any form: infers shapes, lowers, and tidies.
+// Removes the einsums from a model in any form: infers shapes, lowers, and simplifies.
 #include "analysis/unfetched.h"
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
-#include "dialect/tidy.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/break_up.h"
 #include "pass/merge_islands.h"
+#include "pass/simplify.h"
 #include "pass/untouched.h"
 #include "support/einsum_equation.h"
 #include "tf_einsum/tf_einsum.h"
 
-static bool isEinsum(MlirOperation op) { return tfcIsOp(op, "tf.Einsum"); }
+static bool isEinsum(MlirOperation op) { return tfcIsOp(op, tf_Einsum); }
 
 typedef struct {
   MlirOperation einsum;
@@ -22,7 +22,7 @@ static UnrankedOperands findUnrankedOperands(TfcRun *run, MlirOperation module) 
   UnrankedOperands found = {0};
   TFC_FOR_EACH (op, tfcCollectIf(run, module, isEinsum)) {
     TfcEinsumEquation equation;
-    if (tfcParseEinsum(run->arena, tfcStringAttr(op, "equation"), &equation) ||
+    if (tfcParseEinsum(run->arena, tfcStringAttr(op, attr_equation), &equation) ||
         equation.inputCount != tfcOperandCount(op))
       continue;
     for (intptr_t i = 0; i < equation.inputCount; ++i)
@@ -85,13 +85,13 @@ static bool inferShapes(TfcRun *run, MlirOperation module) {
 static bool inferAndLower(TfcRun *run, MlirOperation module) {
   if (!inferShapes(run, module)) return false;
   // An einsum that never runs says nothing about its operands.
-  tfcTidy(run, module);
+  tfcSimplify(run, module);
   if (shareRanks(run, module) && !inferShapes(run, module)) return false;
   if (!tfcLowerEinsums(run, module, (TfcEinsumOptions){.complete = true, .onlyTfConstants = true}))
     return false;
   // What is left makes a second run infer again, which must then find nothing new.
   if (tfcFind(module, isEinsum).ptr && !inferShapes(run, module)) return false;
-  tfcTidy(run, module);
+  tfcSimplify(run, module);
   return tfcRunPipeline(run, module, "cse");
 }
 
@@ -100,7 +100,7 @@ static void splitIslands(TfcRun *run, MlirOperation module, TfcOps functions,
                          const TfcMap *einsumLocations) {
   TfcOps graphs = {0};
   TFC_FOR_EACH (function, functions)
-    TFC_PUSH_ALL(run->arena, graphs, tfcCollect(run, function, "tf_executor.graph"));
+    TFC_PUSH_ALL(run->arena, graphs, tfcCollect(run, function, tf_executor_graph));
   if (!graphs.count) return;
   const TfcSideEffects *effects = tfcSideEffects(run, module);
   TFC_FOR_EACH (graph, graphs) tfcBreakUpIslands(run, effects, graph, kTfcForRuntime);
@@ -142,5 +142,7 @@ const TfcPassDef tfcLowerEinsumPass = {
         "constants are `tf.Const`. An einsum that remains gets a warning, an invalid one is an "
         "error, and a module without any gets a remark and stays as it is.",
     .statistics = TFC_EINSUM_STATISTICS,
+    .patterns = TFC_PATTERN_TABLES(tfcEinsumPatterns),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = lowerModel,
 };

@@ -1,8 +1,8 @@
 #include "batch_padding.h"
 
 #include "analysis/call_graph.h"
-#include "dialect/calls.h"
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
+#include "ops/flow/calls.h"
 
 // `rows` maps each value that has to have a certain number of rows to that number.
 static int64_t rowsOf(const TfcMap *rows, MlirValue value) {
@@ -17,8 +17,8 @@ static void demandRows(TfcRun *run, TfcMap *rows, MlirValue value, MlirValue of)
 
 // Hands the demands on an op's results, and those of its callee, back to what it takes.
 static void passBack(TfcRun *run, TfcMap *rows, MlirOperation op) {
-  bool copies = TFC_IS_ANY_OP(op, "tf.Identity", "tf.IdentityN", "tf.Cast", "tf.EnsureShape",
-                              "tf.TPUReplicatedInput", "tf.XlaSharding");
+  bool copies = TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN, tf_Cast, tf_EnsureShape,
+                              tf_TPUReplicatedInput, tf_XlaSharding);
   TFC_FOR_EACH_RESULT (result, op)
     demandRows(run, rows, copies ? tfcOperand(op, tfcValueIndex(result)) : tfcYieldedValue(result),
                result);
@@ -31,7 +31,7 @@ static void passBack(TfcRun *run, TfcMap *rows, MlirOperation op) {
 }
 
 static int64_t calleeRows(TfcRun *run, const TfcMap *rows, MlirOperation op) {
-  MlirOperation callee = tfcCallee(run, op, "f");
+  MlirOperation callee = tfcCallee(run, op, attr_f);
   if (!callee.ptr) return kTfcDynamic;
   TfcTypes parameters = tfcParameterTypes(run, callee);
   intptr_t batched = tfcOperandSpan(tfcOpDef(op), op, 0).count;
@@ -47,7 +47,7 @@ static int64_t calleeRows(TfcRun *run, const TfcMap *rows, MlirOperation op) {
 
 static bool pads(MlirOperation op) {
   MlirAttribute sizes =
-      tfcIsOp(op, "tf.BatchFunction") ? tfcAttr(op, "allowed_batch_sizes") : TFC_NO_ATTR;
+      tfcIsOp(op, tf_BatchFunction) ? tfcAttr(op, attr_allowed_batch_sizes) : TFC_NO_ATTR;
   return tfcIsArray(sizes) && mlirArrayAttrGetNumElements(sizes);
 }
 
@@ -57,7 +57,7 @@ TfcMap tfcFindPaddingBatchOps(TfcRun *run, MlirOperation root) {
   if (!ops.count) return found;
   TFC_FOR_EACH (module, tfcModules(run, root))
     TFC_FOR_EACH (node, tfcCallGraph(run, module)->calleesFirst)
-      TFC_FOR_EACH_REVERSED (op, tfcCollect(run, node->function, NULL)) passBack(run, &rows, op);
+      TFC_FOR_EACH_REVERSED (op, tfcCollectAll(run, node->function)) passBack(run, &rows, op);
   TFC_FOR_EACH (op, ops) {
     int64_t count = calleeRows(run, &rows, op);
     // An operand of that very size needs no padding.

@@ -1,6 +1,6 @@
 #include "bypass.h"
 
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
 
 MlirOperation tfcHolderOf(MlirOperation op) {
   MlirOperation parent = tfcParent(op);
@@ -38,7 +38,7 @@ bool tfcForwardOperand(TfcRun *run, MlirOperation op) {
   if (tfcBypass(run, op)) return true;
   if (!tfcCastCompatible(run, tfcTypeOf(value), type)) return false;
   TfcBuilder builder = tfcInPlaceOf(run, op);
-  MlirValue copy = TFC_BUILD_VALUE(&builder, type, "tf.Identity", TFC_VALUES(value));
+  MlirValue copy = TFC_BUILD_VALUE(&builder, type, tf_Identity, TFC_VALUES(value));
   tfcReplaceOp(run, op, TFC_VALUES(copy));
   return true;
 }

@@ -1,7 +1,7 @@
 #include "cpu_support.h"
 
 #include "analysis/call_graph.h"
-#include "dialect/op_def.h"
+#include "table/op_def.h"
 
 // By name, since TensorFlow's compiler makes more of them than its registry lists.
 bool tfcNeedsTpu(MlirOperation op) {
@@ -18,15 +18,15 @@ bool tfcNeedsTpu(MlirOperation op) {
                                       "XlaSendFromHost",
                                       "CrossReplicaSum",
                                       "CollectivePermute"};
-  if (!tfcInDialect(op, "tf")) return false;
+  if (!tfcInDialect(op, dialect_tf)) return false;
   const char *name = tfcOpName(op).data; // Interned, so it ends in NUL.
   for (intptr_t i = 0; i < TFC_COUNT_OF(words); ++i)
     if (strstr(name, words[i])) return true;
-  return tfcIsOp(op, "tf.AllToAll");
+  return tfcIsOp(op, tf_AllToAll);
 }
 
 static bool mustCompile(MlirOperation op) {
-  return tfcBoolAttr(op, tfcIsFunction(op) ? "tf._XlaMustCompile" : "_XlaMustCompile", false);
+  return tfcBoolAttr(op, tfcIsFunction(op) ? mark_tf_XlaMustCompile : mark_XlaMustCompile);
 }
 
 static bool staysOnHost(const TfcCallEdge *edge) {
@@ -57,14 +57,14 @@ static void findCompiledFunctions(TfcRun *run, MlirOperation module, TfcMap *com
 }
 
 static bool isCompiled(const TfcMap *compiled, MlirOperation op) {
-  const TfcMapEntry *entry = tfcMapFind(compiled, tfcEnclosing(op, "func.func").ptr);
+  const TfcMapEntry *entry = tfcMapFind(compiled, tfcEnclosing(op, func_func).ptr);
   return mustCompile(op) || (entry && entry->number);
 }
 
 // A module that lists no platform runs on any.
 static bool isForOtherPlatforms(TfcRun *run, MlirOperation op) {
-  if (!tfcIsOp(op, "tf.XlaCallModule")) return false;
-  TfcAttrValues platforms = tfcAsArray(run, tfcAttr(op, "platforms"));
+  if (!tfcIsOp(op, tf_XlaCallModule)) return false;
+  TfcAttrValues platforms = tfcAsArray(run, tfcAttr(op, attr_platforms));
   TFC_FOR_EACH (platform, platforms)
     if (tfcTextIs(tfcAsString(platform), "CPU")) return false;
   return platforms.count;
@@ -74,7 +74,7 @@ static const char *whyNotOnCpu(TfcRun *run, const TfcMap *compiled, MlirOperatio
   if (tfcNeedsTpu(op)) return "still needs a TPU";
   if (isForOtherPlatforms(run, op))
     return tfcFormat(run->arena, "was made for %s alone, and does not run on a CPU",
-                     tfcAttrText(run, tfcAttr(op, "platforms")))
+                     tfcAttrText(run, tfcAttr(op, attr_platforms)))
         .data;
   if (tfcHasTrait(op, kTfcOpLacksCpuKernel) && !isCompiled(compiled, op))
     return "has no CPU kernel, and is not in code that XLA compiles";
@@ -85,7 +85,7 @@ int64_t tfcWarnOfNonCpuOps(TfcRun *run, MlirOperation module) {
   TfcMap compiled = {0};
   TFC_FOR_EACH (nested, tfcModules(run, module)) findCompiledFunctions(run, nested, &compiled);
   int64_t count = 0;
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, module)) {
     const char *reason = whyNotOnCpu(run, &compiled, op);
     if (!reason) continue;
     tfcWarning(op, "'%.*s' %s", TFC_FMT(tfcOpName(op)), reason);

@@ -2,19 +2,21 @@
 #include "pass/pass.h"
 
 #include "cpu_support.h"
-#include "dialect/tidy.h"
+#include "pass/simplify.h"
 #include "tpu_ops.h"
+
+enum { kCallsCount, kTpuOpsRemovedCount, kIdentitiesCount, kTpuOpsLeftCount };
 
 static bool convertTpuModelToCpu(TfcRun *run, MlirOperation module) {
   if (!tfcCheckTpuOps(run, module)) return false;
   TfcUnwrapped done = {0};
   tfcUnwrapTpuOps(run, module, kTfcWarnOfLostPadding, &done);
-  bool tidied = tfcTidy(run, module);
-  run->counts[0] += done.calls;
-  run->counts[1] += done.tpuOps;
-  run->counts[2] += done.identities;
-  run->counts[3] += tfcWarnOfNonCpuOps(run, module);
-  run->unchanged = !(tidied || done.calls || done.tpuOps || done.identities || done.marks);
+  bool simplified = tfcSimplify(run, module);
+  run->counts[kCallsCount] += done.calls;
+  run->counts[kTpuOpsRemovedCount] += done.tpuOps;
+  run->counts[kIdentitiesCount] += done.identities;
+  run->counts[kTpuOpsLeftCount] += tfcWarnOfNonCpuOps(run, module);
+  run->unchanged = !(simplified || done.calls || done.tpuOps || done.identities || done.marks);
   return true;
 }
 
@@ -38,8 +40,11 @@ const TfcPassDef tfcConvertTpuModelToCpuPass = {
         "A warning names each op that a CPU cannot run, and each `tf.BatchFunction` whose callee "
         "relied on its padding.",
         "A `tf.Identity` stays if it reads a reference or makes a type more precise."),
-    .statistics = TFC_STATISTICS(
-        {"calls", "TPU and batch calls made plain"}, {"tpu-ops-removed", "Other TPU ops removed"},
-        {"identities", "Identities bypassed"}, {"tpu-ops-left", "Ops that a CPU cannot run"}),
+    .statistics =
+        TFC_STATISTICS([kCallsCount] = {"calls", "TPU and batch calls made plain"},
+                       [kTpuOpsRemovedCount] = {"tpu-ops-removed", "Other TPU ops removed"},
+                       [kIdentitiesCount] = {"identities", "Identities bypassed"},
+                       [kTpuOpsLeftCount] = {"tpu-ops-left", "Ops that a CPU cannot run"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = convertTpuModelToCpu,
 };

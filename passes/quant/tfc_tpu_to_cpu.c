@@ -23,13 +23,13 @@ static bool isTpuDevice(MlirStringRef text) {
 
 static bool isTpuAttr(TfcAttr attr) {
   MlirStringRef name = tfcText(attr.name);
-  if (tfcTextIsAny(name, TFC_NAMES("device", "tf.device", "_xla_compile_device_type")))
+  if (tfcTextIsAny(name, TFC_NAMES(mark_device, mark_tf_device, mark_xla_compile_device_type)))
     return isTpuDevice(tfcAsString(attr.value));
   tfcTextConsume(&name, "tf.");
   return tfcTextStartsWith(name, "_tpu_") ||
-         tfcTextIsAny(name, TFC_NAMES("_replication_info", "_pivot_for_cluster", "_XlaSharding",
-                                      "_XlaShardingV2", "_xla_outside_compilation",
-                                      "_embedding_pipelining", "mhlo.sharding"));
+         tfcTextIsAny(name, TFC_NAMES(mark_replication_info, mark_pivot_for_cluster, "_XlaSharding",
+                                      "_XlaShardingV2", mark_xla_outside_compilation,
+                                      mark_embedding_pipelining, "mhlo.sharding"));
 }
 
 static TfcAttrs withoutTpuAttrs(TfcRun *run, TfcAttrs attrs) {
@@ -47,19 +47,19 @@ static bool hasTpuAttr(TfcRun *run, MlirOperation op) {
 
 // Sharding hints, and the start and end of a TPU system whose topology nothing reads.
 static bool isTpuSetup(MlirOperation op) {
-  if (tfcIsOp(op, "tf.XlaSharding")) return true;
-  return TFC_IS_ANY_OP(op, "tf.ConfigureDistributedTPU", "tf.ShutdownDistributedTPU") &&
+  if (tfcIsOp(op, tf_XlaSharding)) return true;
+  return TFC_IS_ANY_OP(op, tf_ConfigureDistributedTPU, tf_ShutdownDistributedTPU) &&
          !tfcRegionCount(op) && !(tfcResultCount(op) && tfcIsUsed(tfcResult(tfcHolderOf(op), 0)));
 }
 
 static bool mentionsTpu(TfcRun *run, MlirOperation module) {
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL))
+  TFC_FOR_EACH (op, tfcCollectAll(run, module))
     if (tfcNeedsTpu(op) || isTpuSetup(op) || hasTpuAttr(run, op)) return true;
   return false;
 }
 
 static bool removeTpuSetup(TfcRun *run, MlirOperation op) {
-  return tfcIsOp(op, "tf.XlaSharding") ? tfcForwardOperand(run, op) : tfcDropOp(run, op);
+  return tfcIsOp(op, tf_XlaSharding) ? tfcForwardOperand(run, op) : tfcDropOp(run, op);
 }
 
 static int64_t stripSignature(TfcRun *run, MlirOperation function, const char *name) {
@@ -80,17 +80,17 @@ static int64_t stripTpuAttrs(TfcRun *run, MlirOperation op) {
   TFC_FOR_EACH (attr, tfcAttrs(run, op)) {
     if (!isTpuAttr(attr)) continue;
     // A launch cannot do without a device.
-    bool isRequired = !strcmp(attr.name, "device") && tfcDeclaresAttr(tfcOpDef(op), "device");
+    bool isRequired = !strcmp(attr.name, mark_device) && tfcDeclaresAttr(tfcOpDef(op), mark_device);
     tfcSetAttr(run, op, attr.name, isRequired ? tfcMakeString(run, "/device:CPU:0") : TFC_NO_ATTR);
     ++count;
   }
   if (!tfcIsFunction(op)) return count;
-  return count + stripSignature(run, op, "arg_attrs") + stripSignature(run, op, "res_attrs");
+  return count + stripSignature(run, op, attr_arg_attrs) + stripSignature(run, op, attr_res_attrs);
 }
 
 // The devices of a module are a list of names, or the keys of a dictionary.
 static int64_t stripDeviceList(TfcRun *run, MlirOperation module) {
-  MlirAttribute before = tfcAttr(module, "tf.devices");
+  MlirAttribute before = tfcAttr(module, mark_tf_devices);
   TfcAttrValues names = {0};
   TfcAttrs entries = {0};
   TFC_FOR_EACH (name, tfcAsArray(run, before))
@@ -100,7 +100,7 @@ static int64_t stripDeviceList(TfcRun *run, MlirOperation module) {
   int64_t count = tfcAsArray(run, before).count + tfcAsDictionary(run, before).count - names.count -
                   entries.count;
   if (count)
-    tfcSetAttr(run, module, "tf.devices",
+    tfcSetAttr(run, module, mark_tf_devices,
                tfcIsArray(before) ? tfcMakeArray(run, names) : tfcMakeDictionary(run, entries));
   return count;
 }
@@ -110,7 +110,7 @@ static bool leaveTpu(TfcRun *run, MlirOperation module, bool *changed) {
   if (!tfcCheckTpuOps(run, module)) return false;
   TFC_FOR_EACH (op, tfcCollectIf(run, module, isTpuSetup)) done.tpuOps += removeTpuSetup(run, op);
   tfcUnwrapTpuOps(run, module, kTfcKeepPadding, &done);
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) done.marks += stripTpuAttrs(run, op);
+  TFC_FOR_EACH (op, tfcCollectAll(run, module)) done.marks += stripTpuAttrs(run, op);
   done.marks += stripTpuAttrs(run, module) + stripDeviceList(run, module);
   run->counts[kTpuOpsRemoved] += done.calls + done.tpuOps;
   run->counts[kAttrsRemoved] += done.marks;
@@ -151,5 +151,6 @@ const TfcPassDef tfcTpuToCpuPass = {
                                  {"attributes", "TPU attributes and devices removed"},
                                  {"bf16-ops", "Ops converted from bf16 to f32"},
                                  {"tpu-ops-left", "Ops that a CPU cannot run"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = convertToCpu,
 };

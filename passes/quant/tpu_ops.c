@@ -3,19 +3,18 @@
 #include "analysis/side_effects.h"
 #include "batch_padding.h"
 #include "bypass.h"
-#include "dialect/calls.h"
+#include "ops/flow/calls.h"
 
 static bool isWrappingCall(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.TPUPartitionedCall", "tf.BatchFunction");
+  return TFC_IS_ANY_OP(op, tf_TPUPartitionedCall, tf_BatchFunction);
 }
 
 static bool isBookkeeping(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.TPUReplicateMetadata", "tf.TPUCompilationResult",
-                       "tf.TPUOrdinalSelector");
+  return TFC_IS_ANY_OP(op, tf_TPUReplicateMetadata, tf_TPUCompilationResult, tf_TPUOrdinalSelector);
 }
 
 static bool isReplicaBoundary(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput");
+  return TFC_IS_ANY_OP(op, tf_TPUReplicatedInput, tf_TPUReplicatedOutput);
 }
 
 static bool checkOneReplica(MlirOperation op, int64_t replicas) {
@@ -35,14 +34,14 @@ static bool checkCall(TfcRun *run, MlirOperation call) {
 
 static bool check(TfcRun *run, MlirOperation op) {
   if (isWrappingCall(op)) return checkCall(run, op);
-  if (tfcIsOp(op, "tf.TPUReplicateMetadata"))
-    return checkOneReplica(op, tfcIntAttr(op, "num_replicas", 1));
+  if (tfcIsOp(op, tf_TPUReplicateMetadata))
+    return checkOneReplica(op, tfcIntAttr(op, attr_num_replicas));
   return !isReplicaBoundary(op) ||
          (checkOneReplica(op, tfcOperandCount(op)) && checkOneReplica(op, tfcResultCount(op)));
 }
 
 bool tfcCheckTpuOps(TfcRun *run, MlirOperation module) {
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL))
+  TFC_FOR_EACH (op, tfcCollectAll(run, module))
     if (!check(run, op)) return false;
   return true;
 }
@@ -50,8 +49,8 @@ bool tfcCheckTpuOps(TfcRun *run, MlirOperation module) {
 // The callee's, where they describe the same values and no island has to agree with them.
 static TfcTypes callResultTypes(TfcRun *run, MlirOperation call) {
   TfcTypes own = tfcResultTypes(run, call);
-  if (tfcIsOp(call, "tf.BatchFunction") || tfcHolderOf(call).ptr != call.ptr) return own;
-  TfcTypes declared = tfcReturnTypes(run, tfcCallee(run, call, "f"));
+  if (tfcIsOp(call, tf_BatchFunction) || tfcHolderOf(call).ptr != call.ptr) return own;
+  TfcTypes declared = tfcReturnTypes(run, tfcCallee(run, call, attr_f));
   for (intptr_t i = 0; declared.count == own.count && i < own.count; ++i)
     if (tfcCastCompatible(run, own.data[i], declared.data[i])) own.data[i] = declared.data[i];
   return own;
@@ -62,8 +61,8 @@ static MlirOperation makePlainCall(TfcRun *run, MlirOperation op) {
   TfcValues operands = tfcOperands(run, op);
   TfcBuilder builder = tfcBefore(run, op);
   MlirAttribute none = tfcMakeArray(run, (TfcAttrValues){0});
-  TfcAttrs emptyLists = TFC_ATTRS({"arg_attrs", none}, {"res_attrs", none});
-  if (tfcIsOp(op, "tf.BatchFunction")) builder.inherited = emptyLists;
+  TfcAttrs emptyLists = TFC_ATTRS({attr_arg_attrs, none}, {attr_res_attrs, none});
+  if (tfcIsOp(op, tf_BatchFunction)) builder.inherited = emptyLists;
   MlirOperation call = tfcBuildPartitionedCall(&builder, false, callee.symbol,
                                                TFC_SLICE(operands, 0, callee.arguments.count),
                                                callResultTypes(run, op));
@@ -76,12 +75,12 @@ static void markStatefulCalls(TfcRun *run, TfcOps calls) {
   TfcMap effectsByModule = {0};
   TfcOps stateful = {0};
   TFC_FOR_EACH (call, calls)
-    if (!tfcIsPureInItsModule(run, &effectsByModule, tfcCallee(run, call, "f")))
+    if (!tfcIsPureInItsModule(run, &effectsByModule, tfcCallee(run, call, attr_f)))
       TFC_PUSH(run->arena, stateful, call);
   TFC_FOR_EACH (call, stateful) {
     TfcBuilder builder = tfcBefore(run, call);
     MlirOperation replacement =
-        TFC_BUILD(&builder, "tf.StatefulPartitionedCall", tfcOperands(run, call),
+        TFC_BUILD(&builder, tf_StatefulPartitionedCall, tfcOperands(run, call),
                   tfcResultTypes(run, call), tfcAttrs(run, call));
     tfcReplaceOp(run, call, tfcResults(run, replacement));
   }
@@ -105,21 +104,21 @@ bool tfcDropOp(TfcRun *run, MlirOperation op) {
   TfcBuilder builder = tfcBefore(run, op);
   MlirType type = tfcResultType(op, 0);
   if (!type.ptr) {
-    TFC_BUILD(&builder, "tf.NoOp");
+    TFC_BUILD(&builder, tf_NoOp);
     tfcErase(run, op);
     return true;
   }
   MlirAttribute value = tfcIsTensor(type) ? neutralValue(run, type) : TFC_NO_ATTR;
   if (!value.ptr || tfcResultCount(op) > 1) return false;
   MlirValue constant =
-      TFC_BUILD_VALUE(&builder, type, "tf.Const", .attrs = TFC_ATTRS({"value", value}));
+      TFC_BUILD_VALUE(&builder, type, tf_Const, .attrs = TFC_ATTRS({attr_value, value}));
   tfcReplaceOp(run, op, TFC_VALUES(constant));
   return true;
 }
 
 static bool feedsOnlyTfOps(MlirOperation op) {
   TFC_FOR_EACH_USE (use, tfcResult(op, 0))
-    if (!tfcInDialect(tfcUser(use), "tf") || tfcShimIsTerminator(tfcUser(use))) return false;
+    if (!tfcInDialect(tfcUser(use), dialect_tf) || tfcShimIsTerminator(tfcUser(use))) return false;
   return true;
 }
 
@@ -134,7 +133,7 @@ static bool becomesPlainCall(MlirOperation op, const TfcMap *padders, TfcPadding
 
 void tfcUnwrapTpuOps(TfcRun *run, MlirOperation module, TfcPadding padding, TfcUnwrapped *done) {
   TfcMap padders = tfcFindPaddingBatchOps(run, module);
-  TfcOps ops = tfcCollect(run, module, NULL);
+  TfcOps ops = tfcCollectAll(run, module);
   TfcOps calls = {0}, bookkeeping = {0}, boundaries = {0};
   TFC_FOR_EACH (op, ops) {
     if (becomesPlainCall(op, &padders, padding)) TFC_PUSH(run->arena, calls, op);
@@ -142,15 +141,15 @@ void tfcUnwrapTpuOps(TfcRun *run, MlirOperation module, TfcPadding padding, TfcU
     else if (isReplicaBoundary(op)) TFC_PUSH(run->arena, boundaries, op);
   }
   TFC_FOR_EACH (op, ops) {
-    if (!tfcHasAttr(op, "_tpu_replicate")) continue;
-    tfcRemoveAttr(run, op, "_tpu_replicate");
+    if (!tfcHasAttr(op, mark_tpu_replicate)) continue;
+    tfcRemoveAttr(run, op, mark_tpu_replicate);
     ++done->marks;
   }
   for (intptr_t i = 0; i < calls.count; ++i) calls.data[i] = makePlainCall(run, calls.data[i]);
   // Users first, since an island may be needed only for the control edge of a later one.
   TFC_FOR_EACH_REVERSED (op, bookkeeping) done->tpuOps += tfcDropOp(run, op);
   TFC_FOR_EACH (op, boundaries) done->tpuOps += tfcForwardOperand(run, op);
-  TFC_FOR_EACH (op, tfcCollect(run, module, "tf.Identity"))
+  TFC_FOR_EACH (op, tfcCollect(run, module, tf_Identity))
     done->identities += feedsOnlyTfOps(op) && tfcBypass(run, op);
   markStatefulCalls(run, calls);
   done->calls += calls.count;

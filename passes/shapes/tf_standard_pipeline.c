@@ -1,7 +1,9 @@
-// The usual clean-up of an imported model: from graphs to tidy functional IR with shapes.
+// The usual clean-up of an imported model: from graphs to simplified functional IR with shapes.
 #include "analysis/side_effects.h"
-#include "dialect/calls.h"
+#include "ops/flow/calls.h"
 #include "pass/pass.h"
+
+enum { kCallsCount };
 
 typedef struct {
   bool inlines, formsClusters, propagatesStablehlo;
@@ -16,8 +18,7 @@ static bool callsOnlyPureFunctions(TfcRun *run, const TfcSideEffects *effects, M
 }
 
 static bool isCallOrBranch(MlirOperation op) {
-  return tfcIsPartitionedCall(op) ||
-         TFC_IS_ANY_OP(op, "func.call", "tf.LegacyCall", "tf.If", "tf.Case");
+  return tfcIsPartitionedCall(op) || TFC_IS_ANY_OP(op, func_call, tf_LegacyCall, tf_If, tf_Case);
 }
 
 static bool isUnusedCall(MlirOperation op) { return isCallOrBranch(op) && !tfcAnyResultUsed(op); }
@@ -31,11 +32,11 @@ static bool isPlainPureOp(TfcRun *run, MlirOperation op) {
 static void eraseUnusedPureCalls(TfcRun *run, MlirOperation module) {
   if (!tfcFind(module, isUnusedCall).ptr) return;
   const TfcSideEffects *effects = tfcUnorderedSideEffects(run, module);
-  TFC_FOR_EACH_REVERSED (op, tfcCollect(run, module, NULL)) {
+  TFC_FOR_EACH_REVERSED (op, tfcCollectAll(run, module)) {
     if (tfcAnyResultUsed(op) || tfcModuleOf(op).ptr != module.ptr) continue;
     bool isCall = isCallOrBranch(op);
     if (isCall ? !callsOnlyPureFunctions(run, effects, op) : !isPlainPureOp(run, op)) continue;
-    run->counts[0] += isCall;
+    run->counts[kCallsCount] += isCall;
     tfcErase(run, op);
   }
 }
@@ -60,7 +61,7 @@ static bool runStandardPipeline(TfcRun *run, MlirOperation module) {
 const TfcPassDef tfcStandardPipelinePass = {
     .name = "tf-standard-pipeline",
     .anchor = "builtin.module",
-    .summary = "Prune and dissolve graphs, infer shapes, and tidy up",
+    .summary = "Prune and dissolve graphs, infer shapes, and simplify",
     .description =
         "Runs `tf-executor-graph-pruning`, `tf-executor-island-coarsening` and `canonicalize`, "
         "which leaves no graph unless it has V1 control flow; then `tf-device-cluster-formation` "
@@ -76,6 +77,7 @@ const TfcPassDef tfcStandardPipelinePass = {
                                "Group the ops of each device into a tf_device.launch"),
                     TFC_OPTION(Options, propagatesStablehlo, "enable-stablehlo-shape-propagation",
                                false, "Accepted for compatibility, and has no effect")),
-    .statistics = TFC_STATISTICS({"calls", "Unused calls removed"}),
+    .statistics = TFC_STATISTICS([kCallsCount] = {"calls", "Unused calls removed"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device),
     .run = runStandardPipeline,
 };

@@ -1,14 +1,17 @@
 // Turns the variables that a function opens by name into parameters.
-#include "dialect/effects.h"
-#include "dialect/model_form.h"
-#include "dialect/saved_model.h"
+#include "dialect/tf_executor/model_form.h"
+#include "dialect/tf_saved_model/saved_model.h"
+#include "ir/effects.h"
 #include "pass/pass.h"
 
-static MlirAttribute nameOf(MlirOperation handle) { return tfcAttr(handle, "shared_name"); }
+enum { kParametersCount };
+
+static MlirAttribute nameOf(MlirOperation handle) { return tfcAttr(handle, attr_shared_name); }
 
 // Without a name it is a variable of its own, which nobody else could supply.
 static bool isPromotable(MlirOperation op) {
-  if (!tfcIsOp(op, "tf.VarHandleOp") || !tfcBoolAttr(op, "_is_initialized", true)) return false;
+  if (!tfcIsOp(op, tf_VarHandleOp) || !tfcAsBool(tfcAttr(op, mark_is_initialized), true))
+    return false;
   MlirStringRef name = tfcAsString(nameOf(op));
   return name.length && !tfcTextIs(name, TFC_ANONYMOUS_NAME);
 }
@@ -23,8 +26,8 @@ static TfcOps promotableHandles(TfcRun *run, MlirOperation function) {
 // An initializer is listed, not called: whoever loads the model supplies its parameters.
 static TfcMap findReferencedSymbols(TfcRun *run, MlirOperation module) {
   TfcMap referenced = {0};
-  TFC_FOR_EACH (user, tfcCollect(run, module, NULL))
-    if (!tfcIsOp(user, "tf_saved_model.session_initializer"))
+  TFC_FOR_EACH (user, tfcCollectAll(run, module))
+    if (!tfcIsOp(user, tf_saved_model_session_initializer))
       TFC_FOR_EACH (reference, tfcSymbolRefs(run, user))
         tfcSetAdd(run->arena, &referenced, tfcResolve(run, user, reference).ptr);
   return referenced;
@@ -46,7 +49,7 @@ static MlirOperation firstOfName(TfcRun *run, TfcMap *firsts, MlirOperation hand
 
 // Only the name is left of a variable, so it has to tell them apart in the whole module.
 static bool checkSameVariable(MlirOperation handle, MlirOperation first) {
-  for (const char *const *part = TFC_NAMES("container", "device"); *part; ++part)
+  for (const char *const *part = TFC_NAMES("container", mark_device); *part; ++part)
     if (!tfcTextEqual(tfcStringAttr(handle, *part), tfcStringAttr(first, *part)))
       return tfcErrorWithNote(handle, first, "the other variable is here",
                               "two variables are named '%.*s': they differ in their %s",
@@ -65,25 +68,25 @@ static bool checkHandles(TfcRun *run, MlirOperation function, TfcMap *firstsInMo
                               TFC_FMT(tfcAsString(nameOf(handle))));
   }
   return !firsts.entries.count || !tfcIsExported(function) ||
-         tfcHasAttr(tfcParent(function), "tf_saved_model.under_construction") ||
+         tfcHasAttr(tfcParent(function), mark_tf_saved_model_under_construction) ||
          tfcError(function, "an exported function can take variables by name only in a module "
                             "with 'tf_saved_model.under_construction'");
 }
 
 static void extendInputShapes(TfcRun *run, MlirOperation function, intptr_t oldCount,
                               intptr_t newCount) {
-  MlirAttribute old = tfcAttr(function, "tf._input_shapes");
+  MlirAttribute old = tfcAttr(function, mark_tf_input_shapes);
   TfcAttrValues shapes = tfcAsArray(run, old);
   if (!tfcIsArray(old) || shapes.count != oldCount) return;
   MlirAttribute unknown = mlirAttributeParseGet(run->context, tfcText("#tf_type.shape<*>"));
   while (shapes.count < newCount) TFC_PUSH(run->arena, shapes, unknown);
-  tfcSetAttr(run, function, "tf._input_shapes", tfcMakeArray(run, shapes));
+  tfcSetAttr(run, function, mark_tf_input_shapes, tfcMakeArray(run, shapes));
 }
 
 static void promoteHandles(TfcRun *run, MlirOperation function) {
   MlirBlock body = tfcBody(function, 0);
   intptr_t oldCount = tfcArgumentCount(body);
-  TfcAttrValues attrs = tfcAsArray(run, tfcAttr(function, "arg_attrs"));
+  TfcAttrValues attrs = tfcAsArray(run, tfcAttr(function, attr_arg_attrs));
   while (attrs.count < oldCount) TFC_PUSH(run->arena, attrs, tfcMakeDictionary(run, (TfcAttrs){0}));
   TfcMap parameters = {0};
   TFC_FOR_EACH (handle, promotableHandles(run, function)) {
@@ -92,16 +95,16 @@ static void promoteHandles(TfcRun *run, MlirOperation function) {
     if (!parameter.ptr) {
       parameter = mlirBlockAddArgument(body, tfcResultType(handle, 0), tfcLocation(handle));
       tfcMapSet(run->arena, &parameters, name.ptr, parameter.ptr);
-      TFC_PUSH(run->arena, attrs, tfcMakeDictionary(run, TFC_ATTRS({"tf.resource_name", name})));
+      TFC_PUSH(run->arena, attrs, tfcMakeDictionary(run, TFC_ATTRS({mark_tf_resource_name, name})));
     }
     tfcReplaceOpCasting(run, handle, TFC_VALUES(parameter));
   }
   if (attrs.count == oldCount) return;
   tfcSetSignature(run, function, tfcTypesOf(run, tfcArguments(run, body)),
                   tfcReturnTypes(run, function));
-  tfcSetAttr(run, function, "arg_attrs", tfcMakeArray(run, attrs));
+  tfcSetAttr(run, function, attr_arg_attrs, tfcMakeArray(run, attrs));
   extendInputShapes(run, function, oldCount, attrs.count);
-  run->counts[0] += attrs.count - oldCount;
+  run->counts[kParametersCount] += attrs.count - oldCount;
 }
 
 static bool promoteVarHandles(TfcRun *run, MlirOperation module) {
@@ -136,6 +139,7 @@ const TfcPassDef tfcPromoteVarHandlesToArgsPass = {
         "An anonymous or unnamed handle stays, since no caller could supply it.",
         "Users that need another type than that of the variable's first handle get a `tf.Cast`.",
         "`tf._input_shapes` gets entries for the new parameters."),
-    .statistics = TFC_STATISTICS({"parameters", "Parameters added"}),
+    .statistics = TFC_STATISTICS([kParametersCount] = {"parameters", "Parameters added"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = promoteVarHandles,
 };

@@ -1,6 +1,8 @@
 // Rewrites Identity(VariableV2) as ReadVariableOp(VarHandleOp).
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/model_form.h"
 #include "pass/pass.h"
+
+enum { kVariablesCount };
 
 typedef struct {
   MlirOperation op;
@@ -13,12 +15,12 @@ typedef TFC_VECTOR(Variable) Variables;
 static Variables findVariables(TfcRun *run, MlirOperation function) {
   Variables variables = {0};
   TfcMap positions = {0};
-  TFC_FOR_EACH (op, tfcCollect(run, function, "tf.VariableV2")) {
+  TFC_FOR_EACH (op, tfcCollect(run, function, tf_VariableV2)) {
     tfcSetAdd(run->arena, &positions, tfcResult(op, 0).ptr);
     TFC_PUSH(run->arena, variables, (Variable){op});
   }
   if (!variables.count) return variables;
-  TFC_FOR_EACH (user, tfcCollect(run, function, NULL))
+  TFC_FOR_EACH (user, tfcCollectAll(run, function))
     TFC_FOR_EACH_OPERAND (operand, user) {
       intptr_t position = tfcMapIndex(&positions, operand.ptr);
       if (position >= 0) TFC_PUSH(run->arena, variables.data[position].users, user);
@@ -28,7 +30,7 @@ static Variables findVariables(TfcRun *run, MlirOperation function) {
 
 static bool checkOnlyRead(TfcRun *run, const Variable *variable) {
   TFC_FOR_EACH (user, variable->users) {
-    if (!tfcIsOp(user, "tf.Identity"))
+    if (!tfcIsOp(user, tf_Identity))
       return tfcOpError(variable->op, "expects all users to be 'tf.Identity', but got user %.*s",
                         TFC_FMT(tfcOpName(user)));
     // The variable could be written through it.
@@ -42,10 +44,10 @@ static bool checkOnlyRead(TfcRun *run, const Variable *variable) {
 
 static bool findName(TfcRun *run, Variable *variable) {
   MlirOperation op = variable->op;
-  variable->name = tfcStringAttr(op, "shared_name");
+  variable->name = tfcStringAttr(op, attr_shared_name);
   if (variable->name.length) return true;
-  MlirAttribute classes = tfcAttr(op, "_class");
-  if (!tfcIsArray(classes)) classes = tfcAttr(TFC_LAST(variable->users), "_class");
+  MlirAttribute classes = tfcAttr(op, mark_class);
+  if (!tfcIsArray(classes)) classes = tfcAttr(TFC_LAST(variable->users), mark_class);
   if (!tfcIsArray(classes)) return tfcOpError(op, "has no '_class' and 'shared_name' attributes");
   TFC_FOR_EACH (entry, tfcAsArray(run, classes)) {
     MlirStringRef name = tfcAsString(entry);
@@ -67,21 +69,21 @@ static MlirAttribute stringOrEmpty(TfcRun *run, MlirOperation op, const char *na
 
 static void readThroughHandle(TfcRun *run, const Variable *variable) {
   MlirOperation op = variable->op;
-  MlirType resource = tfcWithSubtypes(run, tfcDialectType(run, kTfcResource),
+  MlirType resource = tfcWithSubtypes(run, tfcTypeOfKind(run, kTfcResource),
                                       TFC_TYPES(tfcDereference(tfcResultType(op, 0))));
   TfcBuilder builder = tfcInPlaceOf(run, op);
   MlirValue handle =
-      TFC_BUILD_VALUE(&builder, tfcScalarType(resource), "tf.VarHandleOp",
-                      .attrs = TFC_ATTRS({"container", stringOrEmpty(run, op, "container")},
-                                         {"shared_name", tfcMakeText(run, variable->name)},
-                                         {"device", stringOrEmpty(run, op, "device")}));
+      TFC_BUILD_VALUE(&builder, tfcScalarType(resource), tf_VarHandleOp,
+                      .attrs = TFC_ATTRS({attr_container, stringOrEmpty(run, op, "container")},
+                                         {attr_shared_name, tfcMakeText(run, variable->name)},
+                                         {mark_device, stringOrEmpty(run, op, mark_device)}));
   TFC_FOR_EACH (user, variable->users) {
     builder = tfcInPlaceOf(run, user);
     MlirValue read =
-        TFC_BUILD_VALUE(&builder, tfcResultType(user, 0), "tf.ReadVariableOp", TFC_VALUES(handle));
+        TFC_BUILD_VALUE(&builder, tfcResultType(user, 0), tf_ReadVariableOp, TFC_VALUES(handle));
     tfcReplaceOp(run, user, TFC_VALUES(read));
   }
-  ++run->counts[0];
+  ++run->counts[kVariablesCount];
 }
 
 static bool convertReferences(TfcRun *run, MlirOperation function) {
@@ -112,6 +114,7 @@ const TfcPassDef tfcReadonlyReferencesToResourcesPass = {
         "A read keeps the type and the device of the `tf.Identity` that it replaces.",
         "A `tf.Identity` that gives a reference is an error, since that can be written.",
         "A variable needs no `container` or `device`. TensorFlow crashes if both are absent."),
-    .statistics = TFC_STATISTICS({"variables", "Variables converted"}),
+    .statistics = TFC_STATISTICS([kVariablesCount] = {"variables", "Variables converted"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = convertReferences,
 };

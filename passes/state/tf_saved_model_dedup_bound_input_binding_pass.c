@@ -1,18 +1,20 @@
 // Merges the parameters of an exported function that are bound to the same symbol.
-#include "dialect/model_form.h"
-#include "dialect/saved_model.h"
+#include "dialect/tf_executor/model_form.h"
+#include "dialect/tf_saved_model/saved_model.h"
 #include "pass/pass.h"
 
+enum { kParametersCount };
+
 static void keepInputShapes(TfcRun *run, MlirOperation function, TfcInts kept) {
-  TfcAttrValues old = tfcAsArray(run, tfcAttr(function, "tf._input_shapes")), shapes = {0};
+  TfcAttrValues old = tfcAsArray(run, tfcAttr(function, mark_tf_input_shapes)), shapes = {0};
   TFC_FOR_EACH (index, kept)
     if (index < old.count) TFC_PUSH(run->arena, shapes, old.data[index]);
-  if (old.count) tfcSetAttr(run, function, "tf._input_shapes", tfcMakeArray(run, shapes));
+  if (old.count) tfcSetAttr(run, function, mark_tf_input_shapes, tfcMakeArray(run, shapes));
 }
 
 // The names may end before the parameters do: those made from variables have none.
 static void keepInputNames(TfcRun *run, MlirOperation function, TfcInts kept) {
-  MlirAttribute entry = tfcAttr(function, "tf.entry_function");
+  MlirAttribute entry = tfcAttr(function, mark_tf_entry_function);
   MlirStringRef rest = tfcAsString(tfcEntry(entry, "inputs"));
   if (!rest.length) return;
   TfcTexts old = {0};
@@ -25,7 +27,7 @@ static void keepInputNames(TfcRun *run, MlirOperation function, TfcInts kept) {
   }
   TfcAttrs entries = tfcWithAttrs(run, tfcAsDictionary(run, entry),
                                   TFC_ATTRS({"inputs", tfcMakeText(run, tfcTextFinish(&names))}));
-  tfcSetAttr(run, function, "tf.entry_function", tfcMakeDictionary(run, entries));
+  tfcSetAttr(run, function, mark_tf_entry_function, tfcMakeDictionary(run, entries));
 }
 
 static bool mergeBindings(TfcRun *run, MlirOperation function) {
@@ -34,7 +36,7 @@ static bool mergeBindings(TfcRun *run, MlirOperation function) {
   TfcMap firstBoundTo = {0};
   TfcInts kept = {0};
   for (intptr_t i = 0; i < parameters.count; ++i) {
-    MlirAttribute symbol = tfcParameterAttr(function, i, "tf_saved_model.bound_input");
+    MlirAttribute symbol = tfcParameterAttr(function, i, mark_tf_saved_model_bound_input);
     MlirValue first = {tfcMapGet(&firstBoundTo, symbol.ptr)};
     if (first.ptr) {
       tfcReplaceUses(run, parameters.data[i], first);
@@ -47,7 +49,7 @@ static bool mergeBindings(TfcRun *run, MlirOperation function) {
   tfcPermuteParameters(run, function, kept);
   keepInputShapes(run, function, kept);
   keepInputNames(run, function, kept);
-  run->counts[0] += parameters.count - kept.count;
+  run->counts[kParametersCount] += parameters.count - kept.count;
   return true;
 }
 
@@ -61,6 +63,7 @@ const TfcPassDef tfcDedupBoundInputBindingPass = {
         "of a `tfc.model` module are left alone.",
     .differences = TFC_NAMES("`tf._input_shapes` and the inputs of `tf.entry_function` lose the "
                              "entries of removed parameters."),
-    .statistics = TFC_STATISTICS({"parameters", "Parameters removed"}),
+    .statistics = TFC_STATISTICS([kParametersCount] = {"parameters", "Parameters removed"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = mergeBindings,
 };

@@ -1,13 +1,15 @@
 // Erases the variables of the session initializers, with all that is there only for them.
-#include "dialect/model_form.h"
-#include "dialect/saved_model.h"
+#include "dialect/tf_executor/model_form.h"
+#include "dialect/tf_saved_model/saved_model.h"
 #include "pass/pass.h"
+
+enum { kErasedCount };
 
 // The top-level handles, and the top-level ops that depend on one.
 static TfcMap findDependents(TfcRun *run, MlirBlock body) {
   TfcMap dependents = {0};
   TFC_FOR_EACH_OP (op, body) {
-    bool depends = tfcIsOp(op, "tf.VarHandleOp");
+    bool depends = tfcIsOp(op, tf_VarHandleOp);
     TFC_FOR_EACH (input, tfcInputs(run, op))
       depends |= tfcMapHas(&dependents, tfcDefiningOp(input).ptr);
     if (depends) tfcSetAdd(run->arena, &dependents, op.ptr);
@@ -32,7 +34,7 @@ static void eraseVariables(TfcRun *run, MlirBlock body) {
     TFC_FOR_EACH (input, tfcInputs(run, op))
       tfcSetAdd(run->arena, &lostAUser, tfcDefiningOp(input).ptr);
     tfcErase(run, op);
-    ++run->counts[0];
+    ++run->counts[kErasedCount];
   }
 }
 
@@ -60,6 +62,7 @@ const TfcPassDef tfcRemoveVarsInSessionInitializerPass = {
         "`tfc.graph` function. An initializer of several blocks is an error.",
     .differences = TFC_NAMES("An op that only shares an operand with an erased one stays. "
                              "TensorFlow empties a table that shares a constant with a variable."),
-    .statistics = TFC_STATISTICS({"erased", "Top-level ops erased"}),
+    .statistics = TFC_STATISTICS([kErasedCount] = {"erased", "Top-level ops erased"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = removeVariables,
 };

@@ -2,7 +2,7 @@
 
 MlirOperation tfcLaunchOps(TfcBuilder *builder, MlirAttribute device, TfcOps ops,
                            TfcValues outputs) {
-  return tfcWrapOps(builder, "tf_device.launch", TFC_ATTRS({"device", device}), ops, outputs);
+  return tfcWrapOps(builder, tf_device_launch, TFC_ATTRS({mark_device, device}), ops, outputs);
 }
 
 // A result may be declared with another shape than its value has. That value may be defined after
@@ -20,8 +20,8 @@ TfcMap tfcReturnInstead(TfcRun *run, MlirOperation wrapper, TfcAttrs attrs, TfcV
   TfcBuilder builder = tfcBefore(run, wrapper);
   MlirOperation terminator = tfcTerminator(wrapper, 0);
   MlirOperation rebuilt =
-      TFC_BUILD(&builder, tfcOpName(wrapper).data, .results = tfcTypesOf(run, values),
-                .attrs = attrs, .regions = 1);
+      TFC_BUILD(&builder, tfcOpKind(wrapper), .results = tfcTypesOf(run, values), .attrs = attrs,
+                .regions = 1);
   TfcMap results = {0};
   for (intptr_t i = values.count - 1; i >= 0; --i)
     tfcMapSet(run->arena, &results, values.data[i].ptr, tfcResult(rebuilt, i).ptr);

@@ -1,8 +1,10 @@
 // Places each tf.TPUCopyWithDynamicShape on the device of the TPU program that it feeds, by
 // following the operands of each program backwards. Each value is visited once.
 #include "analysis/call_graph.h"
-#include "dialect/calls.h"
+#include "ops/flow/calls.h"
 #include "pass/pass.h"
+
+enum { kCopiesCount };
 
 typedef struct {
   TfcRun *run;
@@ -12,8 +14,8 @@ typedef struct {
 } Flow;
 
 static bool isPlacedExecute(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.TPUExecute", "tf.TPUExecuteAndUpdateVariables") &&
-         tfcStringAttr(op, "device").length;
+  return TFC_IS_ANY_OP(op, tf_TPUExecute, tf_TPUExecuteAndUpdateVariables) &&
+         tfcStringAttr(op, mark_device).length;
 }
 
 static void reach(Flow *flow, MlirValue value) {
@@ -34,7 +36,7 @@ static void reachLoopValue(Flow *flow, MlirOperation loop, intptr_t index) {
 
 static void followArgument(Flow *flow, MlirBlock block, intptr_t index) {
   MlirOperation owner = mlirBlockGetParentOperation(block);
-  if (tfcIsOp(owner, "tf.WhileRegion")) reachLoopValue(flow, owner, index);
+  if (tfcIsOp(owner, tf_WhileRegion)) reachLoopValue(flow, owner, index);
   const TfcCallNode *node = tfcCallNode(flow->graph, owner);
   if (!node || block.ptr != tfcBody(owner, 0).ptr) return;
   TFC_FOR_EACH (edge, node->incoming)
@@ -53,22 +55,22 @@ static void followResult(Flow *flow, MlirOperation op, intptr_t index, MlirAttri
   MlirOperation callee = tfcIsCall(op) ? tfcCalledFunction(run, op) : TFC_NO_OP;
   if (callee.ptr && !tfcIsDeclaration(callee)) {
     followReturns(flow, callee, index);
-  } else if (tfcIsOp(op, "tf.WhileRegion")) {
+  } else if (tfcIsOp(op, tf_WhileRegion)) {
     reachLoopValue(flow, op, index);
-  } else if (TFC_IS_ANY_OP(op, "tf.IfRegion", "tf.CaseRegion")) {
+  } else if (TFC_IS_ANY_OP(op, tf_IfRegion, tf_CaseRegion)) {
     for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
       reach(flow, tfcOperand(tfcTerminator(op, i), index));
   } else if (!isPlacedExecute(op) && tfcSetAdd(run->arena, &flow->seen, op.ptr)) {
     reachOperands(flow, op);
-    if (!tfcIsOp(op, "tf.TPUCopyWithDynamicShape")) return;
-    tfcSetAttr(run, op, "device", device);
-    ++run->counts[0];
+    if (!tfcIsOp(op, tf_TPUCopyWithDynamicShape)) return;
+    tfcSetAttr(run, op, mark_device, device);
+    ++run->counts[kCopiesCount];
     run->unchanged = false;
   }
 }
 
 static void placeCopiesFor(Flow *flow, MlirOperation execute) {
-  MlirAttribute device = tfcAttr(execute, "device");
+  MlirAttribute device = tfcAttr(execute, mark_device);
   reachOperands(flow, execute);
   while (flow->pending.count) {
     MlirValue value = flow->pending.data[--flow->pending.count];
@@ -105,6 +107,7 @@ const TfcPassDef tfcColocateTpuCopyPass = {
         "A copy that feeds programs on several devices goes with the first in the module. "
         "TensorFlow's choice is arbitrary.",
         "Copies in functions that nothing calls are placed too."),
-    .statistics = TFC_STATISTICS({"copies", "Copies placed"}),
+    .statistics = TFC_STATISTICS([kCopiesCount] = {"copies", "Copies placed"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = colocateCopies,
 };

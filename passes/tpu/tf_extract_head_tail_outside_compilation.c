@@ -6,8 +6,6 @@
 
 enum { kHeadOps, kTailOps };
 
-static const char kMark[] = "_xla_outside_compilation";
-
 typedef struct {
   TfcRun *run;
   MlirOperation module;
@@ -19,14 +17,15 @@ typedef struct {
 } Extraction;
 
 static bool isCandidate(MlirOperation op) {
-  return tfcStringAttr(op, kMark).data && !tfcIsBool(tfcAttr(op, "_xla_map_outside_compilation"));
+  return tfcStringAttr(op, mark_xla_outside_compilation).data &&
+         !tfcIsBool(tfcAttr(op, mark_xla_map_outside_compilation));
 }
 
 static bool isEmbeddingOp(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.EnqueueTPUEmbeddingRaggedTensorBatch",
-                       "tf.EnqueueTPUEmbeddingSparseTensorBatch",
-                       "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
-                       "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients");
+  return TFC_IS_ANY_OP(op, tf_EnqueueTPUEmbeddingRaggedTensorBatch,
+                       tf_EnqueueTPUEmbeddingSparseTensorBatch,
+                       tf_EnqueueTPUEmbeddingArbitraryTensorBatch, tf_RecvTPUEmbeddingActivations,
+                       tf_SendTPUEmbeddingGradients);
 }
 
 // The ops that leave a cluster at one end, chosen from that end inwards.
@@ -88,8 +87,8 @@ static bool readDevices(Extraction *e, MlirOperation cluster) {
 
 static bool findFirstCore(Extraction *e, MlirOperation cluster, TfcDeviceName *core) {
   TfcRun *run = e->run;
-  MlirStringRef topology = tfcStringAttr(cluster, "topology");
-  MlirAttribute assignmentAttr = tfcAttr(cluster, "device_assignment");
+  MlirStringRef topology = tfcStringAttr(cluster, attr_topology);
+  MlirAttribute assignmentAttr = tfcAttr(cluster, attr_device_assignment);
   if (!topology.data) return tfcOpError(cluster, "requires attribute 'topology'");
   if (!tfcIsArray(assignmentAttr))
     return tfcOpError(cluster, "requires attribute 'device_assignment'");
@@ -109,14 +108,14 @@ static bool findFirstCore(Extraction *e, MlirOperation cluster, TfcDeviceName *c
   }
   if (!problem)
     problem = tfcFirstTpuCore(run, &e->system, topology, assignment,
-                              tfcIntAttr(cluster, "num_cores_per_replica", 1), core);
+                              tfcIntAttr(cluster, attr_num_cores_per_replica), core);
   return !problem ||
          tfcError(cluster, "error in fetching TPU compilation/execution devices: %s", problem);
 }
 
 // Null after an error.
 static MlirAttribute hostDevice(Extraction *e, MlirOperation cluster) {
-  if (tfcEnclosing(cluster, "tf_device.replicate").ptr)
+  if (tfcEnclosing(cluster, tf_device_replicate).ptr)
     return tfcMakeString(e->run, TFC_REPLICATED_HOST);
   if (!readDevices(e, cluster)) return TFC_NO_ATTR;
   if (e->hostWithoutTpus.ptr) return e->hostWithoutTpus;
@@ -127,7 +126,7 @@ static MlirAttribute hostDevice(Extraction *e, MlirOperation cluster) {
 
 static MlirOperation launchOnHost(TfcBuilder builder, MlirAttribute device, TfcOps ops) {
   if (!ops.count) return TFC_NO_OP;
-  TFC_FOR_EACH (op, ops) tfcRemoveAttr(builder.run, op, kMark);
+  TFC_FOR_EACH (op, ops) tfcRemoveAttr(builder.run, op, mark_xla_outside_compilation);
   return tfcLaunchOps(&builder, device, ops, tfcGroupOutputs(builder.run, ops));
 }
 
@@ -173,7 +172,7 @@ static bool extractEnds(Extraction *e, MlirOperation cluster) {
 static bool extractInModule(TfcRun *run, MlirOperation module) {
   Extraction e = {run, module};
   TFC_FOR_EACH (function, tfcFunctions(run, module))
-    TFC_FOR_EACH (cluster, tfcCollectPreOrder(run, function, "tf_device.cluster")) {
+    TFC_FOR_EACH (cluster, tfcCollectPreOrder(run, function, tf_device_cluster)) {
       if (tfcModuleOf(cluster).ptr != module.ptr || !tfcFind(cluster, isCandidate).ptr) continue;
       if (!e.effects) e.effects = tfcSideEffects(run, module);
       if (!extractEnds(&e, cluster)) return false;
@@ -205,5 +204,6 @@ const TfcPassDef tfcExtractHeadTailPass = {
         "A topology that does not fit the devices is reported in other words."),
     .statistics = TFC_STATISTICS({"head-ops", "Ops moved before a cluster"},
                                  {"tail-ops", "Ops moved after a cluster"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = extractHeadsAndTails,
 };

@@ -3,6 +3,8 @@
 #include "launches.h"
 #include "pass/pass.h"
 
+enum { kCopiesCount };
+
 static bool findFirstTpu(TfcRun *run, MlirOperation module, TfcDeviceName *tpu) {
   TfcDevices devices;
   TfcTpuSystem system;
@@ -39,18 +41,18 @@ static void extractCopies(TfcRun *run, MlirOperation host, TfcOps copies, MlirAt
     TFC_PUSH(run->arena, launches,
              tfcLaunchOps(&builder, tpu, TFC_OPS(copy), tfcResults(run, copy)));
   }
-  TfcMap results = tfcReturnInstead(run, host, TFC_ATTRS({"device", tfcAttr(host, "device")}),
+  TfcMap results = tfcReturnInstead(run, host, TFC_ATTRS({mark_device, tfcAttr(host, mark_device)}),
                                     tfcDistinctValues(run, returned));
   TFC_FOR_EACH (launch, launches) tfcRemapInside(run, launch, &results);
-  run->counts[0] += copies.count;
+  run->counts[kCopiesCount] += copies.count;
 }
 
 static bool extractAllCopies(TfcRun *run, MlirOperation function) {
-  TfcOps copies = tfcCollect(run, function, "tf.TPUCopyWithDynamicShape");
+  TfcOps copies = tfcCollect(run, function, tf_TPUCopyWithDynamicShape);
   run->unchanged = !copies.count;
   if (!copies.count) return true;
   TFC_FOR_EACH (copy, copies)
-    if (!tfcIsOp(tfcParent(copy), "tf_device.launch"))
+    if (!tfcIsOp(tfcParent(copy), tf_device_launch))
       return tfcError(copy, "TPUCopyWithDynamicShapeOp is not in a launch");
   TfcDeviceName tpu = {0};
   if (!findFirstTpu(run, tfcModuleOf(function), &tpu)) return false;
@@ -58,7 +60,7 @@ static bool extractAllCopies(TfcRun *run, MlirOperation function) {
   MlirStringRef firstHost = tfcDeviceNameText(run->arena, tfcHostOf(tpu));
   TfcMap byHost = {0};
   TFC_FOR_EACH (copy, copies) {
-    MlirStringRef device = tfcStringAttr(tfcParent(copy), "device");
+    MlirStringRef device = tfcStringAttr(tfcParent(copy), mark_device);
     if (!tfcTextIs(device, TFC_REPLICATED_HOST) && !tfcTextEqual(device, firstHost))
       return tfcError(copy, "TPUCopyWithDynamicShapeOp's device is not a recognized host 0: %.*s",
                       TFC_FMT(device));
@@ -71,7 +73,7 @@ static bool extractAllCopies(TfcRun *run, MlirOperation function) {
   TFC_FOR_EACH (entry, byHost.entries) {
     const TfcOps *group = entry.value;
     MlirOperation host = tfcParent(group->data[0]);
-    bool isReplicated = tfcTextIs(tfcStringAttr(host, "device"), TFC_REPLICATED_HOST);
+    bool isReplicated = tfcTextIs(tfcStringAttr(host, mark_device), TFC_REPLICATED_HOST);
     extractCopies(run, host, *group,
                   isReplicated ? tfcMakeString(run, TFC_REPLICATED_CORE) : firstTpu);
   }
@@ -90,6 +92,7 @@ const TfcPassDef tfcExtractTpuCopyPass = {
         "A copy outside any launch is an error. TensorFlow reports it and then crashes.",
         "If the launch returns a value from outside it, other uses of that value stay. TensorFlow "
         "redirects them to the launch, even those before it."),
-    .statistics = TFC_STATISTICS({"copies", "Copies moved to the TPU"}),
+    .statistics = TFC_STATISTICS([kCopiesCount] = {"copies", "Copies moved to the TPU"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = extractAllCopies,
 };

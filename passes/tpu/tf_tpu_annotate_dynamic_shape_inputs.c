@@ -1,20 +1,18 @@
 // Turns tf.TPUAnnotateTensorsWithDynamicShape into bounded types on the TPU program's parameters.
 #include "analysis/call_graph.h"
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 #include "pass/pass.h"
 
 #include <inttypes.h>
 
-enum { kBounded, kAnnotations };
-
-static const char kAnnotation[] = "tf.TPUAnnotateTensorsWithDynamicShape";
+enum { kBounded, tf_TPUAnnotateTensorsWithDynamicShapes };
 
 static TfcInts dynamicOperands(TfcRun *run, MlirOperation call) {
   TfcInts indices = {0};
   for (intptr_t i = 0; i < tfcOperandCount(call); ++i) {
     MlirValue operand = tfcOperand(call, i);
-    if (tfcProducer(operand, "tf_device.launch").ptr &&
-        tfcProducer(tfcYieldedValue(operand), kAnnotation).ptr)
+    if (tfcProducer(operand, tf_device_launch).ptr &&
+        tfcProducer(tfcYieldedValue(operand), tf_TPUAnnotateTensorsWithDynamicShape).ptr)
       TFC_PUSH(run->arena, indices, i);
   }
   return indices;
@@ -41,7 +39,7 @@ static void boundParameter(TfcRun *run, MlirOperation function, MlirValue parame
   MlirValue cast = {0};
   TFC_FOR_EACH (use, tfcUses(run, parameter)) {
     if (tfcAcceptsOtherShape(use) ||
-        (tfcIsOp(tfcUser(use), "func.return") && tfcHasOneBlock(function, 0)))
+        (tfcIsOp(tfcUser(use), func_return) && tfcHasOneBlock(function, 0)))
       continue;
     if (!cast.ptr) cast = tfcCastTo(&top, parameter, old);
     tfcSetUse(run, use, cast);
@@ -49,7 +47,7 @@ static void boundParameter(TfcRun *run, MlirOperation function, MlirValue parame
   ++run->counts[kBounded];
 }
 
-static bool isClusterFunc(MlirOperation op) { return tfcIsOp(op, "tf_device.cluster_func"); }
+static bool isClusterFunc(MlirOperation op) { return tfcIsOp(op, tf_device_cluster_func); }
 
 static bool hasOtherUsers(const TfcCallNode *node) {
   TFC_FOR_EACH (edge, node->incoming)
@@ -63,18 +61,18 @@ static void boundProgram(TfcRun *run, const TfcCallNode *node) {
   TfcOps calls = {0};
   TfcInts indices = {0};
   TFC_FOR_EACH (user, tfcUsersOf(run, node)) {
-    if (!isClusterFunc(user) || !tfcStringAttr(user, "_replication_info").data ||
-        tfcCallee(run, user, "func").ptr != function.ptr)
+    if (!isClusterFunc(user) || !tfcStringAttr(user, mark_replication_info).data ||
+        tfcCallee(run, user, attr_func).ptr != function.ptr)
       continue;
     TFC_PUSH(run->arena, calls, user);
-    TFC_FOR_EACH (index, tfcIntsAttr(run, user, "_dynamic_arg_index"))
+    TFC_FOR_EACH (index, tfcIntsAttr(run, user, mark_dynamic_arg_index))
       if (canBeBounded(tfcArgument(tfcBody(function, 0), index)))
         TFC_PUSH(run->arena, indices, index);
   }
   if (!indices.count) return;
   if (hasOtherUsers(node)) {
     function = tfcCloneFunction(run, function);
-    TFC_FOR_EACH (call, calls) tfcSetAttr(run, call, "func", tfcSymbolRef(run, function));
+    TFC_FOR_EACH (call, calls) tfcSetAttr(run, call, attr_func, tfcSymbolRef(run, function));
   }
   tfcIntsSortUnique(&indices);
   TFC_FOR_EACH (index, indices)
@@ -90,21 +88,21 @@ static bool forwardsOperands(TfcRun *run, MlirOperation annotation) {
 }
 
 static void removeAnnotations(TfcRun *run, MlirOperation root) {
-  TFC_FOR_EACH (annotation, tfcCollect(run, root, kAnnotation)) {
+  TFC_FOR_EACH (annotation, tfcCollect(run, root, tf_TPUAnnotateTensorsWithDynamicShape)) {
     if (!forwardsOperands(run, annotation)) continue;
     MlirOperation parent = tfcParent(annotation);
     tfcReplaceOpCasting(run, annotation, tfcOperands(run, annotation));
-    if (tfcIsOp(parent, "tf_device.launch") && tfcIsEmptyBody(parent)) tfcDissolve(run, parent);
-    ++run->counts[kAnnotations];
+    if (tfcIsOp(parent, tf_device_launch) && tfcIsEmptyBody(parent)) tfcDissolve(run, parent);
+    ++run->counts[tf_TPUAnnotateTensorsWithDynamicShapes];
   }
 }
 
 static bool annotateInputs(TfcRun *run, MlirOperation root) {
   bool anyDynamic = false;
   TFC_FOR_EACH (call, tfcCollectIf(run, root, isClusterFunc)) {
-    if (!tfcStringAttr(call, "_replication_info").data) continue;
+    if (!tfcStringAttr(call, mark_replication_info).data) continue;
     TfcInts indices = dynamicOperands(run, call);
-    tfcSetAttr(run, call, "_dynamic_arg_index", tfcMakeI32Array(run, indices));
+    tfcSetAttr(run, call, mark_dynamic_arg_index, tfcMakeI32Array(run, indices));
     anyDynamic |= indices.count > 0;
   }
   if (anyDynamic)
@@ -131,5 +129,6 @@ const TfcPassDef tfcAnnotateDynamicShapeInputsPass = {
         "type gets a tf.Cast, so that the module stays valid."),
     .statistics = TFC_STATISTICS({"parameters", "Parameters given a bound"},
                                  {"annotations", "Annotations removed"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = annotateInputs,
 };

@@ -28,7 +28,7 @@ typedef struct {
 } Plan;
 
 static bool isNhwc(MlirOperation op) {
-  return !tfcHasAttr(op, "data_format") || tfcTextIs(tfcStringAttr(op, "data_format"), "NHWC");
+  return tfcTextIs(tfcStringAttr(op, attr_data_format), "NHWC");
 }
 
 static bool findConvolution(Plan *plan) {
@@ -40,12 +40,12 @@ static bool findConvolution(Plan *plan) {
         tfcDim(type, 3) <= kMaxBatchOrChannels)
       tfcMapSet(run->arena, &origins, parameter.ptr, parameter.ptr);
   }
-  TFC_FOR_EACH (op, tfcCollect(run, plan->function, NULL)) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, plan->function)) {
     MlirValue origin = {tfcMapGet(&origins, tfcOperand(op, 0).ptr)};
     if (!origin.ptr) continue;
-    if (TFC_IS_ANY_OP(op, "tf.Pad", "tf.Cast"))
+    if (TFC_IS_ANY_OP(op, tf_Pad, tf_Cast))
       tfcMapSet(run->arena, &origins, tfcResult(op, 0).ptr, origin.ptr);
-    if (!tfcIsOp(op, "tf.Conv2D") || !isNhwc(op)) continue;
+    if (!tfcIsOp(op, tf_Conv2D) || !isNhwc(op)) continue;
     plan->convolution = op;
     plan->parameter = origin;
     return true;
@@ -58,7 +58,7 @@ static bool planChain(Plan *plan) {
   MlirValue value = tfcOperand(plan->convolution, 0);
   while (value.ptr != plan->parameter.ptr) {
     MlirOperation op = tfcDefiningOp(value);
-    if (tfcIsOp(op, "tf.Pad")) {
+    if (tfcIsOp(op, tf_Pad)) {
       if (plan->pad.ptr) return false;
       plan->pad = op;
     }
@@ -70,10 +70,10 @@ static bool planChain(Plan *plan) {
 }
 
 static bool hasPlainWindow(const Plan *plan, MlirOperation op) {
-  TFC_FOR_EACH (dilation, tfcIntsAttr(plan->run, op, "dilations"))
+  TFC_FOR_EACH (dilation, tfcIntsAttr(plan->run, op, attr_dilations))
     if (dilation != 1) return false;
-  return isNhwc(op) && tfcTextIs(tfcStringAttr(op, "padding"), "VALID") &&
-         tfcIntsEqual(tfcIntsAttr(plan->run, op, "strides"),
+  return isNhwc(op) && tfcTextIs(tfcStringAttr(op, attr_padding), "VALID") &&
+         tfcIntsEqual(tfcIntsAttr(plan->run, op, attr_strides),
                       TFC_INTS(1, plan->block, plan->block, 1));
 }
 
@@ -97,7 +97,7 @@ static Axis planAxis(int64_t block, int64_t filter, int64_t before, int64_t afte
 
 static bool planGeometry(Plan *plan) {
   TfcRun *run = plan->run;
-  TfcInts strides = tfcIntsAttr(run, plan->convolution, "strides"),
+  TfcInts strides = tfcIntsAttr(run, plan->convolution, attr_strides),
           pads = TFC_SIZED(run->arena, TfcInts, 8);
   plan->block = strides.count == 4 ? strides.data[1] : 0;
   plan->image = tfcShape(run, tfcTypeOf(plan->parameter));
@@ -126,7 +126,7 @@ static bool planGradients(Plan *plan) {
     MlirOperation user = tfcUser(use);
     if (tfcUseIndex(use) != 0) return false;
     if (user.ptr == plan->convolution.ptr) continue;
-    if (!tfcIsOp(user, "tf.Conv2DBackpropFilter") || !hasPlainWindow(plan, user)) return false;
+    if (!tfcIsOp(user, tf_Conv2DBackpropFilter) || !hasPlainWindow(plan, user)) return false;
     TfcInts sizes;
     if (!tfcConstantInts(plan->run, tfcOperand(user, 1), &sizes))
       sizes = tfcShape(plan->run, tfcResultType(user, 0));
@@ -141,10 +141,10 @@ static bool planGradients(Plan *plan) {
 
 static bool addFeed(Plan *plan, MlirOperation user, intptr_t index) {
   MlirValue images = tfcOperand(user, index);
-  MlirOperation source = tfcProducer(images, "tf.IteratorGetNext");
+  MlirOperation source = tfcProducer(images, tf_IteratorGetNext);
   TfcDeviceName device;
-  if (!source.ptr || !tfcParseFullOrLocalDeviceName(tfcStringAttr(source, "device"), &device) ||
-      !tfcTextIs(device.type, "CPU") || tfcEnclosing(source, "tf_device.replicate").ptr ||
+  if (!source.ptr || !tfcParseFullOrLocalDeviceName(tfcStringAttr(source, mark_device), &device) ||
+      !tfcTextIs(device.type, "CPU") || tfcEnclosing(source, tf_device_replicate).ptr ||
       !tfcCastCompatible(plan->run, tfcTypeOf(images), tfcTypeOf(plan->parameter)))
     return false;
   TFC_FOR_EACH_USE (use, images)
@@ -158,10 +158,10 @@ static bool planFeeds(Plan *plan) {
   MlirValue operand = tfcOperand(plan->call, position);
   if (!operand.ptr || tfcDefiningOp(operand).ptr) return addFeed(plan, plan->call, position);
   MlirOperation replicate = mlirBlockGetParentOperation(tfcDefiningBlock(operand));
-  if (!tfcIsOp(replicate, "tf_device.replicate") || !tfcHasAttr(replicate, "devices") ||
+  if (!tfcIsOp(replicate, tf_device_replicate) || !tfcHasAttr(replicate, attr_devices) ||
       !tfcSoleUser(operand).ptr)
     return false;
-  intptr_t n = tfcIntAttr(replicate, "n", 2), index = tfcValueIndex(operand);
+  intptr_t n = tfcIntAttr(replicate, attr_n), index = tfcValueIndex(operand);
   intptr_t replicated = tfcOperandSpan(tfcOpDef(replicate), replicate, 0).count / n;
   if (index >= replicated) return addFeed(plan, replicate, replicated * n + index - replicated);
   for (intptr_t i = 0; i < n; ++i)
@@ -185,10 +185,10 @@ static void foldOnHost(const Plan *plan) {
     MlirValue images = mlirOpOperandGetValue(feed);
     TfcBuilder builder = tfcAfter(run, tfcDefiningOp(images));
     builder.location = tfcLocation(plan->call);
-    TfcAttrs attrs = TFC_ATTRS({"block_size", tfcMakeI64(run, plan->block)},
-                               {"data_format", tfcMakeString(run, "NHWC")});
+    TfcAttrs attrs = TFC_ATTRS({attr_block_size, tfcMakeI64(run, plan->block)},
+                               {attr_data_format, tfcMakeString(run, "NHWC")});
     tfcSetUse(run, feed,
-              TFC_BUILD_VALUE(&builder, foldedType(plan, images, false), "tf.SpaceToDepth",
+              TFC_BUILD_VALUE(&builder, foldedType(plan, images, false), tf_SpaceToDepth,
                               TFC_VALUES(images), .attrs = attrs));
   }
   MlirValue operand = tfcOperand(plan->call, tfcValueIndex(plan->parameter));
@@ -204,10 +204,10 @@ static MlirValue buildPaddings(TfcBuilder *builder, TfcInts values) {
   return tfcBuildConst(builder, tfcMakeDenseInts(builder->run, type, values));
 }
 
-static MlirValue buildWithShape(TfcBuilder *builder, const char *name, TfcInts shape,
+static MlirValue buildWithShape(TfcBuilder *builder, TfcOpKind kind, TfcInts shape,
                                 TfcValues operands) {
   return TFC_BUILD_VALUE(builder, tfcTensorType(tfcElementType(tfcTypeOf(operands.data[0])), shape),
-                         name, operands);
+                         kind, operands);
 }
 
 // Views the value as six axes, swaps the second and the third, and views that as `shape`.
@@ -216,11 +216,11 @@ static MlirValue buildRegrouping(TfcBuilder *builder, MlirValue value, TfcInts s
   TfcRun *run = builder->run;
   TfcInts order = TFC_INTS(0, 2, 1, 3, 4, 5), swapped = {0};
   TFC_FOR_EACH (axis, order) TFC_PUSH(run->arena, swapped, split.data[axis]);
-  value = buildWithShape(builder, "tf.Reshape", split,
+  value = buildWithShape(builder, tf_Reshape, split,
                          TFC_VALUES(value, buildVector(builder, tfcI64(run), split)));
-  value = buildWithShape(builder, "tf.Transpose", swapped,
+  value = buildWithShape(builder, tf_Transpose, swapped,
                          TFC_VALUES(value, buildVector(builder, tfcI32(run), order)));
-  return buildWithShape(builder, "tf.Reshape", shape,
+  return buildWithShape(builder, tf_Reshape, shape,
                         TFC_VALUES(value, buildVector(builder, tfcI64(run), shape)));
 }
 
@@ -260,13 +260,13 @@ static void foldFilter(const Plan *plan) {
   TfcInts zeros =
       TFC_INTS(y->filterBefore, y->filterAfter, x->filterBefore, x->filterAfter, 0, 0, 0, 0);
   if (!tfcIntsEqual(filterShape(plan, 1), plan->filter))
-    filter = buildWithShape(&builder, "tf.Pad", filterShape(plan, 1),
+    filter = buildWithShape(&builder, tf_Pad, filterShape(plan, 1),
                             TFC_VALUES(filter, buildPaddings(&builder, zeros)));
   TfcInts split = TFC_INTS(y->filterBlocks, plan->block, x->filterBlocks, plan->block,
                            plan->filter.data[2], plan->filter.data[3]);
   tfcSetOperand(plan->run, plan->convolution, 1,
                 buildRegrouping(&builder, filter, split, filterShape(plan, plan->block)));
-  tfcSetAttr(plan->run, plan->convolution, "strides", unitWindow(plan->run));
+  tfcSetAttr(plan->run, plan->convolution, attr_strides, unitWindow(plan->run));
 }
 
 // Takes the gradient of the folded filter, and undoes foldFilter on it.
@@ -278,13 +278,13 @@ static void foldGradient(const Plan *plan, MlirOperation old) {
   TfcValues operands = tfcOperands(run, old);
   operands.data[1] = buildVector(&builder, tfcI32(run), folded);
   TfcAttrs attrs =
-      TFC_ATTRS({"data_format", tfcMakeString(run, "NHWC")}, {"dilations", unitWindow(run)},
-                {"explicit_paddings", tfcMakeI64Array(run, (TfcInts){0})},
-                {"padding", tfcAttr(old, "padding")}, {"strides", unitWindow(run)},
-                {"use_cudnn_on_gpu", tfcMakeBool(run, tfcBoolAttr(old, "use_cudnn_on_gpu", true))});
+      TFC_ATTRS({attr_data_format, tfcMakeString(run, "NHWC")}, {attr_dilations, unitWindow(run)},
+                {attr_explicit_paddings, tfcMakeI64Array(run, (TfcInts){0})},
+                {attr_padding, tfcAttr(old, attr_padding)}, {attr_strides, unitWindow(run)},
+                {attr_use_cudnn_on_gpu, tfcMakeBool(run, tfcBoolAttr(old, attr_use_cudnn_on_gpu))});
   MlirValue value =
       TFC_BUILD_VALUE(&builder, tfcTensorType(tfcElementType(tfcResultType(old, 0)), folded),
-                      "tf.Conv2DBackpropFilter", operands, .attrs = attrs);
+                      tf_Conv2DBackpropFilter, operands, .attrs = attrs);
   TfcInts split = TFC_INTS(y->filterBlocks, x->filterBlocks, plan->block, plan->block,
                            plan->filter.data[2], plan->filter.data[3]);
   value = buildRegrouping(&builder, value, split, filterShape(plan, 1));
@@ -292,11 +292,11 @@ static void foldGradient(const Plan *plan, MlirOperation old) {
   MlirValue begin =
       buildVector(&builder, tfcI64(run), TFC_INTS(y->filterBefore, x->filterBefore, 0, 0));
   value =
-      TFC_BUILD_VALUE(&builder, tfcResultType(old, 0), "tf.Slice", TFC_VALUES(value, begin, size));
+      TFC_BUILD_VALUE(&builder, tfcResultType(old, 0), tf_Slice, TFC_VALUES(value, begin, size));
   tfcReplaceOp(run, old, TFC_VALUES(value));
 }
 
-static bool isClusterFunc(MlirOperation op) { return tfcIsOp(op, "tf_device.cluster_func"); }
+static bool isClusterFunc(MlirOperation op) { return tfcIsOp(op, tf_device_cluster_func); }
 
 static bool hasOneCaller(const Plan *plan) {
   const TfcCallNode *node =
@@ -306,7 +306,7 @@ static bool hasOneCaller(const Plan *plan) {
 
 static bool foldFirstConvolution(TfcRun *run, MlirOperation module) {
   Plan plan = {run, tfcFind(module, isClusterFunc)};
-  plan.function = tfcCallee(run, plan.call, "func");
+  plan.function = tfcCallee(run, plan.call, attr_func);
   run->unchanged =
       !(plan.function.ptr && findConvolution(&plan) && planChain(&plan) && planGeometry(&plan) &&
         planGradients(&plan) && planFeeds(&plan) && hasOneCaller(&plan));
@@ -343,5 +343,6 @@ const TfcPassDef tfcTpuSpaceToDepthPass = {
         "A replicated input is found by its position among the operands of the call."),
     .statistics = TFC_STATISTICS({"convolutions", "Convolutions folded"},
                                  {"gradients", "Filter gradients folded"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = foldFirstConvolution,
 };

@@ -1,9 +1,9 @@
 #include "call_edges.h"
 
 bool tfcIsBridgeCall(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.PartitionedCall", "tf.StatefulPartitionedCall", "func.call",
-                       "func.constant", "tf.LegacyCall", "tf.TPUPartitionedCall", "tf.If",
-                       "tf.Case", "tf.While", "tf.BatchFunction", "tf_device.cluster_func");
+  return TFC_IS_ANY_OP(op, tf_PartitionedCall, tf_StatefulPartitionedCall, func_call, func_constant,
+                       tf_LegacyCall, tf_TPUPartitionedCall, tf_If, tf_Case, tf_While,
+                       tf_BatchFunction, tf_device_cluster_func);
 }
 
 bool tfcCheckBridgeCallees(TfcRun *run, MlirOperation function) {
@@ -35,5 +35,5 @@ TfcMap tfcNodesReaching(TfcRun *run, TfcCallNodes targets,
 }
 
 bool tfcIsClustered(MlirOperation op) {
-  return tfcIsOp(op, "tf_device.cluster_func") || tfcEnclosing(op, "tf_device.cluster").ptr;
+  return tfcIsOp(op, tf_device_cluster_func) || tfcEnclosing(op, tf_device_cluster).ptr;
 }

@@ -2,8 +2,9 @@
 #include "constant_parameters.h"
 
 #include "constant_operands.h"
-#include "dialect/calls.h"
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
+#include "ops/flow/calls.h"
+#include "ops/flow/flow.h"
 
 // A helper may compute a shape for one caller and plain data for another. So what only a result
 // needs is asked only of the calls whose result is needed.
@@ -57,8 +58,8 @@ static Function *functionOf(Analysis *analysis, MlirOperation op) {
 
 static MlirValue copiedValue(MlirValue value) {
   MlirOperation op = tfcDefiningOp(value);
-  return TFC_IS_ANY_OP(op, "tf.Identity", "tf.IdentityN") ? tfcOperand(op, tfcValueIndex(value))
-                                                          : tfcYieldedValue(value);
+  return TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN) ? tfcOperand(op, tfcValueIndex(value))
+                                                      : tfcYieldedValue(value);
 }
 
 static MlirValue originOf(Analysis *analysis, MlirValue value) {
@@ -93,12 +94,12 @@ static bool mayPassOn(Analysis *analysis, MlirBlock body, intptr_t index) {
 // XLA never knows a value that changes from one iteration to the next. A kernel either does without
 // it, as a slice at a loop's counter does, or fails whatever the launch gives it.
 static void needLoopValue(Analysis *analysis, MlirOperation loop, intptr_t index, Reason reason) {
-  MlirBlock body =
-      tfcRegionCount(loop) ? tfcBody(loop, 1) : tfcBody(tfcCallee(analysis->run, loop, "body"), 0);
+  TfcFlow flow = tfcFlowOf(analysis->run, loop);
+  MlirBlock body = tfcFlowBody(&flow, kTfcLoopStepBody);
   if (mayPassOn(analysis, body, index)) need(analysis, tfcOperand(loop, index), reason);
 }
 
-static bool isLoop(MlirOperation op) { return TFC_IS_ANY_OP(op, "tf.While", "tf.WhileRegion"); }
+static bool isLoop(MlirOperation op) { return tfcFlowKindOf(op) == kTfcRunsLoop; }
 
 static void needArgument(Analysis *analysis, Caller caller, intptr_t index) {
   TfcSpan arguments = caller.callee.arguments;
@@ -141,11 +142,11 @@ static void followResult(Analysis *analysis, MlirOperation op, Need result) {
     need(analysis, copied, result.reason);
   } else if (isLoop(op)) {
     needLoopValue(analysis, op, index, result.reason);
-  } else if (TFC_IS_ANY_OP(op, "tf.IfRegion", "tf.CaseRegion")) {
+  } else if (tfcRegionCount(op) && tfcFlowKindOf(op) == kTfcRunsBranch) {
     need(analysis, tfcOperand(op, 0), result.reason);
     for (intptr_t region = 0; region < tfcRegionCount(op); ++region)
       need(analysis, tfcOperand(tfcTerminator(op, region), index), result.reason);
-  } else if (!tfcTextIsAny(tfcOpName(op), tfcXlaShapeReaders)) {
+  } else if (!tfcIsKindAmong(tfcOpKind(op), tfcXlaShapeReaders)) {
     TfcCallees callees = tfcCallees(analysis->run, op);
     if (callees.count) followCall(analysis, op, callees, result);
     else if (isNew(analysis, op.ptr, result.reason))
@@ -167,10 +168,10 @@ static void findCallersAndNeeds(Analysis *analysis, MlirOperation root) {
   TfcRun *run = analysis->run;
   TfcMap firstRows = {0};
   for (const TfcConstantOperand *row = tfcXlaConstantOperands; row->op; ++row) {
-    const TfcOpDef *def = tfcOpDefNamed(tfcText(row->op));
-    if (def && !tfcMapHas(&firstRows, def)) tfcMapSet(run->arena, &firstRows, def, row);
+    const TfcOpDef *def = tfcRowOf(row->op);
+    if (!tfcMapHas(&firstRows, def)) tfcMapSet(run->arena, &firstRows, def, row);
   }
-  TFC_FOR_EACH (op, tfcCollect(run, root, NULL)) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, root)) {
     const TfcConstantOperand *row = tfcMapGet(&firstRows, tfcOpDef(op));
     for (; row && row->op && tfcIsOp(op, row->op); ++row) needOperand(analysis, op, row->operand);
     TFC_FOR_EACH (callee, tfcCallees(run, op)) {

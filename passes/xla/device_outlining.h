@@ -3,4 +3,5 @@
 #include "ir/ir.h"
 
 // Replaces each op named `opName` by one named `callName`, and counts them as statistic 0.
-void tfcOutlineDeviceOps(TfcRun *run, MlirOperation root, const char *opName, const char *callName);
+// Returns how many there were.
+int64_t tfcOutlineDeviceOps(TfcRun *run, MlirOperation root, TfcOpKind kind, TfcOpKind call);

@@ -2,16 +2,16 @@
 #include "pass/pass.h"
 #include "support/device_name.h"
 
-static const char kDeviceType[] = "_xla_compile_device_type";
+enum { kOpsCount };
 
 static bool hasLegacyMark(MlirOperation op) {
-  return tfcHasAttr(op, "_XlaMustCompile") || tfcHasAttr(op, "_tpu_replicate");
+  return tfcHasAttr(op, mark_XlaMustCompile) || tfcHasAttr(op, mark_tpu_replicate);
 }
 
 // Empty if the op is not placed on a type of device. False if XLA has no such type.
 static bool readDeviceType(MlirOperation op, MlirStringRef *type) {
   TfcDeviceName name = {0};
-  MlirStringRef device = tfcStringAttr(op, "device");
+  MlirStringRef device = tfcStringAttr(op, mark_device);
   if (device.length && !tfcParseFullOrLocalDeviceName(device, &name)) return false;
   *type = name.type.length ? name.type : tfcText("");
   return tfcTextIsAny(*type, TFC_NAMES("", "CPU", "GPU", "TPU"));
@@ -19,8 +19,9 @@ static bool readDeviceType(MlirOperation op, MlirStringRef *type) {
 
 // The compile device type that the op is to have, which is null if it is not compiled.
 static bool chooseDeviceType(TfcRun *run, MlirOperation op, MlirAttribute *chosen) {
-  *chosen = tfcHasAttr(op, "_tpu_replicate") ? tfcMakeString(run, "TPU") : tfcAttr(op, kDeviceType);
-  MlirAttribute mustCompile = tfcAttr(op, "_XlaMustCompile");
+  *chosen = tfcHasAttr(op, mark_tpu_replicate) ? tfcMakeString(run, "TPU")
+                                               : tfcAttr(op, mark_xla_compile_device_type);
+  MlirAttribute mustCompile = tfcAttr(op, mark_XlaMustCompile);
   if (!mustCompile.ptr) return true;
   if (!tfcIsBool(mustCompile))
     return tfcOpError(op, "'_XlaMustCompile' must be true or false, but is %s",
@@ -37,11 +38,11 @@ static bool chooseDeviceType(TfcRun *run, MlirOperation op, MlirAttribute *chose
 }
 
 static void respell(TfcRun *run, MlirOperation op, MlirAttribute deviceType) {
-  MlirAttribute replicate = tfcAttr(op, "_tpu_replicate");
-  if (replicate.ptr) tfcSetAttr(run, op, "_replication_info", replicate);
-  tfcRemoveAttr(run, op, "_tpu_replicate");
-  tfcRemoveAttr(run, op, "_XlaMustCompile");
-  tfcSetAttr(run, op, kDeviceType, deviceType);
+  MlirAttribute replicate = tfcAttr(op, mark_tpu_replicate);
+  if (replicate.ptr) tfcSetAttr(run, op, mark_replication_info, replicate);
+  tfcRemoveAttr(run, op, mark_tpu_replicate);
+  tfcRemoveAttr(run, op, mark_XlaMustCompile);
+  tfcSetAttr(run, op, mark_xla_compile_device_type, deviceType);
 }
 
 static bool canonicalizeMarks(TfcRun *run, MlirOperation function) {
@@ -51,7 +52,7 @@ static bool canonicalizeMarks(TfcRun *run, MlirOperation function) {
   for (intptr_t i = 0; i < marked.count; ++i)
     if (!chooseDeviceType(run, marked.data[i], &deviceTypes[i])) return false;
   for (intptr_t i = 0; i < marked.count; ++i) respell(run, marked.data[i], deviceTypes[i]);
-  run->counts[0] += marked.count;
+  run->counts[kOpsCount] += marked.count;
   run->unchanged = !marked.count;
   return true;
 }
@@ -66,6 +67,7 @@ const TfcPassDef tfcCanonicalizeCompileAttributesPass = {
                    "or the empty string for an op that is not placed. Any other type is an error.",
     .differences = TFC_NAMES("An `_XlaMustCompile` that is not a boolean is an error, not a crash.",
                              "After an error the function is as it was."),
-    .statistics = TFC_STATISTICS({"ops", "Ops whose marks were rewritten"}),
+    .statistics = TFC_STATISTICS([kOpsCount] = {"ops", "Ops whose marks were rewritten"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = canonicalizeMarks,
 };

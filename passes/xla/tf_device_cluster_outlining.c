@@ -2,8 +2,11 @@
 #include "device_outlining.h"
 #include "pass/pass.h"
 
+enum { kClustersCount };
+
 static bool outlineClusters(TfcRun *run, MlirOperation module) {
-  tfcOutlineDeviceOps(run, module, "tf_device.cluster", "tf_device.cluster_func");
+  run->counts[kClustersCount] +=
+      tfcOutlineDeviceOps(run, module, tf_device_cluster, tf_device_cluster_func);
   return true;
 }
 
@@ -19,6 +22,7 @@ const TfcPassDef tfcDeviceClusterOutliningPass = {
         "The function goes into the cluster's own module, also when that is a nested one.",
         "A returned value whose type differs from the cluster's result is cast to it, where "
         "TensorFlow produces invalid IR."),
-    .statistics = TFC_STATISTICS({"clusters", "Clusters outlined"}),
+    .statistics = TFC_STATISTICS([kClustersCount] = {"clusters", "Clusters outlined"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = outlineClusters,
 };

@@ -6,8 +6,11 @@ typedef struct {
   bool globallyUniqueNames;
 } Options;
 
+enum { kLaunchesCount };
+
 static bool outlineLaunches(TfcRun *run, MlirOperation module) {
-  tfcOutlineDeviceOps(run, module, "tf_device.launch", "tf_device.launch_func");
+  run->counts[kLaunchesCount] +=
+      tfcOutlineDeviceOps(run, module, tf_device_launch, tf_device_launch_func);
   return true;
 }
 
@@ -21,6 +24,7 @@ const TfcPassDef tfcDeviceLaunchOutliningPass = {
                              "precise type than they declare, give valid IR."),
     .options = TFC_OPTIONS(TFC_OPTION(Options, globallyUniqueNames, "globally-unique-func-names",
                                       true, "Has no effect, as in TensorFlow")),
-    .statistics = TFC_STATISTICS({"launches", "Launches outlined"}),
+    .statistics = TFC_STATISTICS([kLaunchesCount] = {"launches", "Launches outlined"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = outlineLaunches,
 };

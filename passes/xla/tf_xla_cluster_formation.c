@@ -1,10 +1,12 @@
 // Wraps each outermost compiled call that an entry function reaches in a tf_device.cluster.
 #include "call_edges.h"
-#include "dialect/calls.h"
+#include "ops/flow/calls.h"
 #include "pass/pass.h"
 
+enum { kClustersCount };
+
 static bool isMarkedCall(MlirOperation op) {
-  return tfcIsPartitionedCall(op) && tfcHasAttr(op, "_xla_compile_device_type");
+  return tfcIsPartitionedCall(op) && tfcHasAttr(op, mark_xla_compile_device_type);
 }
 
 static bool staysUncompiled(const TfcCallEdge *edge) {
@@ -12,20 +14,20 @@ static bool staysUncompiled(const TfcCallEdge *edge) {
 }
 
 static void wrapInCluster(TfcRun *run, MlirOperation call) {
-  MlirAttribute callee = tfcMakeText(run, tfcReferencedName(tfcAttr(call, "f")));
+  MlirAttribute callee = tfcMakeText(run, tfcReferencedName(tfcAttr(call, attr_f)));
   TfcAttrs attrs = tfcWithAttrs(run, tfcCarriedAttrs(run, call),
-                                TFC_ATTRS({"_cluster_outlined_function_name", callee},
-                                          {"allow_soft_placement", tfcMakeBool(run, true)}));
+                                TFC_ATTRS({mark_cluster_outlined_function_name, callee},
+                                          {attr_allow_soft_placement, tfcMakeBool(run, true)}));
   TfcBuilder builder = tfcBefore(run, call);
-  tfcWrapOps(&builder, "tf_device.cluster", attrs, TFC_OPS(call), tfcResults(run, call));
-  ++run->counts[0];
+  tfcWrapOps(&builder, tf_device_cluster, attrs, TFC_OPS(call), tfcResults(run, call));
+  ++run->counts[kClustersCount];
 }
 
 static void formClustersIn(TfcRun *run, MlirOperation function) {
   TFC_FOR_EACH (call, tfcCollectIf(run, function, tfcIsPartitionedCall)) {
     if (tfcIsClustered(call)) continue;
     if (isMarkedCall(call)) wrapInCluster(run, call);
-    else tfcSetAttr(run, tfcCallee(run, call, "f"), "tf._noinline", tfcMakeBool(run, true));
+    else tfcSetAttr(run, tfcCallee(run, call, attr_f), mark_tf_noinline, tfcMakeBool(run, true));
   }
 }
 
@@ -58,6 +60,7 @@ const TfcPassDef tfcXlaClusterFormationPass = {
         "What is already in a cluster, outlined or not, is left alone, so a second run changes "
         "nothing.",
         "The branches of `tf.Case` and the entries of nested modules are explored too."),
-    .statistics = TFC_STATISTICS({"clusters", "Clusters formed"}),
+    .statistics = TFC_STATISTICS([kClustersCount] = {"clusters", "Clusters formed"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = formClusters,
 };

@@ -1,6 +1,8 @@
 // Replaces each tf_device.cluster by its contents.
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
 #include "pass/pass.h"
+
+enum { kClustersCount };
 
 static bool checkCastable(TfcRun *run, MlirOperation cluster) {
   for (intptr_t i = 0; i < tfcResultCount(cluster); ++i) {
@@ -14,11 +16,11 @@ static bool checkCastable(TfcRun *run, MlirOperation cluster) {
 
 static bool inlineClusters(TfcRun *run, MlirOperation module) {
   // Outer ones first, so that no op moves twice.
-  TfcOps clusters = tfcCollectPreOrder(run, module, "tf_device.cluster");
+  TfcOps clusters = tfcCollectPreOrder(run, module, tf_device_cluster);
   TFC_FOR_EACH (cluster, clusters)
     if (!checkCastable(run, cluster)) return false;
   TFC_FOR_EACH (cluster, clusters) tfcDissolve(run, cluster);
-  run->counts[0] += clusters.count;
+  run->counts[kClustersCount] += clusters.count;
   run->unchanged = !clusters.count;
   return true;
 }
@@ -31,6 +33,7 @@ const TfcPassDef tfcXlaInlineDeviceOpsPass = {
                    "are dropped. Launches and calls stay.",
     .differences = TFC_NAMES("Where a cluster returns another type than it declares, users that "
                              "need the declared type get a `tf.Cast`."),
-    .statistics = TFC_STATISTICS({"clusters", "Clusters dissolved"}),
+    .statistics = TFC_STATISTICS([kClustersCount] = {"clusters", "Clusters dissolved"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = inlineClusters,
 };

@@ -3,7 +3,7 @@
 #include "xla_launch.h"
 
 static bool rewriteToLaunches(TfcRun *run, MlirOperation module) {
-  TfcOps calls = tfcCollect(run, module, "tf_device.cluster_func");
+  TfcOps calls = tfcCollect(run, module, tf_device_cluster_func);
   if (!tfcCheckLaunchable(run, calls, NULL)) return false;
   tfcReplaceByLaunches(run, module, calls, NULL);
   run->unchanged = !calls.count;
@@ -27,5 +27,6 @@ const TfcPassDef tfcXlaRewritePass = {
         "A callee that needs reordering but has no body, or does not match the operands, is an "
         "error, not a crash."),
     .statistics = TFC_LAUNCH_STATISTICS,
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = rewriteToLaunches,
 };

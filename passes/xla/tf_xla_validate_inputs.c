@@ -2,6 +2,8 @@
 #include "call_edges.h"
 #include "pass/pass.h"
 
+enum { kEntriesCount };
+
 static bool isBridgeEdge(const TfcCallEdge *edge) { return tfcIsBridgeCall(edge->user); }
 
 static bool checkNoNestedEntries(TfcRun *run, TfcCallNodes entries) {
@@ -22,10 +24,10 @@ static bool validateModule(TfcRun *run, MlirOperation module) {
     if (!tfcCheckBridgeCallees(run, node->function)) return false;
   if (!checkNoNestedEntries(run, entries)) return false;
   TFC_FOR_EACH (entry, entries)
-    if (tfcHasAttr(entry->function, "_xla_compile_device_type"))
+    if (tfcHasAttr(entry->function, mark_xla_compile_device_type))
       return tfcError(entry->function, "TF2XLA MLIR Non-replicated Phase 1 Bridge does not support "
                                        "top-level compilation marker.");
-  run->counts[0] += entries.count;
+  run->counts[kEntriesCount] += entries.count;
   return true;
 }
 
@@ -44,6 +46,6 @@ const TfcPassDef tfcXlaValidateInputsPass = {
                    "calls or control flow, or has `_xla_compile_device_type` itself.",
     .differences = TFC_NAMES("Takes linear time, also on recursive and diamond-shaped call graphs.",
                              "The branches of `tf.Case` and nested modules are checked too."),
-    .statistics = TFC_STATISTICS({"entries", "Entry functions checked"}),
+    .statistics = TFC_STATISTICS([kEntriesCount] = {"entries", "Entry functions checked"}),
     .run = validateInputs,
 };

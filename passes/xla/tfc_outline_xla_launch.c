@@ -3,19 +3,19 @@
 // A launch cannot run within compiled code. So the functions fall into those that the host runs,
 // whose compiled calls become launches, and those that XLA compiles, whose calls stay.
 #include "call_edges.h"
-#include "dialect/calls.h"
-#include "dialect/saved_model.h"
+#include "dialect/tf_saved_model/saved_model.h"
+#include "ops/flow/calls.h"
 #include "pass/pass.h"
 #include "xla_launch.h"
 
 // Already part of a cluster or of a replicated TPU computation.
 static bool isClaimed(MlirOperation op) {
-  return tfcIsClustered(op) || tfcHasAttr(op, "_tpu_replicate") ||
-         tfcHasAttr(op, "_replication_info");
+  return tfcIsClustered(op) || tfcHasAttr(op, mark_tpu_replicate) ||
+         tfcHasAttr(op, mark_replication_info);
 }
 
 static bool isCompiledCall(MlirOperation op) {
-  return (tfcIsPartitionedCall(op) || tfcIsOp(op, "tf.LegacyCall")) && tfcIsMarkedForXla(op) &&
+  return (tfcIsPartitionedCall(op) || tfcIsOp(op, tf_LegacyCall)) && tfcIsMarkedForXla(op) &&
          !isClaimed(op);
 }
 
@@ -90,7 +90,7 @@ static TfcCallEdges edgesIntoXla(TfcRun *run, const Plan *plan) {
 }
 
 static void remapSymbolsWithin(TfcRun *run, MlirOperation function, const TfcMap *copies) {
-  TFC_FOR_EACH (op, tfcCollect(run, function, NULL))
+  TFC_FOR_EACH (op, tfcCollectAll(run, function))
     if (tfcModuleOf(op).ptr == tfcParent(function).ptr) tfcRemapSymbolRefs(run, op, copies);
 }
 
@@ -142,7 +142,7 @@ static bool outlineLaunches(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (plan, plans) copied |= separateCompiledCode(run, &plan);
   if (copied) constants = tfcConstantParameters(run, root);
   // The runtime would take an op with this mark for a function call.
-  TFC_FOR_EACH (call, calls.launched) tfcRemoveAttr(run, call, "_XlaMustCompile");
+  TFC_FOR_EACH (call, calls.launched) tfcRemoveAttr(run, call, mark_XlaMustCompile);
   tfcReplaceByLaunches(run, root, calls.launched, constants);
   return true;
 }
@@ -165,5 +165,6 @@ const TfcPassDef tfcOutlineXlaLaunchPass = {
                              "A launch lists its constants. TensorFlow's chain lists none, so its "
                              "launch fails if a shape or an axis comes from an argument."),
     .statistics = TFC_LAUNCH_STATISTICS,
+    .dialects = TFC_NAMES(dialect_tf),
     .run = outlineLaunches,
 };

@@ -1,9 +1,9 @@
 #include "xla_launch.h"
 
-#include "dialect/calls.h"
-#include "dialect/model_form.h"
-#include "dialect/saved_model.h"
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
+#include "dialect/tf_executor/model_form.h"
+#include "dialect/tf_saved_model/saved_model.h"
+#include "ops/flow/calls.h"
 
 enum { kConstants, kArguments, kResources, kSegmentCount };
 
@@ -66,7 +66,7 @@ static bool checkReorderable(TfcRun *run, const TfcConstantParameters *constants
 
 bool tfcCheckLaunchable(TfcRun *run, TfcOps calls, const TfcConstantParameters *constants) {
   TFC_FOR_EACH (call, calls) {
-    if (!tfcCheckTfSignature(run, call, "tf.XlaLaunch")) return false;
+    if (!tfcCheckTfSignature(run, call, tfcNameOf(tf_XlaLaunch))) return false;
     Layout layout = layoutOf(run, constants, call);
     if (layout.reorders && !checkReorderable(run, constants, call, layout)) return false;
   }
@@ -85,7 +85,7 @@ typedef struct {
 static TfcMap countOtherUses(Launches *launches, TfcOps reorderingCallees) {
   TfcRun *run = launches->run;
   TfcMap uses = {0};
-  TFC_FOR_EACH (op, tfcCollect(run, launches->root, NULL))
+  TFC_FOR_EACH (op, tfcCollectAll(run, launches->root))
     TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op)) {
       MlirOperation target = tfcResolve(run, op, symbol);
       if (target.ptr) ++tfcMapAt(run->arena, &uses, target.ptr)->number;
@@ -98,7 +98,7 @@ static TfcMap countOtherUses(Launches *launches, TfcOps reorderingCallees) {
 static MlirOperation copyCallee(Launches *launches, MlirOperation callee) {
   TfcRun *run = launches->run;
   MlirOperation copy = tfcCloneFunction(run, callee);
-  TfcOps originals = tfcCollect(run, callee, NULL), copies = tfcCollect(run, copy, NULL);
+  TfcOps originals = tfcCollectAll(run, callee), copies = tfcCollectAll(run, copy);
   for (intptr_t i = 0; i < originals.count; ++i)
     if (tfcMapHas(&launches->calls, originals.data[i].ptr))
       tfcSetAdd(run->arena, &launches->calls, copies.data[i].ptr);
@@ -110,10 +110,10 @@ static void reorderParameters(TfcRun *run, MlirOperation function, TfcInts order
   tfcPermuteParameters(run, function, order);
   ++run->counts[kTfcCalleesReordered];
 
-  TfcAttrValues shapes = tfcAsArray(run, tfcAttr(function, "tf._input_shapes")), moved = {0};
+  TfcAttrValues shapes = tfcAsArray(run, tfcAttr(function, mark_tf_input_shapes)), moved = {0};
   if (shapes.count != order.count) return;
   TFC_FOR_EACH (index, order) TFC_PUSH(run->arena, moved, shapes.data[index]);
-  tfcSetAttr(run, function, "tf._input_shapes", tfcMakeArray(run, moved));
+  tfcSetAttr(run, function, mark_tf_input_shapes, tfcMakeArray(run, moved));
 }
 
 static void reorderCallees(Launches *launches, TfcOps calls) {
@@ -135,7 +135,7 @@ static void reorderCallees(Launches *launches, TfcOps calls) {
 
 // `_read_only_resource_inputs` lists operand positions, so it has to follow the operands.
 static MlirAttribute readOnlyInputs(TfcRun *run, MlirOperation call, Layout layout) {
-  MlirAttribute old = tfcAttr(call, "_read_only_resource_inputs");
+  MlirAttribute old = tfcAttr(call, mark_read_only_resource_inputs);
   if (!layout.reorders || !tfcIsArray(old)) return old;
   bool *isListed = TFC_NEW(run->arena, bool, layout.order.count);
   TFC_FOR_EACH (index, tfcAsInts(run, old))
@@ -157,13 +157,14 @@ static void replaceByLaunch(const Launches *launches, MlirOperation call) {
   TfcValues operands = {0};
   TFC_FOR_EACH (index, layout.order) TFC_PUSH(run->arena, operands, tfcOperand(call, index));
   TfcInts segments = {layout.sizes, kSegmentCount};
-  TfcAttrs attrs = tfcWithAttrs(
-      run, tfcCarriedAttrs(run, call),
-      TFC_ATTRS({"function", function}, {"operandSegmentSizes", tfcMakeSegments(run, segments)},
-                {"_read_only_resource_inputs", readOnlyInputs(run, call, layout)}));
+  TfcAttrs attrs =
+      tfcWithAttrs(run, tfcCarriedAttrs(run, call),
+                   TFC_ATTRS({attr_function, function},
+                             {attr_operandSegmentSizes, tfcMakeSegments(run, segments)},
+                             {mark_read_only_resource_inputs, readOnlyInputs(run, call, layout)}));
   TfcBuilder builder = tfcBefore(run, call);
   MlirOperation launch =
-      TFC_BUILD(&builder, "tf.XlaLaunch", operands, tfcResultTypes(run, call), attrs);
+      TFC_BUILD(&builder, tf_XlaLaunch, operands, tfcResultTypes(run, call), attrs);
   tfcReplaceOp(run, call, tfcResults(run, launch));
   ++run->counts[kTfcLaunchesMade];
 }

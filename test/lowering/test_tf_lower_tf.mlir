@@ -138,3 +138,14 @@ func.func @bad_blocks_and_crops(%x: tensor<2x2xf32>) -> (tensor<*xf32>, tensor<*
   %1 = "tf.BatchToSpaceND"(%x, %block, %ones) : (tensor<2x2xf32>, tensor<1xi32>, tensor<1x2xi32>) -> tensor<*xf32>
   return %0, %1 : tensor<*xf32>, tensor<*xf32>
 }
+
+// CHECK-LABEL: func @only_for_tests
+// CHECK: %[[WIDE:.*]] = "tf.Cast"(%arg0) {{.*}} -> tensor<2x2xf32>
+// CHECK: %[[PRODUCT:.*]] = "tf.MatMul"(%[[WIDE]], %arg1) {{.*}}transpose_b = true
+// CHECK: "tf.ClipByValue"(%[[PRODUCT]],
+// CHECK-NOT: FakeQuant
+func.func @only_for_tests(%a: tensor<2x2xbf16>, %b: tensor<2x2xf32>, %min: tensor<f32>, %max: tensor<f32>) -> tensor<2x2xf32> {
+  %0 = "tf.SparseMatMul"(%a, %b) <{transpose_b = true}> : (tensor<2x2xbf16>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  %1 = "tf.FakeQuantWithMinMaxVars"(%0, %min, %max) : (tensor<2x2xf32>, tensor<f32>, tensor<f32>) -> tensor<2x2xf32>
+  return %1 : tensor<2x2xf32>
+}

@@ -147,3 +147,34 @@ func.func @contradictory_result(%x: tensor<*xf32>, %y: tensor<3xf32>) -> tensor<
   %0 = "tf.AddN"(%x, %y) : (tensor<*xf32>, tensor<3xf32>) -> tensor<4xf32>
   return %0 : tensor<4xf32>
 }
+
+// CHECK-LABEL: func @one_step_each
+// CHECK-DAG: %[[ZEROS:.*]] = "tf.Const"() <{value = dense<0.000000e+00> : tensor<4xf32>}>
+// CHECK-DAG: %[[SUM:.*]] = "tf.AddV2"(%arg0, %arg0)
+// CHECK-DAG: %[[FILLED:.*]] = "tf.BroadcastTo"(%arg1, %arg2)
+// CHECK-DAG: %[[SCATTERED:.*]] = "tf.TensorScatterAdd"(%[[ZEROS]], %arg3, %arg0)
+// CHECK-DAG: %[[SHAPE:.*]] = "tf.Shape"(%arg4)
+// CHECK-DAG: %[[SIZE:.*]] = "tf.Prod"(%[[SHAPE]],
+// CHECK-DAG: %[[LOG:.*]] = "tf.Log"(%arg1)
+// CHECK-DAG: %[[PRODUCT:.*]] = "tf.Mul"(%arg0, %[[LOG]])
+// CHECK-DAG: %[[XLOGY:.*]] = "tf.SelectV2"(%{{.*}}, %arg0, %[[PRODUCT]])
+// CHECK: return %[[SUM]], %[[FILLED]], %[[SCATTERED]], %[[SIZE]], %[[XLOGY]]
+func.func @one_step_each(%x: tensor<2xf32>, %s: tensor<f32>, %dims: tensor<1xi32>, %at: tensor<2x1xi32>, %any: tensor<?x?xf32>)
+    -> (tensor<2xf32>, tensor<?xf32>, tensor<4xf32>, tensor<i32>, tensor<2xf32>) {
+  %four = "tf.Const"() <{value = dense<4> : tensor<1xi32>}> : () -> tensor<1xi32>
+  %0 = "tf.Add"(%x, %x) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  %1 = "tf.Fill"(%dims, %s) : (tensor<1xi32>, tensor<f32>) -> tensor<?xf32>
+  %2 = "tf.ScatterNd"(%at, %x, %four) : (tensor<2x1xi32>, tensor<2xf32>, tensor<1xi32>) -> tensor<4xf32>
+  %3 = "tf.Size"(%any) : (tensor<?x?xf32>) -> tensor<i32>
+  %4 = "tf.Xlogy"(%x, %s) : (tensor<2xf32>, tensor<f32>) -> tensor<2xf32>
+  return %0, %1, %2, %3, %4 : tensor<2xf32>, tensor<?xf32>, tensor<4xf32>, tensor<i32>, tensor<2xf32>
+}
+
+// CHECK-LABEL: func @sparse_cross_entropy
+// CHECK: "tf.OneHot"(%arg1,
+// CHECK: "tf.Exp"
+// CHECK-NOT: CrossEntropy
+func.func @sparse_cross_entropy(%logits: tensor<2x3xf32>, %labels: tensor<2xi32>) -> (tensor<2xf32>, tensor<2x3xf32>) {
+  %0:2 = "tf.SparseSoftmaxCrossEntropyWithLogits"(%logits, %labels) : (tensor<2x3xf32>, tensor<2xi32>) -> (tensor<2xf32>, tensor<2x3xf32>)
+  return %0#0, %0#1 : tensor<2xf32>, tensor<2x3xf32>
+}

@@ -4,8 +4,8 @@
 // verifier about them: no pass, fold or shape function has a part in it.
 #pragma once
 #include "analysis/unfetched.h"
-#include "dialect/calls.h"
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
+#include "ops/flow/calls.h"
 
 // Bounds the depth too. Beyond it nothing is proved, so nothing is excused.
 enum { kMaxCallsFollowed = 256 };
@@ -30,9 +30,8 @@ static bool rejectsConstants(TfcRun *run, MlirOperation op, const TfcMap *consta
   TFC_FOR_EACH_OPERAND (operand, op) {
     MlirAttribute value = {tfcMapGet(constants, operand.ptr)};
     if (!value.ptr) continue;
-    MlirOperation constant =
-        TFC_BUILD(&builder, "tf.Const", .results = TFC_TYPES(tfcTypeOf(operand)),
-                  .attrs = TFC_ATTRS({"value", value}));
+    MlirOperation constant = TFC_BUILD(&builder, tf_Const, .results = TFC_TYPES(tfcTypeOf(operand)),
+                                       .attrs = TFC_ATTRS({"value", value}));
     TFC_PUSH(run->arena, added, constant);
     tfcMapSet(run->arena, &operands, operand.ptr, tfcResult(constant, 0).ptr);
   }
@@ -57,7 +56,7 @@ static void followCall(Proof *proof, MlirOperation call, TfcCallee callee, TfcMa
     noteConstant(proof, &inner, tfcArgument(body, i),
                  tfcMapGet(constants, tfcOperand(call, callee.arguments.begin + i).ptr));
   followBlock(proof, body, &inner);
-  if (callee.role == kTfcBatched || !tfcIsOp(tfcLastOp(body), "func.return")) return;
+  if (callee.role == kTfcBatched || !tfcIsOp(tfcLastOp(body), func_return)) return;
   for (intptr_t i = 0; i < tfcResultCount(call); ++i)
     noteConstant(proof, constants, tfcResult(call, i),
                  tfcMapGet(&inner, tfcOperand(tfcLastOp(body), i).ptr));
@@ -65,7 +64,7 @@ static void followCall(Proof *proof, MlirOperation call, TfcCallee callee, TfcMa
 
 static bool runsAllItHolds(TfcRun *run, MlirOperation op) {
   if (!tfcIsGraph(op))
-    return TFC_IS_ANY_OP(op, "tf_executor.island", "tf_device.launch", "tf_device.cluster");
+    return TFC_IS_ANY_OP(op, tf_executor_island, tf_device_launch, tf_device_cluster);
   TFC_FOR_EACH (node, tfcBodyOps(run, tfcBody(op, 0)))
     if (!tfcIsIsland(node)) return false;
   return !tfcUnfetchedOps(run, op, (TfcTexts){0}).count;
@@ -79,7 +78,7 @@ static void followBlock(Proof *proof, MlirBlock block, TfcMap *constants) {
       tfcMapAtPair(run->arena, &proof->doomed, tfcLocation(op).ptr, mlirOperationGetName(op).ptr);
     if (tfcIsConstantOp(op)) {
       noteConstant(proof, constants, tfcResult(op, 0), tfcAttr(op, "value").ptr);
-    } else if (TFC_IS_ANY_OP(op, "tf.Identity", "tf.IdentityN", "tf.Cast")) {
+    } else if (TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN, tf_Cast)) {
       for (intptr_t i = 0; i < tfcResultCount(op); ++i)
         if (tfcElementType(tfcOperandType(op, i)).ptr == tfcElementType(tfcResultType(op, i)).ptr)
           noteConstant(proof, constants, tfcResult(op, i),
@@ -98,7 +97,7 @@ static void followBlock(Proof *proof, MlirBlock block, TfcMap *constants) {
 static TfcMap findDoomedOps(TfcArena *arena, MlirOperation input) {
   Proof proof = {&(TfcRun){arena, mlirOperationGetContext(input)}};
   MlirOperation scratch = mlirOperationClone(input);
-  TFC_FOR_EACH (function, tfcCollect(proof.run, scratch, "func.func")) {
+  TFC_FOR_EACH (function, tfcCollect(proof.run, scratch, func_func)) {
     proof.callsLeft = kMaxCallsFollowed;
     followBlock(&proof, tfcBody(function, 0), &(TfcMap){0});
   }
@@ -122,8 +121,8 @@ static bool hideContradictions(TfcRun *run, MlirOperation input, MlirOperation o
   TFC_FOR_EACH (op, tfcCollectIf(run, output, isPlainTfOp)) {
     if (!stemsFromOneOf(&doomed, op) || mlirOperationVerify(op)) continue;
     TfcBuilder builder = tfcBefore(run, op);
-    MlirOperation opaque =
-        TFC_BUILD(&builder, "tf.Opaque", tfcOperands(run, op), tfcResultTypes(run, op));
+    MlirOperation opaque = TFC_BUILD(&builder, kTfcUnknownOp, tfcOperands(run, op),
+                                     tfcResultTypes(run, op), .name = "tf.Opaque");
     tfcReplaceOp(run, op, tfcResults(run, opaque));
     found = true;
   }

@@ -141,7 +141,7 @@ static MlirPassManager managerOf(Search *search, MlirStringRef pipeline) {
 
 // Wrong on purpose, as a fold might be: a valid Reshape gets one more size.
 static void plantFault(TfcRun *run, MlirOperation module) {
-  TFC_FOR_EACH (op, tfcCollect(run, module, "tf.Reshape")) {
+  TFC_FOR_EACH (op, tfcCollect(run, module, tf_Reshape)) {
     TfcInts shape;
     if (!mlirOperationVerify(op) || !tfcConstantInts(run, tfcOperand(op, 1), &shape)) continue;
     TFC_PUSH(run->arena, shape, 2);
@@ -197,7 +197,7 @@ static bool checkPass(Search *search, TfcRun *run, MlirStringRef pipeline, MlirO
     return false;
   }
   // MLIR gives threads only whole functions.
-  if (tfcCollect(run, original, "func.func").count > 1)
+  if (tfcCollect(run, original, func_func).count > 1)
     checkWithThreads(search, manager, original,
                      succeeded ? textOf(run->arena, copy) : (MlirStringRef){0}, run);
   return false;

@@ -22,7 +22,7 @@ static intptr_t below(Perturber *p, intptr_t limit) {
 #define PICK_TEXT(p, array) tfcText((array)[below(p, TFC_COUNT_OF(array))])
 
 static TfcOps allOps(Perturber *p, MlirOperation module) {
-  TfcOps ops = tfcCollect(p->run, module, NULL);
+  TfcOps ops = tfcCollectAll(p->run, module);
   TFC_PUSH(p->run->arena, ops, module);
   return ops;
 }
@@ -98,7 +98,7 @@ static MlirAttribute otherConstant(Perturber *p, MlirAttribute dense) {
 }
 
 static MlirAttribute otherSymbol(Perturber *p) {
-  TfcOps functions = tfcCollect(p->run, p->module, "func.func");
+  TfcOps functions = tfcCollect(p->run, p->module, func_func);
   MlirStringRef name = functions.count ? tfcSymbolName(PICK(p, functions)) : tfcText("");
   return mlirFlatSymbolRefAttrGet(p->run->context,
                                   name.length && below(p, 8) ? name : tfcText("missing"));
@@ -313,7 +313,7 @@ static bool bypass(Perturber *p, MlirOperation op) {
 static bool borrowOp(Perturber *p, MlirOperation op) {
   TfcOps donors = allOps(p, p->donor);
   MlirOperation borrowed = PICK(p, donors);
-  if (!tfcEnclosing(op, "func.func").ptr || !tfcEnclosing(borrowed, "func.func").ptr ||
+  if (!tfcEnclosing(op, func_func).ptr || !tfcEnclosing(borrowed, func_func).ptr ||
       tfcShimIsTerminator(borrowed) || mlirOperationGetNumSuccessors(borrowed))
     return false;
   TfcBuilder builder = tfcBefore(p->run, op);
@@ -323,7 +323,8 @@ static bool borrowOp(Perturber *p, MlirOperation op) {
     MlirValue value = {0};
     TFC_FOR_EACH (candidate, visible)
       if (tfcTypeOf(candidate).ptr == tfcTypeOf(input).ptr && below(p, 2)) value = candidate;
-    if (!value.ptr) value = TFC_BUILD_VALUE(&builder, tfcTypeOf(input), "tf.Opaque");
+    if (!value.ptr)
+      value = TFC_BUILD_VALUE(&builder, tfcTypeOf(input), kTfcUnknownOp, .name = "tf.Opaque");
     tfcMapSet(p->run->arena, &mapping, input.ptr, value.ptr);
   }
   tfcClone(&builder, borrowed, &mapping);
@@ -332,17 +333,17 @@ static bool borrowOp(Perturber *p, MlirOperation op) {
 
 // Moves an op into a region of its own.
 static bool wrap(Perturber *p, MlirOperation op) {
-  if (!tfcEnclosing(op, "func.func").ptr || tfcShimIsTerminator(op)) return false;
+  if (!tfcEnclosing(op, func_func).ptr || tfcShimIsTerminator(op)) return false;
   TfcBuilder builder = tfcBefore(p->run, op);
   MlirOperation wrapper =
-      TFC_BUILD(&builder, below(p, 2) ? "tf_device.launch" : "tf_device.cluster", .regions = 1,
+      TFC_BUILD(&builder, below(p, 2) ? tf_device_launch : tf_device_cluster, .regions = 1,
                 .results = tfcResultTypes(p->run, op),
                 .attrs = TFC_ATTRS({"device", tfcMakeString(p->run, "/device:CPU:0")}));
   for (intptr_t i = 0; i < tfcResultCount(op); ++i)
     tfcReplaceUses(p->run, tfcResult(op, i), tfcResult(wrapper, i));
   TfcBuilder body = tfcAtEnd(p->run, tfcAddBlock(wrapper, 0, (TfcTypes){0}), tfcLocation(op));
   tfcMove(&body, op);
-  TFC_BUILD(&body, "tf_device.return", tfcResults(p->run, op));
+  TFC_BUILD(&body, tf_device_return, tfcResults(p->run, op));
   return true;
 }
 
@@ -358,6 +359,6 @@ static void perturb(Perturber *p) {
     for (int tries = 0; !applied && tries < 8; ++tries) applied = perturbation(p, PICK(p, ops));
     left -= applied;
   }
-  TFC_FOR_EACH (function, tfcCollect(p->run, p->module, "func.func"))
+  TFC_FOR_EACH (function, tfcCollect(p->run, p->module, func_func))
     if (!tfcIsDeclaration(function)) tfcSyncSignature(p->run, function);
 }

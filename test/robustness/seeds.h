@@ -36,7 +36,7 @@ static MlirOperation extract(TfcRun *run, MlirOperation module, MlirOperation ro
   tfcSetAdd(run->arena, &reached, root.ptr);
   for (intptr_t i = 0; i < reached.entries.count; ++i) {
     MlirOperation symbol = {(void *)reached.entries.data[i].key};
-    TfcOps users = tfcCollect(run, symbol, NULL);
+    TfcOps users = tfcCollectAll(run, symbol);
     TFC_PUSH(run->arena, users, symbol);
     TFC_FOR_EACH (user, users)
       TFC_FOR_EACH (reference, tfcSymbolRefs(run, user)) {
@@ -54,7 +54,7 @@ static MlirOperation extract(TfcRun *run, MlirOperation module, MlirOperation ro
 }
 
 static void keepIfSmall(TfcRun *run, SeedFile *file, MlirOperation module) {
-  intptr_t ops = tfcCollect(run, module, NULL).count;
+  intptr_t ops = tfcCollectAll(run, module).count;
   if (ops && ops <= kMaxSeedOps) TFC_PUSH(run->arena, file->modules, module);
   else mlirOperationDestroy(module);
 }
@@ -66,10 +66,10 @@ static void addSeeds(TfcRun *run, SeedFile *file, MlirStringRef text) {
   run->symbols = NULL;
   // An error can only have a location if its op does.
   MlirLocation unknown = mlirLocationUnknownGet(run->context);
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL))
+  TFC_FOR_EACH (op, tfcCollectAll(run, module))
     if (mlirLocationEqual(tfcLocation(op), unknown))
       mlirOperationSetLocation(op, mlirLocationFileLineColGet(run->context, tfcText(""), 1, 1));
-  if (tfcCollect(run, module, NULL).count > kMaxUnsplitOps)
+  if (tfcCollectAll(run, module).count > kMaxUnsplitOps)
     TFC_FOR_EACH (function, tfcFunctions(run, module))
       keepIfSmall(run, file, extract(run, module, function));
   keepIfSmall(run, file, module);

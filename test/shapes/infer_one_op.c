@@ -1,14 +1,15 @@
 // The types of one op for a builder, and that no operands or attributes trouble a shape function.
 // RUN: test-infer_one_op
 #include "../support/expect.h"
-#include "dialect/shape/infer.h"
+#include "ops/shape/infer.h"
 
 #include <tfpasses/tfpasses.h>
 
 enum { kTriesPerOp = 60, kPoolSize = 400 };
 
 static MlirValue unknownOf(TfcBuilder *builder, TfcShape shape, MlirType element) {
-  return TFC_BUILD_VALUE(builder, tfcTypeOfShape(shape, element), "tf.Mystery");
+  return TFC_BUILD_VALUE(builder, tfcTypeOfShape(shape, element), kTfcUnknownOp,
+                         .name = "tf.Mystery");
 }
 
 static void testReshape(TfcBuilder *builder) {
@@ -17,11 +18,11 @@ static void testReshape(TfcBuilder *builder) {
   MlirValue input = unknownOf(builder, TFC_INTS(2, 6), tfcF32(run));
   MlirValue fits = tfcBuildConst(builder, tfcMakeIntVector(run, tfcI32(run), TFC_INTS(4, -1)));
   MlirValue odd = tfcBuildConst(builder, tfcMakeIntVector(run, tfcI32(run), TFC_INTS(5, -1)));
-  MlirOperation good = TFC_BUILD(builder, "tf.Reshape", TFC_VALUES(input, fits), TFC_TYPES(any));
-  MlirOperation bad = TFC_BUILD(builder, "tf.Reshape", TFC_VALUES(input, odd), TFC_TYPES(any));
+  MlirOperation good = TFC_BUILD(builder, tf_Reshape, TFC_VALUES(input, fits), TFC_TYPES(any));
+  MlirOperation bad = TFC_BUILD(builder, tf_Reshape, TFC_VALUES(input, odd), TFC_TYPES(any));
   tfcRefineResults(run, good);
   EXPECT(tfcResultType(good, 0).ptr == tfcTensorType(tfcF32(run), TFC_INTS(4, 3)).ptr);
-  EXPECT(tfcInferResultTypes(run, bad).data[0].ptr == any.ptr);
+  EXPECT(!tfcRefineResults(run, bad) && tfcResultType(bad, 0).ptr == any.ptr);
 }
 
 static int64_t below(uint64_t *seed, int64_t limit) {
@@ -63,10 +64,11 @@ static TfcAttrs someAttrs(TfcRun *run, uint64_t *seed) {
              (TfcAttr){*name, tfcMakeI64Array(run, someNumbers(run, seed, below(seed, 9)))});
   const char *padding = TFC_NAMES("SAME", "VALID", "EXPLICIT")[below(seed, 3)];
   const char *equation = TFC_NAMES("...a,ab->...b", "aa->a", "...,...->", "a,")[below(seed, 4)];
-  return tfcWithAttrs(run, attrs,
-                      TFC_ATTRS({"padding", tfcMakeString(run, padding)},
-                                {"equation", tfcMakeString(run, equation)},
-                                {"data_format", tfcMakeString(run, below(seed, 2) ? "NCHW" : "")}));
+  return tfcWithAttrs(
+      run, attrs,
+      TFC_ATTRS({attr_padding, tfcMakeString(run, padding)},
+                {attr_equation, tfcMakeString(run, equation)},
+                {attr_data_format, tfcMakeString(run, below(seed, 2) ? "NCHW" : "")}));
 }
 
 // The ops are never verified, as those that TensorFlow does not model are not.
@@ -77,16 +79,15 @@ static void testOddOps(TfcBuilder *builder) {
   while (pool.count < kPoolSize) TFC_PUSH(run->arena, pool, someValue(builder, &seed));
   MlirType any = tfcUnrankedType(tfcI64(run));
   TfcTypes results = TFC_TYPES(any, any, any);
-  intptr_t count;
-  const TfcOpDef *defs = tfcAllOpDefs(&count);
-  for (const TfcOpDef *def = defs; def < defs + count; ++def)
-    for (int try = 0; def->hooks.inferShapes && try < kTriesPerOp; ++try) {
+  for (TfcOpKind kind = 0; kind < kTfcOpKindCount; ++kind)
+    for (int try = 0; tfcRowOf(kind)->hooks.inferShapes && try < kTriesPerOp; ++try) {
       int64_t first = below(&seed, kPoolSize - 6), end = first + below(&seed, 6);
       TfcAttrs attrs = someAttrs(run, &seed);
       intptr_t resultCount = below(&seed, 4);
-      MlirOperation op = TFC_BUILD(builder, def->name, TFC_SLICE(pool, first, end),
+      MlirOperation op = TFC_BUILD(builder, kind, TFC_SLICE(pool, first, end),
                                    TFC_SLICE(results, 0, resultCount), attrs);
-      TFC_FOR_EACH (type, tfcInferResultTypes(run, op))
+      tfcRefineResults(run, op);
+      TFC_FOR_EACH (type, tfcResultTypes(run, op))
         EXPECT(tfcCastCompatible(run, type, any) && tfcRank(type) <= kTfcMaxRank);
       tfcErase(run, op);
     }

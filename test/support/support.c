@@ -1,8 +1,9 @@
 // The containers, text, device names and the op table.
 // RUN: test-support
-#include "dialect/tables.h"
 #include "expect.h"
 #include "support/device_name.h"
+#include "support/map.h"
+#include "table/rows.h"
 
 #include <stdio.h>
 
@@ -71,10 +72,10 @@ static void testDeviceNames(TfcArena *arena) {
 static void testOpTable(void) {
   if (tfcOpTableMistake()) printf("a hook is wrong for %s\n", tfcOpTableMistake());
   EXPECT(!tfcOpTableMistake());
-  intptr_t count;
-  const TfcOpDef *rows = tfcAllOpDefs(&count);
-  for (const TfcOpDef *def = rows; def < rows + count; ++def) {
-    EXPECT(tfcOpDefNamed(tfcText(def->name)) == def);
+  EXPECT(!strcmp(tfcNameOf(tf_AddV2), "tf.AddV2") && !strcmp(tfcNameOf(tfl_yield), "tfl.yield"));
+  for (TfcOpKind kind = 0; kind < kTfcOpKindCount; ++kind) {
+    const TfcOpDef *def = tfcRowOf(kind);
+    EXPECT(tfcOpKindNamed(tfcText(def->name)) == kind);
     for (intptr_t i = 1; i < def->attrs.count; ++i)
       EXPECT(strcmp(def->attrs.data[i - 1].name, def->attrs.data[i].name) < 0);
   }

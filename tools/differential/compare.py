@@ -22,7 +22,7 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 from pipelines import PIPELINES  # noqa: E402
 from programs import SEEDS_PER_MODEL  # noqa: E402
 from shrinking import narrowed, shrunk  # noqa: E402
-from trials import ORIGINAL, Bench, Finding, Trial  # noqa: E402
+from comparisons import ORIGINAL, Bench, Finding, Comparison  # noqa: E402
 from workers import Worker  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -52,22 +52,22 @@ def models_of(first: int, count: int) -> Iterator[range]:
         yield range(max(start, first), min(start + SEEDS_PER_MODEL, first + count))
 
 
-def report(trial: Trial, finding: Finding, keep: Path) -> None:
-    first, count = trial.seeds[0], len(trial.seeds)
-    folder = keep / (f"{first}+{count}" + f"-{finding.pipeline}" * bool(trial.omitted))
+def report(comparison: Comparison, finding: Finding, keep: Path) -> None:
+    first, count = comparison.seeds[0], len(comparison.seeds)
+    folder = keep / (f"{first}+{count}" + f"-{finding.pipeline}" * bool(comparison.omitted))
     folder.mkdir(parents=True, exist_ok=True)
-    for path in {trial.path(ORIGINAL), trial.path(finding.pipeline)}:
+    for path in {comparison.path(ORIGINAL), comparison.path(finding.pipeline)}:
         if path.is_dir():
             shutil.copytree(path, folder / path.name, dirs_exist_ok=True)
         elif path.exists():
             shutil.copy(path, folder)
     pipeline = "none" if finding.pipeline == ORIGINAL else finding.pipeline
-    command = [sys.executable, sys.argv[0], f"--tool={trial.bench.tool}", f"--seed={first}",
-               f"--count={count}", f"--pipeline={pipeline}", *["--shrink"] * bool(trial.omitted)]
-    rewrite = [str(trial.bench.tool), str(folder / trial.path(ORIGINAL).name),
+    command = [sys.executable, sys.argv[0], f"--tool={comparison.bench.tool}", f"--seed={first}",
+               f"--count={count}", f"--pipeline={pipeline}", *["--shrink"] * bool(comparison.omitted)]
+    rewrite = [str(comparison.bench.tool), str(folder / comparison.path(ORIGINAL).name),
                *PIPELINES[pipeline].flags]
     seed = first if finding.seed is None else finding.seed
-    steps = [name for p in trial.programs if p.seed == seed for name in p.steps.values()]
+    steps = [name for p in comparison.programs if p.seed == seed for name in p.steps.values()]
     print(f"seed {seed}, {finding.pipeline}: {' '.join(finding.text.split())[:500]}\n"
           f"  steps:   {' '.join(steps)}\n"
           f"  repeat:  {shlex.join(command)}\n  rewrite: {shlex.join(rewrite)}", flush=True)
@@ -81,8 +81,8 @@ def main() -> int:
         bench = Bench(arguments.tool.absolute(), worker)
         for seeds in models_of(arguments.seed, arguments.count):
             with tempfile.TemporaryDirectory() as scratch:
-                trial = Trial(bench, seeds, Path(scratch, "model"))
-                for where, finding in narrowed(trial, trial.run(pipelines), pipelines):
+                comparison = Comparison(bench, seeds, Path(scratch, "model"))
+                for where, finding in narrowed(comparison, comparison.run(pipelines), pipelines):
                     if arguments.shrink:
                         where, finding = shrunk(where, finding)
                     report(where, finding, arguments.keep)

@@ -4,13 +4,15 @@ import json
 import re
 from dataclasses import dataclass
 
-# TensorFlow's name of a dtype -> its MLIR spelling and its TfcElement bit.
+# TensorFlow's name of a dtype -> its MLIR spelling and the TfcElements that it stands for.
 ELEMENTS = {
     "float32": ("f32", "F32"), "int32": ("i32", "I32"), "int64": ("i64", "I64"),
-    "bool": ("i1", "Bool"), "int4": ("si4", "I4"), "int8": ("i8", "I8"), "int16": ("i16", "I16"),
-    "uint4": ("ui4", "U4"), "uint8": ("ui8", "U8"), "uint16": ("ui16", "U16"),
+    "bool": ("i1", "Bool"), "int4": ("si4", "SubByteSigned"), "int8": ("i8", "I8"),
+    "int16": ("i16", "I16"),
+    "uint4": ("ui4", "SubByteUnsigned"), "uint8": ("ui8", "U8"), "uint16": ("ui16", "U16"),
     "uint32": ("ui32", "U32"), "uint64": ("ui64", "U64"),
-    "float8_e5m2": ("f8E5M2", "F8"), "float16": ("f16", "F16"), "bfloat16": ("bf16", "BF16"),
+    "float8_e5m2": ("f8E5M2", "SmallFloats"),
+    "float16": ("f16", "F16"), "bfloat16": ("bf16", "BF16"),
     "float64": ("f64", "F64"),
     "complex64": ("complex<f32>", "C64"), "complex128": ("complex<f64>", "C128"),
     "qint8": ("!tf_type.qint8", "QInt8"), "qint16": ("!tf_type.qint16", "QInt16"),

@@ -25,10 +25,11 @@ class Signature:
     attrs: tuple[str, ...]
     stateful: bool = True
     default_dtypes: dict[str, str] = field(default_factory=dict)
+    defaults: dict[str, str] = field(default_factory=dict)  # As TfcAttrDefault spells them.
 
 
 # MLIR models these ops but the registry lacks them: operands, results, attributes.
-# A star marks a list. The ops with regions are written by hand in lib/dialect.
+# A star marks a list. The ops with regions are written by hand in lib/dialect/tf.
 UNREGISTERED = {
     "IfrtCall": ("*args", "*results", "program_id variable_arg_indices"),
     "IfrtLoadVariable": ("variable", "array_key tensor_future", "used_by_host"),
@@ -64,6 +65,15 @@ def parse_args(text: str) -> tuple[Arg, ...]:
     return tuple(Arg(word.lstrip("*"), word.startswith("*")) for word in text.split())
 
 
+def spelled_default(attr: Any) -> str:
+    """Empty if it has none, or one that a reader assumes anyway: zero, false or empty."""
+    value = attr.default_value
+    spellings = {
+        "bool": "1" * value.b, "int": str(value.i or ""), "float": repr(value.f) * bool(value.f),
+        "string": value.s.decode(), "list(int)": ",".join(map(str, value.list.i))}
+    return str(spellings.get(attr.type, ""))
+
+
 def from_registry(op: Any, dtype_name: Any) -> Signature:
     attrs = {attr.name: attr for attr in op.attr}
 
@@ -79,7 +89,8 @@ def from_registry(op: Any, dtype_name: Any) -> Signature:
         for attr in op.attr if attr.type == "type" and attr.default_value.type}
     return Signature(
         op.name, tuple(map(convert, op.input_arg)), tuple(map(convert, op.output_arg)),
-        tuple(attrs), op.is_stateful, defaults)
+        tuple(attrs), op.is_stateful, defaults,
+        {attr.name: text for attr in op.attr if (text := spelled_default(attr))})
 
 
 def variants(op: Signature) -> list[Signature]:

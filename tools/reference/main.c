@@ -1,6 +1,7 @@
 // Prints the pages of the manual that come from the pass descriptors and the op table.
-#include "dialect/op_def.h"
 #include "pass/pass_def.h"
+#include "rewrite/pattern.h"
+#include "rewrite/tables.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -18,12 +19,15 @@ static void printTitle(const char *title, const char *introduction) {
 static void printOption(const TfcOptionDef *option) {
   static const char *const kinds[] = {[kTfcBoolOption] = "bool",
                                       [kTfcIntOption] = "integer",
+                                      [kTfcFloatOption] = "number",
                                       [kTfcStringOption] = "string",
                                       [kTfcIntListOption] = "integer list",
                                       [kTfcStringListOption] = "string list"};
   printf("| `%s` | %s | ", option->name, kinds[option->kind]);
   if (option->kind == kTfcIntOption) printf("%" PRId64, option->initial);
   else if (option->kind == kTfcBoolOption) printf("%s", option->initial ? "true" : "false");
+  else if (option->kind == kTfcFloatOption) printf("%g", option->initialFloat);
+  else if (*option->initialString) printf("`%s`", option->initialString);
   else printf("empty");
   printf(" | %s |\n", option->help);
 }
@@ -75,10 +79,10 @@ static void printDifferences(void) {
 }
 
 static void printOpsWith(const char *title, bool folds) {
-  intptr_t total, count = 0, column = 0;
-  const TfcOpDef *rows = tfcAllOpDefs(&total);
+  intptr_t count = 0, column = 0;
+  const TfcOpDef *rows = tfcRowOf(kTfcUnknownOp);
   printf("\n## %s\n\n", title);
-  for (const TfcOpDef *def = rows; def < rows + total; ++def) {
+  for (const TfcOpDef *def = rows; def < rows + kTfcOpKindCount; ++def) {
     if (folds ? !def->hooks.fold : !def->hooks.inferShapes) continue;
     bool wraps = column + strlen(def->name) > 96;
     column = (wraps ? 0 : column) + printf("%s`%s`",
@@ -101,11 +105,26 @@ static void printOps(void) {
   printOpsWith("Folds", true);
 }
 
+static void printPatternsIn(const TfcPattern *const *tables) {
+  for (intptr_t i = 0; i < tfcPatternCount(tables); ++i)
+    printf("%s - Pattern of %s\n", tfcPatternAt(tables, i)->name,
+           tfcPatternRoot(tfcPatternAt(tables, i)));
+}
+
+// As statistics name them.
+static void printPatterns(void) {
+  for (const TfcDialectDef *const *dialect = tfcDialects; *dialect; ++dialect)
+    printPatternsIn((*dialect)->patterns);
+  FOR_EACH_FAMILY(family)
+  FOR_EACH_PASS(pass, family) printPatternsIn((*pass)->patterns);
+}
+
 int main(int argc, char **argv) {
   const char *page = argc == 2 ? argv[1] : "";
   if (!strcmp(page, "passes")) printPasses();
   else if (!strcmp(page, "differences")) printDifferences();
   else if (!strcmp(page, "ops")) printOps();
-  else return fputs("usage: tfc-reference passes|differences|ops\n", stderr), 2;
+  else if (!strcmp(page, "patterns")) printPatterns();
+  else return fputs("usage: tfc-reference passes|differences|ops|patterns\n", stderr), 2;
   return 0;
 }

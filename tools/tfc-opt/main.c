@@ -49,9 +49,10 @@ int main(int argc, char **argv) {
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   tfcRegisterDialects(registry);
   TfcStatistics statistics = {0};
-  int status = tfcOptMain(argc, argv, registry,
-                          &(TfcDriverHooks){TFPASSES_VERSION, tfcOptFlags, tfcRunOpt,
-                                            prepareForText, tfcAddCounts, &statistics});
+  int status =
+      tfcOptMain(argc, argv, registry,
+                 &(TfcDriverHooks){TFPASSES_VERSION, tfcOptFlags, tfcRunOpt, prepareForText,
+                                   tfcAddCounts, tfcAddPatternCount, &statistics});
   tfcFinishStatistics(&statistics);
   mlirDialectRegistryDestroy(registry);
   return status;

@@ -5,9 +5,11 @@
 
 typedef struct {
   TfcArena arena;
-  TfcMap totals; // Descriptor -> its counts.
+  TfcMap totals;    // Descriptor -> its counts.
+  TfcMap canonical; // Pattern -> its count.
 } TfcStatistics;
 
 void tfcAddCounts(void *statistics, const TfcPassDef *pass, const int64_t *counts);
+void tfcAddPatternCount(void *statistics, const TfcPattern *pattern, int64_t count);
 // Prints the report, if any pass ran, and frees it.
 void tfcFinishStatistics(TfcStatistics *statistics);

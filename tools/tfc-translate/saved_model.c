@@ -1,5 +1,5 @@
 // The three imports into tf_saved_model: the library's importers, with the passes between them.
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 #include "format/reader.h"
 #include "format/saved_model/exports.h"
 #include "format/saved_model/variables.h"
@@ -31,7 +31,7 @@ static const char *makeFunctional(TfcRun *run, MlirOperation function) {
 }
 
 static bool isVariable(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.VarHandleOp", "tf.VariableV2", "tf.Variable");
+  return TFC_IS_ANY_OP(op, tf_VarHandleOp, tf_VariableV2, tf_Variable);
 }
 
 // An initializer may stay as it is while no signature shares a variable with it.
@@ -40,10 +40,10 @@ static bool checkInitializer(TfcSavedImport *import, MlirOperation initializer,
   TfcRun *run = import->run;
   TfcTextMap own = {0};
   TFC_FOR_EACH (variable, tfcCollectIf(run, initializer, isVariable))
-    tfcTextSetAdd(run->arena, &own, tfcStringAttr(variable, "shared_name"));
+    tfcTextSetAdd(run->arena, &own, tfcStringAttr(variable, attr_shared_name));
   TFC_FOR_EACH (variable, tfcCollectIf(run, tfcParent(initializer), isVariable))
     if (!tfcIsWithin(variable, initializer) &&
-        tfcTextMapFind(&own, tfcStringAttr(variable, "shared_name")))
+        tfcTextMapFind(&own, tfcStringAttr(variable, attr_shared_name)))
       return tfcErrorAt(import->file, "cannot import the initializer: %s", obstacle);
   return true;
 }
@@ -55,13 +55,13 @@ static bool makeAllFunctional(TfcSavedImport *import) {
   TFC_FOR_EACH (function, tfcFunctions(run, tfcModuleOfImport(import))) {
     const char *obstacle = makeFunctional(run, function);
     if (!obstacle || !tfcIsPublic(function)) continue;
-    if (tfcHasAttr(function, "tf_saved_model.initializer_type")) {
+    if (tfcHasAttr(function, mark_tf_saved_model_initializer_type)) {
       initializer = function;
       inInitializer = obstacle;
       continue;
     }
     MlirAttribute name =
-        mlirArrayAttrGetElement(tfcAttr(function, "tf_saved_model.exported_names"), 0);
+        mlirArrayAttrGetElement(tfcAttr(function, mark_tf_saved_model_exported_names), 0);
     if (!tfcLeaveOut(import, tfcAsString(name), obstacle)) return false;
     tfcErase(run, function);
   }
@@ -78,7 +78,7 @@ static bool importWithVariables(TfcSavedImport *import) {
       !tfcOpenVariables(run, import->folder, import->meta, NULL, &variables))
     return false;
   tfcMarkUnrestoredHandles(import, &variables);
-  const char *unfinished = "tf_saved_model.under_construction";
+  const char *unfinished = mark_tf_saved_model_under_construction;
   tfcSetAttr(run, tfcModuleOfImport(import), unfinished, mlirUnitAttrGet(run->context));
   if (!tfcVerifyAndRun(module, "symbol-dce,tf-promote-var-handles-to-args") ||
       !tfcLiftVariables(import, &variables) ||
@@ -95,7 +95,7 @@ static bool importObjectGraph(TfcSavedImport *import) {
   if (!tfcImportTraces(import) || !tfcVerifyAndRun(module, "tf-shape-inference") ||
       !tfcExportObjects(import))
     return false;
-  const char *unfinished = "tf_saved_model.under_construction";
+  const char *unfinished = mark_tf_saved_model_under_construction;
   tfcSetAttr(run, tfcModuleOfImport(import), unfinished, mlirUnitAttrGet(run->context));
   bool succeeded = tfcVerifyAndRun(module, "tf-saved-model-dedup-bound-input-binding-pass");
   tfcRemoveAttr(run, tfcModuleOfImport(import), unfinished);

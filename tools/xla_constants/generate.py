@@ -125,11 +125,11 @@ def main() -> None:
         '#include "constant_operands.h"',
         "",
         "const TfcConstantOperand tfcXlaConstantOperands[] = {",
-        *(f'    {{"tf.{op}", "{operand}"}},' for op, operand in sorted(constants)),
+        *(f'    {{tf_{op}, "{operand}"}},' for op, operand in sorted(constants)),
         "    {0}};",
         "",
-        "const char *const tfcXlaShapeReaders[] = {",
-        *(f'    "tf.{op}",' for op in sorted(shape_readers)),
+        "const TfcOpKind tfcXlaShapeReaders[] = {",
+        *(f'    tf_{op},' for op in sorted(shape_readers)),
         "    0};"]))
 
 

@@ -31,7 +31,7 @@ static bool checkCrc(const Reading *reading, uint32_t crc, uint32_t stored) {
 
 // 0 if tensors of the type have no value for us.
 static size_t elementSize(int dataType) {
-  const TfcDataType *row = tfcDataType(dataType);
+  const TfcTypeDef *row = tfcDataType(dataType);
   if (!row || row->kind & (kTfcResource | kTfcVariant)) return 0;
   if (row->size) return row->size;
   if (row->kind == kTfcString) return sizeof(MlirStringRef);

@@ -40,7 +40,7 @@ static MlirAttribute importShape(TfcCodec *codec, const Tfc__TensorShapeProto *s
   TfcRun *run = codec->run;
   TfcTensorParts tensor = tfcShimTensor(tfcImportShape(codec, shape, tfcI1(run)));
   if (!tensor.element.ptr) return TFC_NO_ATTR;
-  return tfcShimAttrGet("shape",
+  return tfcShimAttrGet(dialect_tf_type, "shape",
                         tensor.rank < 0
                             ? mlirUnitAttrGet(run->context)
                             : mlirDenseI64ArrayGet(run->context, tensor.rank, tensor.sizes),
@@ -63,7 +63,7 @@ static MlirAttribute importFunction(TfcCodec *codec, const Tfc__NameAttrList *fu
     TFC_PUSH(run->arena, attrs, tfcNamedAttr(run, tfcTextOf(entry->key), value));
   }
   MlirAttribute parts = tfcMakeArray(run, TFC_ATTR_VALUES(symbol, tfcMakeDictionary(run, attrs)));
-  return tfcShimAttrGet("func", parts, TFC_NO_TYPE);
+  return tfcShimAttrGet(dialect_tf_type, "func", parts, TFC_NO_TYPE);
 }
 
 static MlirAttribute importList(TfcCodec *codec, const Tfc__AttrValue__ListValue *list) {
@@ -96,8 +96,8 @@ MlirAttribute tfcImportAttr(TfcCodec *codec, const Tfc__AttrValue *value) {
   case TFC__ATTR_VALUE__VALUE_LIST: return importList(codec, value->list);
   case TFC__ATTR_VALUE__VALUE_FUNC: return importFunction(codec, value->func, false);
   case TFC__ATTR_VALUE__VALUE_PLACEHOLDER:
-    return tfcShimAttrGet("placeholder", tfcMakeText(run, tfcTextOf(value->placeholder)),
-                          TFC_NO_TYPE);
+    return tfcShimAttrGet(dialect_tf_type, "placeholder",
+                          tfcMakeText(run, tfcTextOf(value->placeholder)), TFC_NO_TYPE);
   default: return mlirUnitAttrGet(run->context);
   }
 }
@@ -128,7 +128,7 @@ static Tfc__AttrValue *typeValue(TfcCodec *codec, int code) {
 }
 
 static Tfc__AttrValue *exportType(TfcCodec *codec, MlirType type, bool keepsReference) {
-  int code = tfcExportDataType(codec, type);
+  int code = tfcExportDataType(type);
   if (!code) return tfcCodecFail(codec, "TensorFlow has no type %s", tfcTypeText(codec->run, type));
   return typeValue(codec, keepsReference ? code : tfcBaseType(code));
 }
@@ -241,10 +241,10 @@ static Tfc__AttrValue *exportScalar(TfcCodec *codec, MlirAttribute attr) {
   if (mlirAttributeIsAType(attr))
     return mlirTypeIsANone(tfcAsType(attr)) ? typeValue(codec, TFC_DT(INVALID))
                                             : exportType(codec, tfcAsType(attr), codec->isLossless);
-  if (tfcShimAttrPayload(attr, "shape").ptr)
+  if (tfcShimAttrPayload(attr, dialect_tf_type, "shape").ptr)
     return tfcShapeValue(codec, tfcAsShapedType(codec->run, attr, tfcI1(codec->run)));
   Tfc__AttrValue *value = NULL;
-  MlirAttribute placeholder = tfcShimAttrPayload(attr, "placeholder");
+  MlirAttribute placeholder = tfcShimAttrPayload(attr, dialect_tf_type, "placeholder");
   if (tfcIsBool(attr)) {
     value = TFC_NEW_VALUE(arena, B);
     value->b = tfcAsBool(attr, false);
@@ -266,7 +266,7 @@ static Tfc__AttrValue *exportAttr(TfcCodec *codec, MlirAttribute attr, int depth
   Tfc__AttrValue *value = tfcMapGet(&codec->exported, attr.ptr);
   if (value) return value;
   if (depth > kTfcMaxMessageDepth) return tfcCodecFail(codec, "it nests too deeply");
-  MlirAttribute function = tfcShimAttrPayload(attr, "func");
+  MlirAttribute function = tfcShimAttrPayload(attr, dialect_tf_type, "func");
   if (function.ptr)
     value = exportFunction(codec, mlirArrayAttrGetElement(function, 0),
                            mlirArrayAttrGetElement(function, 1), depth + 1);

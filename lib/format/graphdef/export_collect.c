@@ -1,11 +1,11 @@
 // Decides which node each op of a graph is.
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/exporter.h"
 
-static bool isPin(MlirOperation op) { return tfcIsOp(op, TFC_PIN_OP); }
+static bool isPin(MlirOperation op) { return tfcIsOp(op, tf__TfcName); }
 
-static bool isSink(MlirOperation op) { return tfcIsOp(op, "tf_executor.NextIteration.Sink"); }
+static bool isSink(MlirOperation op) { return tfcIsOp(op, tf_executor_NextIteration_Sink); }
 
 static void findValues(TfcRun *run, TfcExportedNode *node) {
   MlirOperation op = node->op;
@@ -37,12 +37,12 @@ static MlirStringRef executorKind(TfcExporter *exporter, const TfcExportedNode *
 
 // Passes make such a cast to change a shape or a subtype, and no kernel casts a handle.
 static bool isIdleCast(TfcExporter *exporter, const TfcExportedNode *node) {
-  if (!tfcIsOp(node->op, "tf.Cast")) return false;
+  if (!tfcIsOp(node->op, tf_Cast)) return false;
   if (exporter->options.isModel ? tfcTextIs(node->origin.op, "Cast")
-                                : tfcBoolAttr(node->op, "Truncate", false))
+                                : tfcBoolAttr(node->op, attr_Truncate))
     return false;
-  return tfcBaseType(tfcExportDataType(&exporter->codec, tfcTypeOf(*node->inputs.data))) ==
-         tfcBaseType(tfcExportDataType(&exporter->codec, *node->results.data));
+  return tfcBaseType(tfcExportDataType(tfcTypeOf(*node->inputs.data))) ==
+         tfcBaseType(tfcExportDataType(*node->results.data));
 }
 
 static MlirStringRef kindOf(TfcExporter *exporter, const TfcExportedNode *node) {
@@ -52,11 +52,11 @@ static MlirStringRef kindOf(TfcExporter *exporter, const TfcExportedNode *node) 
     return tfcText(!node->inputs.count       ? "NoOp"
                    : node->inputs.count == 1 ? "Identity"
                                              : "IdentityN");
-  if (tfcIsOp(op, TFC_OPAQUE_OP)) return tfcStringAttr(op, TFC_OPAQUE_KIND);
+  if (tfcIsOp(op, tf__TfcOpaque)) return tfcStringAttr(op, TFC_OPAQUE_KIND);
   if (isIdleCast(exporter, node)) return tfcText("Identity");
   MlirStringRef name = tfcOpName(op);
   tfcTextConsume(&name, "tf.");
-  return TFC_IS_ANY_OP(op, "tf.If", "tf.While", "tf.Case") && tfcBoolAttr(op, "is_stateless", false)
+  return TFC_IS_ANY_OP(op, tf_If, tf_While, tf_Case) && tfcBoolAttr(op, attr_is_stateless)
              ? tfcTextConcat(exporter->codec.run->arena, tfcText("Stateless"), name)
              : name;
 }
@@ -64,35 +64,36 @@ static MlirStringRef kindOf(TfcExporter *exporter, const TfcExportedNode *node) 
 // The ops that TensorFlow's runtime lacks, and what makes them go away.
 static const char *remedyFor(MlirOperation op) {
   static const struct {
-    const char *op, *remedy;
+    TfcOpKind op;
+    const char *remedy;
   } remedies[] = {
-      {"tf_device.cluster", "--tf-device-cluster-outlining and --tf-xla-rewrite lower it"},
-      {"tf_device.cluster_func", "--tf-xla-rewrite lowers it"},
-      {"tf_device.launch",
+      {tf_device_cluster, "--tf-device-cluster-outlining and --tf-xla-rewrite lower it"},
+      {tf_device_cluster_func, "--tf-xla-rewrite lowers it"},
+      {tf_device_launch,
        "--tf-device-launch-outlining and --tf-device-convert-launch-func-to-tf-call lower it"},
-      {"tf_device.launch_func", "--tf-device-convert-launch-func-to-tf-call lowers it"},
-      {"tf_device.replicate", "TensorFlow's --tf-replicate-to-island lowers it"},
-      {"tf_device.parallel_execute", "TensorFlow's --tf-parallel-execute-to-islands lowers it"},
+      {tf_device_launch_func, "--tf-device-convert-launch-func-to-tf-call lowers it"},
+      {tf_device_replicate, "TensorFlow's --tf-replicate-to-island lowers it"},
+      {tf_device_parallel_execute, "TensorFlow's --tf-parallel-execute-to-islands lowers it"},
   };
   for (intptr_t i = 0; i < TFC_COUNT_OF(remedies); ++i)
     if (tfcIsOp(op, remedies[i].op)) return remedies[i].remedy;
-  return tfcOpDef(op) || !tfcInDialect(op, "tf")
+  return tfcOpDef(op) || !tfcInDialect(op, dialect_tf)
              ? "it exists only within a compiler, and no pass here lowers it"
              : "--op-list declares custom ops";
 }
 
 static bool declare(TfcExporter *exporter, TfcExportedNode *node) {
   MlirOperation op = node->op;
-  bool isTfOp = op.ptr == node->holder.ptr || (tfcInDialect(op, "tf") && !tfcRegionCount(op));
+  bool isTfOp = op.ptr == node->holder.ptr || (tfcInDialect(op, dialect_tf) && !tfcRegionCount(op));
   if (!isTfOp && !exporter->options.isModel)
     return tfcError(op, "op node '%.*s' was not a TF op!", TFC_FMT(tfcOpName(op)));
-  if (tfcIsOp(op, "tf.LegacyCall")) {
-    node->def = tfcTextMapGet(&exporter->signatures, tfcReferencedName(tfcAttr(op, "f")));
+  if (tfcIsOp(op, tf_LegacyCall)) {
+    node->def = tfcTextMapGet(&exporter->signatures, tfcReferencedName(tfcAttr(op, attr_f)));
     if (!node->def) return tfcOpError(op, "calls a function that is not in the library");
     node->kind = tfcTextOf(node->def->name);
   } else if (isTfOp) {
     node->kind = kindOf(exporter, node);
-    if (tfcIsOp(op, TFC_OPAQUE_OP)) node->def = tfcTextMapGet(&exporter->signatures, node->kind);
+    if (tfcIsOp(op, tf__TfcOpaque)) node->def = tfcTextMapGet(&exporter->signatures, node->kind);
     if (!node->def) node->def = tfcFindOp(&exporter->registry, node->kind);
   }
   if (!node->def) return tfcOpError(op, "is no op of TensorFlow's runtime: %s", remedyFor(op));
@@ -101,8 +102,7 @@ static bool declare(TfcExporter *exporter, TfcExportedNode *node) {
 
 const TfcExportedNode *tfcNodeOf(const TfcExportedBody *body, MlirValue value) {
   MlirOperation holder = tfcDefiningOp(value);
-  if (tfcIsOp(holder, "tf_executor.NextIteration.Source"))
-    holder = tfcSoleUser(tfcResult(holder, 1));
+  if (tfcIsOp(holder, tf_executor_NextIteration_Source)) holder = tfcSoleUser(tfcResult(holder, 1));
   return holder.ptr ? tfcMapGet(&body->byHolder, holder.ptr) : NULL;
 }
 
@@ -124,7 +124,7 @@ static TfcExportedNode *findNamesake(TfcExportedBody *body, const TfcExportedNod
 
 static bool addPin(TfcExportedBody *body, TfcExportedNode **node) {
   MlirOperation pin = (*node)->op;
-  MlirStringRef name = tfcStringAttr(pin, "node");
+  MlirStringRef name = tfcStringAttr(pin, TFC_PIN_NAME_ATTR);
   if (tfcResultCount(pin) && tfcResultCount(pin) != tfcOperandCount(pin))
     return tfcOpError(pin, "needs a result for each operand, or none");
   if (!name.length) return tfcOpError(pin, "needs the name of a node in 'node'");
@@ -139,7 +139,7 @@ static bool addPin(TfcExportedBody *body, TfcExportedNode **node) {
 bool tfcCollectNodes(TfcExportedBody *body) {
   TfcRun *run = body->exporter->codec.run;
   TFC_FOR_EACH_OP (holder, tfcBody(tfcSoleGraph(body->function), 0)) {
-    if (TFC_IS_ANY_OP(holder, "tf_executor.fetch", "tf_executor.NextIteration.Source")) continue;
+    if (TFC_IS_ANY_OP(holder, tf_executor_fetch, tf_executor_NextIteration_Source)) continue;
     TfcExportedNode *own = TFC_NEW(run->arena, TfcExportedNode, 1), *node = own;
     MlirOperation op = tfcIsIsland(holder) ? tfcWrappedOp(holder) : holder;
     *node = (TfcExportedNode){holder, op, tfcOriginOf(run, tfcLocation(op))};

@@ -47,9 +47,9 @@ static bool measure(TfcRun *run, const TfcExportedNode *node, TfcArgList args, i
 
 bool tfcMeasureArguments(TfcExporter *exporter, TfcExportedNode *node) {
   TfcRun *run = exporter->codec.run;
-  return (measure(run, node, tfcInputArgs(node->def), node->inputs.count, "operandSegmentSizes",
+  return (measure(run, node, tfcInputArgs(node->def), node->inputs.count, attr_operandSegmentSizes,
                   &node->inputLengths) &&
-          measure(run, node, tfcOutputArgs(node->def), node->results.count, "resultSegmentSizes",
+          measure(run, node, tfcOutputArgs(node->def), node->results.count, attr_resultSegmentSizes,
                   &node->outputLengths)) ||
          tfcOpError(node->op, "has %td operands and %td results, which TensorFlow's %.*s cannot",
                     node->inputs.count, node->results.count, TFC_FMT(node->kind));
@@ -68,9 +68,8 @@ static bool isWrittenAs(TfcCodec *codec, MlirAttribute written, TfcTypes types) 
       tfcIsArray(written) ? tfcAsArray(codec->run, written) : TFC_ATTR_VALUES(written);
   if (!written.ptr || items.count != types.count) return false;
   for (intptr_t i = 0; i < types.count; ++i)
-    if (!tfcAsType(items.data[i]).ptr ||
-        tfcBaseType(tfcExportDataType(codec, tfcAsType(items.data[i]))) !=
-            tfcBaseType(tfcExportDataType(codec, types.data[i])))
+    if (!tfcAsType(items.data[i]).ptr || tfcBaseType(tfcExportDataType(tfcAsType(items.data[i]))) !=
+                                             tfcBaseType(tfcExportDataType(types.data[i])))
       return false;
   return true;
 }
@@ -159,7 +158,7 @@ bool tfcAddDerivedAttrs(TfcExporter *exporter, const TfcExportedNode *node,
     if (row.isDerived && !deriveFromResults(&derivation, row)) return false;
   // An executor op stays unranked, so what it came with says more.
   bool keepsShapes = codec->isLossless && node->op.ptr == node->holder.ptr &&
-                     tfcHasAttr(node->op, "_output_shapes");
+                     tfcHasAttr(node->op, mark_output_shapes);
   return !node->results.count || keepsShapes ||
-         add(&derivation, tfcText("_output_shapes"), tfcShapesValue(codec, node->results));
+         add(&derivation, tfcText(mark_output_shapes), tfcShapesValue(codec, node->results));
 }

@@ -1,6 +1,6 @@
 // A function as a FunctionDef.
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/exporter.h"
 
 typedef MlirAttribute AttrOf(MlirOperation function, intptr_t index, const char *name);
@@ -8,14 +8,14 @@ typedef MlirAttribute AttrOf(MlirOperation function, intptr_t index, const char 
 static bool describesSubtypes(TfcCodec *codec, const Tfc__OpDef__ArgDef *arg, MlirType type) {
   TfcTypes subtypes = tfcSubtypes(codec->run, type);
   if (subtypes.count != 1 || arg->n_handle_data != 1 || arg->type != TFC_DT(RESOURCE)) return true;
-  return tfcExportDataType(codec, *subtypes.data) == tfcBaseType(arg->handle_data[0]->dtype);
+  return tfcExportDataType(*subtypes.data) == tfcBaseType(arg->handle_data[0]->dtype);
 }
 
 static bool declareArguments(TfcExporter *exporter, MlirOperation function, TfcTypes types,
                              TfcTexts names, AttrOf *attrOf, TfcArgList *args) {
   TfcCodec *codec = &exporter->codec;
   for (intptr_t i = 0; i < types.count; ++i) {
-    int type = tfcIsTensor(types.data[i]) ? tfcExportDataType(codec, types.data[i]) : 0;
+    int type = tfcIsTensor(types.data[i]) ? tfcExportDataType(types.data[i]) : 0;
     if (!type)
       return tfcOpError(function, "cannot be exported: TensorFlow has no type %s",
                         tfcTypeText(codec->run, types.data[i]));
@@ -53,7 +53,7 @@ Tfc__OpDef *tfcExportSignature(TfcExporter *exporter, MlirOperation function) {
     return NULL;
   Tfc__OpDef *signature = rest->signature ? rest->signature : TFC_MESSAGE(run->arena, op_def);
   signature->name = tfcBytesOf(exporter->codec.renameFunction(exporter, tfcSymbolName(function)));
-  signature->is_stateful = tfcHasAttr(function, "tf.signature.is_stateful");
+  signature->is_stateful = tfcHasAttr(function, mark_tf_signature_is_stateful);
   TFC_SET_REPEATED(signature, input_arg, inputs);
   TFC_SET_REPEATED(signature, output_arg, outputs);
   return signature;
@@ -71,20 +71,20 @@ bool tfcAddPrefixedAttrs(TfcExporter *exporter, MlirOperation op, TfcAttrs attrs
 }
 
 static TfcAttrs parameterAttrs(TfcRun *run, MlirOperation function, intptr_t index) {
-  MlirAttribute all = tfcAttr(function, "arg_attrs");
+  MlirAttribute all = tfcAttr(function, attr_arg_attrs);
   return tfcAsDictionary(run, all.ptr ? mlirArrayAttrGetElement(all, index) : all);
 }
 
 // TensorFlow's forms write what the type says.
 static void addTypeAttrs(TfcCodec *codec, MlirType type, TfcAttrEntries *entries) {
   TfcArena *arena = codec->run->arena;
-  tfcAddEntry(arena, entries, tfcText("_output_shapes"), tfcShapesValue(codec, TFC_TYPES(type)));
+  tfcAddEntry(arena, entries, tfcText(mark_output_shapes), tfcShapesValue(codec, TFC_TYPES(type)));
   TfcTypes held =
       tfcHasElements(type, kTfcResource) ? tfcSubtypes(codec->run, type) : (TfcTypes){0};
   Tfc__AttrValue *types = held.count ? tfcDataTypesValue(codec, held) : NULL;
   if (!types) return;
-  tfcAddEntry(arena, entries, tfcText("_handle_dtypes"), types);
-  tfcAddEntry(arena, entries, tfcText("_handle_shapes"), tfcShapesValue(codec, held));
+  tfcAddEntry(arena, entries, tfcText(mark_handle_dtypes), types);
+  tfcAddEntry(arena, entries, tfcText(mark_handle_shapes), tfcShapesValue(codec, held));
 }
 
 bool tfcAddParameterAttrs(TfcExporter *exporter, MlirOperation function, intptr_t index,
@@ -99,11 +99,11 @@ bool tfcAddParameterAttrs(TfcExporter *exporter, MlirOperation function, intptr_
     return true;
   }
   const char *skipped[3] = {0}, **next = skipped;
-  if (!tfcShapesDescribe(run, tfcParameterAttr(function, index, "tf._output_shapes"),
+  if (!tfcShapesDescribe(run, tfcParameterAttr(function, index, mark_tf_output_shapes),
                          TFC_TYPES(type)))
-    *next++ = "_output_shapes";
+    *next++ = mark_output_shapes;
   if (tfcTextIs(tfcAsString(tfcParameterAttr(function, index, TFC_UNIQUE_ID_PLACE_ATTR)), "field"))
-    *next = "_resource_arg_unique_id";
+    *next = mark_resource_arg_unique_id;
   return tfcAddPrefixedAttrs(exporter, function, parameterAttrs(run, function, index), skipped,
                              entries);
 }
@@ -124,7 +124,7 @@ static bool addParameters(TfcExporter *exporter, MlirOperation function, Tfc__Fu
       TFC_LAST(attrs)->key = i;
       TFC_LAST(attrs)->value = own;
     }
-    MlirAttribute id = tfcParameterAttr(function, i, "tf._resource_arg_unique_id");
+    MlirAttribute id = tfcParameterAttr(function, i, mark_tf_resource_arg_unique_id);
     if (!tfcIsInt(id) ||
         tfcTextIs(tfcAsString(tfcParameterAttr(function, i, TFC_UNIQUE_ID_PLACE_ATTR)),
                   "attribute"))
@@ -141,12 +141,12 @@ static bool addParameters(TfcExporter *exporter, MlirOperation function, Tfc__Fu
 static bool addAttrs(TfcExporter *exporter, MlirOperation function, Tfc__FunctionDef *def) {
   TfcRun *run = exporter->codec.run;
   bool hasStaleShapes =
-      exporter->options.isModel && !tfcShapesDescribe(run, tfcAttr(function, "tf._input_shapes"),
+      exporter->options.isModel && !tfcShapesDescribe(run, tfcAttr(function, mark_tf_input_shapes),
                                                       tfcParameterTypes(run, function));
   TfcAttrEntries entries = TFC_LIST_OF(TfcAttrEntries, def, attr);
   if (!tfcAddPrefixedAttrs(exporter, function, tfcAttrs(run, function),
                            TFC_NAMES("entry_function", "gradient", "signature.is_stateful",
-                                     hasStaleShapes ? "_input_shapes" : NULL),
+                                     hasStaleShapes ? mark_input_shapes : NULL),
                            &entries))
     return false;
   TFC_SET_REPEATED(def, attr, entries);

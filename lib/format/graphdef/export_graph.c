@@ -1,6 +1,6 @@
 // A module as a GraphDef: `@main` gives the nodes, and the other functions the library.
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/exporter.h"
 #include "support/bounds.h"
 
@@ -24,7 +24,7 @@ static MlirStringRef functionName(void *data, MlirStringRef symbol) {
     return tfcText("main");
   if (!exporter->options.usesOriginalNames) return symbol;
   MlirStringRef original = tfcStringAttr(tfcLookup(exporter->codec.run, exporter->module, symbol),
-                                         "tf._original_func_name");
+                                         mark_tf_original_func_name);
   return original.length ? original : symbol;
 }
 
@@ -55,13 +55,13 @@ static Tfc__NodeDef *makeArg(TfcExportedBody *body, intptr_t index) {
   if (!tfcAddParameterAttrs(body->exporter, function, index, &entries)) return NULL;
   return makeEndNode(body, "_Arg", body->argumentNames.data[index], index,
                      tfcTypeOf(tfcArgument(tfcBody(function, 0), index)),
-                     tfcParameterAttr(function, index, "tf.device"), entries);
+                     tfcParameterAttr(function, index, mark_tf_device), entries);
 }
 
 static Tfc__NodeDef *makeRetval(TfcExportedBody *body, intptr_t index, MlirStringRef name) {
   TfcRun *run = body->exporter->codec.run;
   MlirOperation function = body->function;
-  MlirAttribute all = tfcAttr(function, "res_attrs");
+  MlirAttribute all = tfcAttr(function, attr_res_attrs);
   TfcAttrEntries entries = {0};
   if (all.ptr && !tfcAddPrefixedAttrs(body->exporter, function,
                                       tfcAsDictionary(run, mlirArrayAttrGetElement(all, index)),
@@ -69,7 +69,7 @@ static Tfc__NodeDef *makeRetval(TfcExportedBody *body, intptr_t index, MlirStrin
     return NULL;
   MlirValue value = tfcReturnedValue(function, index);
   Tfc__NodeDef *node = makeEndNode(body, "_Retval", name, index, tfcTypeOf(value),
-                                   tfcReturnAttr(function, index, "tf.device"), entries);
+                                   tfcReturnAttr(function, index, mark_tf_device), entries);
   TfcBytesList inputs = {0};
   TFC_PUSH(run->arena, inputs, tfcInputName(body, value));
   if (node) TFC_SET_REPEATED(node, input, inputs);
@@ -103,7 +103,7 @@ static TfcOps orderLikeTensorFlow(TfcRun *run, TfcOps functions) {
   TfcMap states = {0}, gradients = {0};
   TFC_FOR_EACH (function, functions) {
     tfcMapAt(run->arena, &states, function.ptr)->number = kWaiting;
-    MlirOperation gradient = tfcCallee(run, function, "tf.gradient");
+    MlirOperation gradient = tfcCallee(run, function, mark_tf_gradient);
     if (gradient.ptr) tfcSetAdd(run->arena, &gradients, gradient.ptr);
   }
   TfcOps pending = {0}, order = {0};
@@ -121,8 +121,8 @@ static TfcOps orderLikeTensorFlow(TfcRun *run, TfcOps functions) {
       continue;
     }
     state->number = kOpen;
-    TFC_FOR_EACH_REVERSED (call, tfcCollect(run, function, "tf.LegacyCall")) {
-      MlirOperation callee = tfcCallee(run, call, "f");
+    TFC_FOR_EACH_REVERSED (call, tfcCollect(run, function, tf_LegacyCall)) {
+      MlirOperation callee = tfcCallee(run, call, attr_f);
       const TfcMapEntry *known = tfcMapFind(&states, callee.ptr);
       if (known && known->number == kWaiting) TFC_PUSH(run->arena, pending, callee);
     }
@@ -161,7 +161,7 @@ static bool exportLibrary(TfcExporter *exporter, TfcOps functions,
     Tfc__FunctionDef *def = tfcExportFunction(exporter, function);
     if (!def) return false;
     TFC_PUSH(arena, defs, def);
-    MlirAttribute gradient = tfcAttr(function, "tf.gradient");
+    MlirAttribute gradient = tfcAttr(function, mark_tf_gradient);
     if (!tfcIsSymbolRef(gradient)) continue;
     TFC_PUSH(arena, gradients, TFC_MESSAGE(arena, gradient_def));
     TFC_LAST(gradients)->function_name = def->signature->name;
@@ -175,7 +175,7 @@ static bool exportLibrary(TfcExporter *exporter, TfcOps functions,
 
 static void setVersions(TfcRun *run, MlirOperation module, Tfc__GraphDef *graph) {
   enum { kDefaultProducer = 2129 }; // TensorFlow 2.19, which the declarations of ops are from.
-  MlirAttribute given = tfcAttr(module, "tf.versions");
+  MlirAttribute given = tfcAttr(module, mark_tf_versions);
   if (!graph->versions) graph->versions = TFC_MESSAGE(run->arena, version_def);
   graph->versions->producer = (int32_t)tfcAsInt(tfcEntry(given, "producer"), kDefaultProducer);
   graph->versions->min_consumer = (int32_t)tfcAsInt(tfcEntry(given, "min_consumer"), 0);

@@ -1,6 +1,6 @@
 // The names of nodes, of their results, and of a function's parameters and results.
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/exporter.h"
 
 static bool isLower(char c) { return c >= 'a' && c <= 'z'; }
@@ -65,7 +65,7 @@ TfcBytes tfcInputName(const TfcExportedBody *body, MlirValue value) {
   if (!body->isFunctionDef)
     return tfcBytesOf(tfcTextConcat(arena, node->name, tfcFormat(arena, ":%td", index)));
   // A function has no lists among its outputs, but may have very many.
-  intptr_t output = tfcIsOp(node->op, "tf.LegacyCall") ? index : 0;
+  intptr_t output = tfcIsOp(node->op, tf_LegacyCall) ? index : 0;
   index -= output;
   while (index >= node->outputLengths.data[output]) index -= node->outputLengths.data[output++];
   return tfcBytesOf(tfcTextConcat(
@@ -85,7 +85,7 @@ static MlirStringRef asArgumentName(TfcArena *arena, MlirStringRef name) {
 
 static TfcTexts entryNames(TfcRun *run, MlirOperation function, const char *side, intptr_t count,
                            TfcTextMap *taken) {
-  MlirStringRef list = tfcAsString(tfcEntry(tfcAttr(function, "tf.entry_function"), side));
+  MlirStringRef list = tfcAsString(tfcEntry(tfcAttr(function, mark_tf_entry_function), side));
   TfcTexts names = tfcTextParts(run->arena, list, ',');
   if (names.count != count) return (TfcTexts){0};
   for (intptr_t i = 0; i < count; ++i) {

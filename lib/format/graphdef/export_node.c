@@ -1,6 +1,6 @@
 // An op as a NodeDef.
-#include "dialect/executor.h"
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/executor.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/exporter.h"
 #include "format/proto/binary.h"
 
@@ -26,16 +26,16 @@ void *tfcCarriedMessage(TfcRun *run, MlirOperation op, MlirAttribute attr,
 // What the op has only for MLIR's sake, or what the NodeDef has a field for.
 static bool isOwnAttr(const TfcExporter *exporter, const TfcExportedNode *node,
                       MlirStringRef name) {
-  if (tfcTextStartsWith(name, "tfc.") || tfcIsOp(node->op, TFC_PIN_OP) ||
-      tfcTextIsAny(name, TFC_NAMES("device", "operandSegmentSizes", "resultSegmentSizes",
+  if (tfcTextStartsWith(name, "tfc.") || tfcIsOp(node->op, tf__TfcName) ||
+      tfcTextIsAny(name, TFC_NAMES("device", attr_operandSegmentSizes, attr_resultSegmentSizes,
                                    "operand_segment_sizes", "result_segment_sizes")))
     return true;
-  if (tfcTextIs(name, "f")) return tfcIsOp(node->op, "tf.LegacyCall");
-  if (tfcIsOp(node->op, "tf.Cast") && tfcTextIs(node->kind, "Identity"))
+  if (tfcTextIs(name, "f")) return tfcIsOp(node->op, tf_LegacyCall);
+  if (tfcIsOp(node->op, tf_Cast) && tfcTextIs(node->kind, "Identity"))
     return tfcTextIsAny(name, TFC_NAMES("Truncate", "SrcT", "DstT"));
   if (tfcTextIs(name, "name") && !exporter->options.isModel) return true;
-  return tfcTextIsAny(name,
-                      TFC_NAMES("is_stateless", "shape_invariant", "arg_attrs", "res_attrs")) &&
+  return tfcTextIsAny(name, TFC_NAMES(attr_is_stateless, attr_shape_invariant, attr_arg_attrs,
+                                      attr_res_attrs)) &&
          !tfcFindAttrDef(node->def, name);
 }
 
@@ -63,13 +63,12 @@ static MlirAttribute withoutLostNodes(const TfcExportedBody *body, MlirAttribute
 static MlirAttribute stillTrue(const TfcExportedBody *body, const TfcExportedNode *node,
                                MlirStringRef name, MlirAttribute value) {
   TfcRun *run = body->exporter->codec.run;
-  if (tfcTextIs(name, "value") && tfcIsOp(node->op, "tf.Const"))
-    return tfcValueOfConstant(node->op);
+  if (tfcTextIs(name, "value") && tfcIsOp(node->op, tf_Const)) return tfcValueOfConstant(node->op);
   if (node->origin.isUntouched && tfcIsOriginalKind(node) &&
       (node->origin.function.data != NULL) == body->isFunctionDef)
     return value;
-  if (tfcTextIs(name, "_class") && !body->isFunctionDef) return withoutLostNodes(body, value);
-  return tfcTextIs(name, "_read_only_resource_inputs") && !listsHandles(run, node, value)
+  if (tfcTextIs(name, mark_class) && !body->isFunctionDef) return withoutLostNodes(body, value);
+  return tfcTextIs(name, mark_read_only_resource_inputs) && !listsHandles(run, node, value)
              ? TFC_NO_ATTR
              : value;
 }
@@ -143,11 +142,11 @@ static bool addDefaults(TfcExporter *exporter, const TfcExportedNode *node,
 static void keepIdentity(TfcExporter *exporter, const TfcExportedNode *node,
                          TfcAttrEntries *entries) {
   if (!tfcIsOriginalKind(node) || tfcTextEqual(node->name, node->origin.node) ||
-      tfcStringAttr(node->op, "shared_name").length)
+      tfcStringAttr(node->op, attr_shared_name).length)
     return;
   if (tfcTextIsAny(node->kind, TFC_NAMES("Variable", "VariableV2", "BatchFunction")) ||
-      tfcBoolAttr(node->op, "use_node_name_sharing", false))
-    tfcAddExportedAttr(exporter, node->op, tfcText("shared_name"),
+      tfcBoolAttr(node->op, attr_use_node_name_sharing))
+    tfcAddExportedAttr(exporter, node->op, tfcText(attr_shared_name),
                        tfcMakeText(exporter->codec.run, node->origin.node), entries);
 }
 
@@ -161,7 +160,7 @@ static bool areAlike(TfcExporter *exporter, const Tfc__AttrValue *a, const Tfc__
 // The NodeDef starts out as what rode along in the location, if the op is still the same.
 static Tfc__NodeDef *restOf(TfcExporter *exporter, const TfcExportedNode *node) {
   bool applies = exporter->options.isModel && tfcIsOriginalKind(node) &&
-                 !tfcIsOp(node->op, TFC_PIN_OP) &&
+                 !tfcIsOp(node->op, tf__TfcName) &&
                  tfcAsInt(tfcEntry(node->origin.rest, "results"), -1) == node->results.count;
   return tfcCarriedMessage(exporter->codec.run, node->op,
                            applies ? tfcEntry(node->origin.rest, "node") : TFC_NO_ATTR,
@@ -218,6 +217,6 @@ Tfc__NodeDef *tfcExportNode(TfcExportedBody *body, const TfcExportedNode *node) 
   setInputs(body, node, def);
   def->name = tfcBytesOf(node->name);
   def->op = tfcBytesOf(node->kind);
-  def->device = tfcBytesOf(tfcStringAttr(node->op, "device"));
+  def->device = tfcBytesOf(tfcStringAttr(node->op, mark_device));
   return def;
 }

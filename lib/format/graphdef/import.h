@@ -91,8 +91,8 @@ bool tfcSortNodes(TfcNodeGraph *graph, TfcNodes *order);
 // The same nodes in the order in which TensorFlow's importer would have them.
 TfcNodes tfcOrderLikeTensorFlow(TfcNodeGraph *graph, TfcNodes sorted);
 
-// The tf_executor op that stands for an op of this name, or null.
-const char *tfcExecutorOpFor(MlirStringRef op);
+// The tf_executor op that stands for an op of this name, if any.
+TfcOpKind tfcExecutorOpFor(MlirStringRef op);
 bool tfcResultTypesOf(TfcNodeGraph *graph, const TfcNode *node, TfcTypes *types);
 // The attributes of the op `name`. Those that it has no place for go to `rest`.
 bool tfcAttrsOf(TfcNodeGraph *graph, const TfcNode *node, const char *name, TfcAttrs *attrs,

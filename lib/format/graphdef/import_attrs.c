@@ -1,8 +1,8 @@
 // The attributes of a node or a function, as those of its op.
-#include "dialect/op_def.h"
 #include "format/graphdef/import.h"
 #include "format/graphdef/result_attrs.h"
 #include "support/device_name.h"
+#include "table/op_def.h"
 
 typedef struct {
   TfcNodeGraph *graph;
@@ -53,8 +53,8 @@ static bool isDerived(const Conversion *conversion, MlirStringRef name,
       if (tfcTextEqual(name, tfcTextOf(args.data[i]->type_attr)))
         derives |= lengths.data[i] || !isLossless;
       if (!tfcTextEqual(name, tfcLengthAttr(args.data[i]))) continue;
-      if (isLossless &&
-          !areLengthsPlain(conversion, args, side ? "resultSegmentSizes" : "operandSegmentSizes"))
+      if (isLossless && !areLengthsPlain(conversion, args,
+                                         side ? attr_resultSegmentSizes : attr_operandSegmentSizes))
         return false;
       derives = true;
     }
@@ -68,13 +68,13 @@ static bool isDerived(const Conversion *conversion, MlirStringRef name,
 // Names that mean something else on an op.
 static bool isReserved(const Conversion *conversion, MlirStringRef name) {
   if (!name.length || tfcTextContains(name, '.') || tfcTextContains(name, '\0') ||
-      tfcTextIsAny(name, TFC_NAMES("device", "operandSegmentSizes", "resultSegmentSizes",
+      tfcTextIsAny(name, TFC_NAMES("device", attr_operandSegmentSizes, attr_resultSegmentSizes,
                                    "operand_segment_sizes", "result_segment_sizes")))
     return true;
   if (conversion->node->callsFunction && tfcTextIs(name, "f")) return true;
-  return tfcTextIsAny(name, TFC_NAMES("is_stateless", "shape_invariant", "arg_attrs", "res_attrs",
-                                      "sym_name")) &&
-         (tfcTextIs(name, "sym_name") || !tfcFindAttrDef(conversion->node->op, name));
+  return tfcTextIsAny(name, TFC_NAMES(attr_is_stateless, attr_shape_invariant, attr_arg_attrs,
+                                      attr_res_attrs, attr_sym_name)) &&
+         (tfcTextIs(name, attr_sym_name) || !tfcFindAttrDef(conversion->node->op, name));
 }
 
 static bool fail(const Conversion *conversion, MlirStringRef name) {
@@ -138,7 +138,7 @@ static bool addValue(const Conversion *conversion, MlirStringRef name,
 
 static bool addNodeAttr(const Conversion *conversion, MlirStringRef name, Tfc__AttrValue *value) {
   TfcCodec *codec = codecOf(conversion);
-  if (tfcTextIs(name, "_output_shapes") && !(codec->isLossless && conversion->isExecutorOp))
+  if (tfcTextIs(name, mark_output_shapes) && !(codec->isLossless && conversion->isExecutorOp))
     return true;
   bool isLeftOut = codec->isLossless ? isReserved(conversion, name) : !name.length;
   bool isDropped = !isLeftOut && conversion->row && isDerived(conversion, name, value) &&
@@ -172,15 +172,15 @@ MlirStringRef tfcCompletedDevice(TfcRun *run, MlirStringRef device) {
 static void fillSharedName(const Conversion *conversion) {
   const TfcNode *node = conversion->node;
   TfcRun *run = codecOf(conversion)->run;
-  const Tfc__AttrValue *shared = tfcNodeAttr(node, tfcText("shared_name"));
+  const Tfc__AttrValue *shared = tfcNodeAttr(node, tfcText(attr_shared_name));
   if (!TFC_VALUE_IS(shared, S) || shared->s.len) return;
   MlirStringRef name = node->name, function = conversion->graph->function;
   if (!tfcTextIsAny(tfcTextOf(node->def->op),
                     TFC_NAMES("Variable", "VariableV2", "BatchFunction"))) {
-    if (!tfcFindAttrDef(node->op, tfcText("use_node_name_sharing"))) return;
+    if (!tfcFindAttrDef(node->op, tfcText(attr_use_node_name_sharing))) return;
     if (function.data) name = tfcFormat(run->arena, "%.*s@%.*s", TFC_FMT(name), TFC_FMT(function));
   }
-  add(conversion, "shared_name", tfcMakeText(run, name));
+  add(conversion, attr_shared_name, tfcMakeText(run, name));
 }
 
 // What the op has beyond the node's attributes.
@@ -189,26 +189,26 @@ static void addOwnAttrs(const Conversion *conversion) {
   TfcCodec *codec = codecOf(conversion);
   TfcRun *run = codec->run;
   MlirStringRef op = tfcTextOf(node->def->op), device = tfcTextOf(node->def->device);
-  add(conversion, "device",
+  add(conversion, mark_device,
       tfcMakeText(run, codec->isLossless ? device : tfcCompletedDevice(run, device)));
   if (conversion->graph->importer->fillsSharedNames) fillSharedName(conversion);
   const TfcOpDef *row = conversion->row;
   if (!row) return;
   if (node->callsFunction) {
     add(conversion, "f", symbolFor(codec, op));
-    if (!codec->isLossless && !tfcNodeAttr(node, tfcText("_disable_call_shape_inference")))
-      add(conversion, "_disable_call_shape_inference", tfcMakeBool(run, false));
+    if (!codec->isLossless && !tfcNodeAttr(node, tfcText(attr__disable_call_shape_inference)))
+      add(conversion, attr__disable_call_shape_inference, tfcMakeBool(run, false));
   }
-  if (tfcDeclaresAttr(row, "operandSegmentSizes"))
-    add(conversion, "operandSegmentSizes", tfcMakeSegments(run, node->inputLengths));
-  if (tfcDeclaresAttr(row, "resultSegmentSizes"))
-    add(conversion, "resultSegmentSizes", tfcMakeSegments(run, node->outputLengths));
-  if (tfcDeclaresAttr(row, "is_stateless"))
-    add(conversion, "is_stateless", tfcMakeBool(run, tfcTextStartsWith(op, "Stateless")));
+  if (tfcDeclaresAttr(row, attr_operandSegmentSizes))
+    add(conversion, attr_operandSegmentSizes, tfcMakeSegments(run, node->inputLengths));
+  if (tfcDeclaresAttr(row, attr_resultSegmentSizes))
+    add(conversion, attr_resultSegmentSizes, tfcMakeSegments(run, node->outputLengths));
+  if (tfcDeclaresAttr(row, attr_is_stateless))
+    add(conversion, attr_is_stateless, tfcMakeBool(run, tfcTextStartsWith(op, "Stateless")));
   const Tfc__AttrValue *shapes =
-      strcmp(row->name, "tf.While") ? NULL : tfcNodeAttr(node, tfcText("output_shapes"));
+      row != tfcRowOf(tf_While) ? NULL : tfcNodeAttr(node, tfcText(attr_output_shapes));
   if (TFC_VALUE_IS(shapes, LIST) && shapes->list->n_shape)
-    add(conversion, "shape_invariant", mlirUnitAttrGet(run->context));
+    add(conversion, attr_shape_invariant, mlirUnitAttrGet(run->context));
 }
 
 bool tfcAttrsOf(TfcNodeGraph *graph, const TfcNode *node, const char *name, TfcAttrs *attrs,

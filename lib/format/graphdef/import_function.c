@@ -1,5 +1,5 @@
 // A FunctionDef as a function.
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/import.h"
 #include "format/proto/binary.h"
 
@@ -44,7 +44,7 @@ static MlirType parameterType(Import *import, size_t index,
   if (!type.ptr) return type;
   bool isHandle = import->isLossless && arg->type == TFC_DT(RESOURCE);
   if (isHandle) type = withHandleData(&importer->codec, type, arg);
-  const Tfc__AttrValueEntry *shapes = TFC_FIND_ENTRY(import->def, attr, tfcText("_input_shapes"));
+  const Tfc__AttrValueEntry *shapes = TFC_FIND_ENTRY(import->def, attr, tfcText(mark_input_shapes));
   if (!shapes || !TFC_VALUE_IS(shapes->value, LIST)) return type;
   MlirType element =
       isHandle ? tfcElementType(type) : tfcImportDataType(&importer->codec, arg->type);
@@ -66,9 +66,9 @@ static bool addArgumentAttrs(Import *import, const Tfc__FunctionDef__ArgAttrs *g
   TfcRun *run = import->run;
   TfcAttrEntries wanted = {0}, rest = {0};
   TFC_FOR_EACH_IN (entry, given, attr) {
-    bool isShape = tfcBytesAre(entry->key, "_output_shapes");
-    bool isInType = isShape || tfcBytesAre(entry->key, "_handle_dtypes") ||
-                    tfcBytesAre(entry->key, "_handle_shapes");
+    bool isShape = tfcBytesAre(entry->key, mark_output_shapes);
+    bool isInType = isShape || tfcBytesAre(entry->key, mark_handle_dtypes) ||
+                    tfcBytesAre(entry->key, mark_handle_shapes);
     if (import->isLossless && isShape && !fitsType(import, entry->value, TFC_TYPES(type)))
       TFC_PUSH(run->arena, rest, entry);
     else if (import->isLossless || !isInType) TFC_PUSH(run->arena, wanted, entry);
@@ -88,10 +88,10 @@ static bool addArgumentAttrs(Import *import, const Tfc__FunctionDef__ArgAttrs *g
 static void addUniqueId(Import *import, const Tfc__Uint32Uint32Entry *field,
                         const Tfc__FunctionDef__ArgAttrs *given, TfcAttrs *attrs) {
   TfcRun *run = import->run;
-  bool isAttr = TFC_FIND_ENTRY(given, attr, tfcText("_resource_arg_unique_id"));
+  bool isAttr = TFC_FIND_ENTRY(given, attr, tfcText(mark_resource_arg_unique_id));
   if (field && !isAttr)
     TFC_PUSH(run->arena, *attrs,
-             (TfcAttr){"tf._resource_arg_unique_id", tfcMakeI64(run, field->value)});
+             (TfcAttr){mark_tf_resource_arg_unique_id, tfcMakeI64(run, field->value)});
   if (import->isLossless && !!field != isAttr)
     TFC_PUSH(
         run->arena, *attrs,
@@ -136,7 +136,7 @@ static bool addParameters(Import *import) {
     if (import->isLossless) addDeclaration(run, arg, &attrs);
     TFC_PUSH(run->arena, dictionaries, tfcMakeDictionary(run, attrs));
   }
-  tfcSetSignatureAttrs(run, import->function, "arg_attrs", dictionaries);
+  tfcSetSignatureAttrs(run, import->function, attr_arg_attrs, dictionaries);
   return true;
 }
 
@@ -158,7 +158,7 @@ static bool addResults(Import *import, TfcPorts *fetches) {
     if (import->isLossless) addDeclaration(run, arg, &attrs);
     TFC_PUSH(run->arena, dictionaries, tfcMakeDictionary(run, attrs));
   }
-  tfcSetSignatureAttrs(run, import->function, "res_attrs", dictionaries);
+  tfcSetSignatureAttrs(run, import->function, attr_res_attrs, dictionaries);
   return true;
 }
 
@@ -205,7 +205,7 @@ static bool addAttrs(Import *import) {
   TfcTypes parameters = tfcTypesOf(run, tfcArguments(run, tfcBody(import->function, 0)));
   TfcAttrEntries wanted = {0};
   TFC_FOR_EACH_IN (entry, import->def, attr)
-    if (import->isLossless && tfcBytesAre(entry->key, "_input_shapes") &&
+    if (import->isLossless && tfcBytesAre(entry->key, mark_input_shapes) &&
         !fitsType(import, entry->value, parameters))
       TFC_PUSH(run->arena, import->restAttrs, entry);
     else TFC_PUSH(run->arena, wanted, entry);
@@ -215,12 +215,12 @@ static bool addAttrs(Import *import) {
     return false;
   if (import->def->signature->is_stateful)
     TFC_PUSH(run->arena, attrs,
-             (TfcAttr){"tf.signature.is_stateful", mlirUnitAttrGet(run->context)});
+             (TfcAttr){mark_tf_signature_is_stateful, mlirUnitAttrGet(run->context)});
   const Tfc__GradientDef *gradient = tfcTextMapGet(&importer->gradients, import->graph.function);
   if (gradient) {
     MlirStringRef name = tfcTextOf(gradient->gradient_func);
     TFC_PUSH(run->arena, attrs,
-             (TfcAttr){"tf.gradient",
+             (TfcAttr){mark_tf_gradient,
                        mlirFlatSymbolRefAttrGet(run->context, importer->codec.renameFunction(
                                                                   importer->codec.data, name))});
   }

@@ -1,24 +1,24 @@
 // Builds the executor graph of linked nodes.
-#include "dialect/islands.h"
-#include "dialect/model_form.h"
-#include "dialect/shape/infer.h"
+#include "dialect/tf_executor/islands.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/import.h"
 #include "format/graphdef/origin.h"
 #include "format/proto/binary.h"
+#include "ops/shape/infer.h"
+#include "ops/verify/structure.h"
 
 #include <stdlib.h>
 
 typedef TFC_VECTOR(MlirLocation) Locations;
 
-const char *tfcExecutorOpFor(MlirStringRef op) {
-  static const char *const ops[] = {"tf_executor.Switch",        "tf_executor._SwitchN",
-                                    "tf_executor.Merge",         "tf_executor.Enter",
-                                    "tf_executor.Exit",          "tf_executor.LoopCond",
-                                    "tf_executor.ControlTrigger"};
+TfcOpKind tfcExecutorOpFor(MlirStringRef op) {
+  static const TfcOpKind ops[] = {
+      tf_executor_Switch, tf_executor__SwitchN, tf_executor_Merge,         tf_executor_Enter,
+      tf_executor_Exit,   tf_executor_LoopCond, tf_executor_ControlTrigger};
   tfcTextConsume(&op, "Ref");
   for (intptr_t i = 0; i < TFC_COUNT_OF(ops); ++i)
-    if (tfcTextIs(op, ops[i] + strlen("tf_executor."))) return ops[i];
-  return tfcTextIs(op, "NextIteration") ? "tf_executor.NextIteration.Sink" : NULL;
+    if (tfcTextIs(op, tfcNameOf(ops[i]) + strlen("tf_executor."))) return ops[i];
+  return tfcTextIs(op, "NextIteration") ? tf_executor_NextIteration_Sink : kTfcUnknownOp;
 }
 
 static bool isNextIteration(const TfcNode *node) {
@@ -28,14 +28,14 @@ static bool isNextIteration(const TfcNode *node) {
 
 static const char *opNameOf(TfcRun *run, const TfcNode *node) {
   MlirStringRef op = tfcTextOf(node->def->op);
-  if (node->callsFunction) return node->op->n_attr ? TFC_OPAQUE_OP : "tf.LegacyCall";
+  if (node->callsFunction) return tfcNameOf(node->op->n_attr ? tf__TfcOpaque : tf_LegacyCall);
   // A custom op must not pass for one that only our dialect has.
   if (!tfcIsBuiltinOp(op))
     return tfcOpDefNamed(tfcTextConcat(run->arena, tfcText("tf."), op)) ||
                    tfcTextContains(op, '\0') || tfcTextStartsWith(op, "_Tfc")
-               ? TFC_OPAQUE_OP
+               ? tfcNameOf(tf__TfcOpaque)
                : tfcTextConcat(run->arena, tfcText("tf."), op).data;
-  if (tfcExecutorOpFor(op)) return tfcExecutorOpFor(op);
+  if (tfcExecutorOpFor(op)) return tfcNameOf(tfcExecutorOpFor(op));
   if (tfcTextIsAny(op, TFC_NAMES("StatelessIf", "StatelessWhile", "StatelessCase")))
     tfcTextConsume(&op, "Stateless");
   return tfcTextConcat(run->arena, tfcText("tf."), op).data;
@@ -136,12 +136,12 @@ typedef struct {
 static bool planOp(TfcNodeGraph *graph, const TfcNode *node, const char *name, Plan *plan) {
   TfcRun *run = graph->importer->codec.run;
   TfcAttrEntries rest = {0};
-  *plan = (Plan){{name}};
+  *plan = (Plan){{.name = name}};
   if (!tfcResultTypesOf(graph, node, &plan->spec.results) ||
       !tfcAttrsOf(graph, node, name, &plan->spec.attrs, &rest))
     return false;
   plan->location = locationOf(graph, node, rest);
-  if (!strcmp(name, TFC_OPAQUE_OP))
+  if (!strcmp(name, tfcNameOf(tf__TfcOpaque)))
     TFC_PUSH(run->arena, plan->spec.attrs,
              (TfcAttr){TFC_OPAQUE_KIND, tfcMakeText(run, tfcTextOf(node->def->op))});
   return true;
@@ -152,7 +152,7 @@ static bool planNode(TfcNodeGraph *graph, const TfcNode *node, Plan *plan) {
   if (!tfcMapHas(&graph->importer->opaque, plan->location.ptr)) return true;
   // A later attempt has to find the node by the same location.
   MlirLocation location = plan->location;
-  bool planned = planOp(graph, node, TFC_OPAQUE_OP, plan);
+  bool planned = planOp(graph, node, tfcNameOf(tf__TfcOpaque), plan);
   plan->location = location;
   return planned;
 }
@@ -169,9 +169,9 @@ static bool buildSource(TfcNodeGraph *graph, TfcBuilder *builder, TfcNode *node)
   TfcRun *run = builder->run;
   Plan plan;
   if (!planNode(graph, node, &plan)) return false;
-  plan.spec.name = "tf_executor.NextIteration.Source";
-  TFC_PUSH(run->arena, plan.spec.results, tfcDialectType(run, kTfcToken));
-  TFC_PUSH(run->arena, plan.spec.results, tfcDialectType(run, kTfcControl));
+  plan.spec.name = tfcNameOf(tf_executor_NextIteration_Source);
+  TFC_PUSH(run->arena, plan.spec.results, tfcTypeOfKind(run, kTfcToken));
+  TFC_PUSH(run->arena, plan.spec.results, tfcTypeOfKind(run, kTfcControl));
   builder->location = plan.location;
   takeResults(run, node, tfcBuild(builder, plan.spec));
   return true;
@@ -182,7 +182,7 @@ static void buildExecutorOp(TfcBuilder *builder, TfcNode *node, TfcOpSpec spec,
   TfcRun *run = builder->run;
   if (!isNextIteration(node)) {
     TFC_PUSH_ALL(run->arena, spec.operands, controls);
-    TFC_PUSH(run->arena, spec.results, tfcDialectType(run, kTfcControl));
+    TFC_PUSH(run->arena, spec.results, tfcTypeOfKind(run, kTfcControl));
     takeResults(run, node, tfcBuild(builder, spec));
     return;
   }
@@ -190,7 +190,7 @@ static void buildExecutorOp(TfcBuilder *builder, TfcNode *node, TfcOpSpec spec,
   mlirValueSetType(tfcResult(source, 0), tfcTypeOf(spec.operands.data[0]));
   TfcValues operands = TFC_VALUES(tfcResult(source, 1), spec.operands.data[0]);
   TFC_PUSH_ALL(run->arena, operands, controls);
-  TFC_BUILD(builder, spec.name, operands, .attrs = spec.attrs);
+  TFC_BUILD(builder, tf_executor_NextIteration_Sink, operands, .attrs = spec.attrs);
 }
 
 static void buildPin(TfcBuilder *builder, TfcNode *node) {
@@ -258,11 +258,11 @@ bool tfcBuildGraph(TfcNodeGraph *graph, MlirOperation function, TfcPorts fetches
     if (port.index != kTfcControlPort) TFC_PUSH(run->arena, types, tfcTypeOf(value));
   }
   inside.location = location;
-  TFC_BUILD(&inside, "tf_executor.fetch", fetched);
+  TFC_BUILD(&inside, tf_executor_fetch, fetched);
   TfcBuilder outside = tfcAtEnd(run, tfcBody(function, 0), location);
-  MlirOperation op = TFC_BUILD(&outside, "tf_executor.graph", .results = types, .regions = 1);
+  MlirOperation op = TFC_BUILD(&outside, tf_executor_graph, .results = types, .regions = 1);
   mlirRegionAppendOwnedBlock(mlirOperationGetRegion(op, 0), body);
-  TFC_BUILD(&outside, "func.return", tfcResults(run, op));
+  TFC_BUILD(&outside, func_return, tfcResults(run, op));
   tfcSyncSignature(run, function);
   return true;
 }
@@ -273,7 +273,7 @@ MlirModule tfcCreateVersionedModule(TfcImporter *importer, const Tfc__GraphDef *
   TfcInts bad = {0};
   TFC_FOR_EACH_IN (consumer, graph->versions, bad_consumers) TFC_PUSH(run->arena, bad, consumer);
   int least = graph->versions ? graph->versions->min_consumer : 0;
-  tfcSetAttr(run, mlirModuleGetOperation(module), "tf.versions",
+  tfcSetAttr(run, mlirModuleGetOperation(module), mark_tf_versions,
              tfcMakeDictionary(run, TFC_ATTRS({"bad_consumers", tfcMakeI32Array(run, bad)},
                                               {"min_consumer", tfcMakeI32(run, least)},
                                               {"producer", tfcMakeI32(run, importer->producer)})));

@@ -1,8 +1,8 @@
 // Finds out what each node is, and what it is connected to.
-#include "dialect/op_def.h"
 #include "format/graphdef/import.h"
 #include "format/proto/binary.h"
 #include "support/bounds.h"
+#include "table/op_def.h"
 
 static TfcArena *arenaOf(const TfcNodeGraph *graph) { return graph->importer->codec.run->arena; }
 
@@ -67,8 +67,7 @@ bool tfcAddNodes(TfcNodeGraph *graph, Tfc__NodeDef **defs, size_t count) {
 void tfcMakeArgument(TfcNodeGraph *graph, TfcNode *node, MlirValue value) {
   *node = (TfcNode){node->name, NULL, node->position, .isLinked = true};
   TFC_PUSH(arenaOf(graph), node->values, value);
-  TFC_PUSH(arenaOf(graph), node->dataTypes,
-           tfcExportDataType(&graph->importer->codec, tfcTypeOf(value)));
+  TFC_PUSH(arenaOf(graph), node->dataTypes, tfcExportDataType(tfcTypeOf(value)));
 }
 
 const Tfc__AttrValue *tfcNodeAttr(const TfcNode *node, MlirStringRef name) {

@@ -60,7 +60,7 @@ static MlirType resultType(TfcImporter *importer, const TfcNode *node, intptr_t 
   TFC_FOR_EACH (row, tfcResultAttrs(op))
     if (row.isRead && type.ptr) type = applyResultAttr(importer, node, row, index, type);
   if (!type.ptr || !(codec->isLossless || importer->takesOutputShapes)) return type;
-  const Tfc__AttrValueEntry *noted = TFC_FIND_ENTRY(node->def, attr, tfcText("_output_shapes"));
+  const Tfc__AttrValueEntry *noted = TFC_FIND_ENTRY(node->def, attr, tfcText(mark_output_shapes));
   // The ranks that a loop declares hold for every iteration, and have to stay as they are.
   if (!noted || (tfcTextIs(op, "While") && tfcIsRanked(type))) return type;
   MlirType shaped = withShape(codec, type, listedShape(noted->value, index, node->dataTypes.count));
@@ -81,12 +81,12 @@ bool tfcResultTypesOf(TfcNodeGraph *graph, const TfcNode *node, TfcTypes *types)
 MlirType tfcArgumentType(TfcImporter *importer, int dataType, Tfc__AttrValueEntry **attrs,
                          size_t count) {
   TfcCodec *codec = &importer->codec;
-  const Tfc__AttrValueEntry *shape =
-                                tfcFindEntry((const void *)attrs, count, tfcText("_output_shapes")),
-                            *heldTypes =
-                                tfcFindEntry((const void *)attrs, count, tfcText("_handle_dtypes")),
-                            *heldShapes =
-                                tfcFindEntry((const void *)attrs, count, tfcText("_handle_shapes"));
+  const Tfc__AttrValueEntry *shape = tfcFindEntry((const void *)attrs, count,
+                                                  tfcText(mark_output_shapes)),
+                            *heldTypes = tfcFindEntry((const void *)attrs, count,
+                                                      tfcText(mark_handle_dtypes)),
+                            *heldShapes = tfcFindEntry((const void *)attrs, count,
+                                                       tfcText(mark_handle_shapes));
   MlirType type = tfcUnrankedType(tfcImportDataType(codec, dataType));
   if (dataType != TFC_DT(RESOURCE))
     return withShape(codec, type, shape ? listedShape(shape->value, 0, 1) : NULL);

@@ -1,9 +1,10 @@
 #include "format/graphdef/model_import.h"
 
-#include "dialect/model_form.h"
+#include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/import.h"
 #include "format/graphdef/origin.h"
 #include "format/proto/binary.h"
+#include "ops/verify/structure.h"
 
 typedef struct {
   TfcImporter importer;
@@ -129,7 +130,7 @@ static void pinSourcesAndEnds(TfcNodeGraph *graph) {
 
 static void pinColocationTargets(TfcNodeGraph *graph) {
   TFC_FOR_EACH (node, graph->nodes) {
-    const Tfc__AttrValueEntry *group = TFC_FIND_ENTRY(node->def, attr, tfcText("_class"));
+    const Tfc__AttrValueEntry *group = TFC_FIND_ENTRY(node->def, attr, tfcText(mark_class));
     if (!group || !TFC_VALUE_IS(group->value, LIST)) continue;
     TFC_FOR_EACH_IN (member, group->value->list, s) {
       MlirStringRef name = tfcTextOf(member);
@@ -150,7 +151,7 @@ static bool importNodes(Import *import, MlirOperation module) {
   MlirOperation function = tfcCreateFunction(
       run, tfcText("main"), mlirLocationUnknownGet(run->context), (TfcTypes){0}, (TfcTypes){0});
   mlirBlockAppendOwnedOperation(tfcBody(module, 0), function);
-  tfcRemoveAttr(run, function, "sym_visibility");
+  tfcRemoveAttr(run, function, attr_sym_visibility);
   tfcSetAttr(run, function, TFC_GRAPH_ATTR, mlirUnitAttrGet(run->context));
   TfcNodeGraph graph = {&import->importer};
   if (!tfcAddNodes(&graph, import->graph->node, import->graph->n_node) || !tfcLinkAllNodes(&graph))
@@ -169,7 +170,7 @@ static bool importFunctions(Import *import, MlirOperation module) {
         tfcImportFunction(importer, module, entry->value, pinned ? *pinned : (TfcTexts){0});
     if (!function.ptr) return false;
     if (tfcTextMapFind(&import->publicFunctions, entry->key))
-      tfcRemoveAttr(importer->codec.run, function, "sym_visibility");
+      tfcRemoveAttr(importer->codec.run, function, attr_sym_visibility);
   }
   return true;
 }
@@ -248,9 +249,9 @@ static MlirStringRef markRefusedNodes(Import *import, MlirOperation module) {
   TfcRun *run = import->importer.codec.run;
   MlirStringRef first = {0};
   run->symbols = NULL;
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, module)) {
     MlirStringRef complaint =
-        tfcInDialect(op, "tf") ? tfcVerifierComplaint(run, op) : (MlirStringRef){0};
+        tfcInDialect(op, dialect_tf) ? tfcVerifierComplaint(run, op) : (MlirStringRef){0};
     if (!complaint.data) continue;
     tfcSetAdd(run->arena, &import->importer.opaque, tfcLocation(op).ptr);
     if (!first.data)

@@ -1,26 +1,27 @@
 #include "format/graphdef/result_attrs.h"
+#include "table/op_def.h"
 
 // Sorted by op.
 static const TfcResultAttr rows[] = {
-    {"Case", "output_shapes", kTfcShapesOfResults, .isDerived = true},
-    {"EmptyTensorList", "element_dtype", kTfcDataTypeOfSubtype, true, true},
-    {"If", "output_shapes", kTfcShapesOfResults, .isDerived = true},
+    {"Case", attr_output_shapes, kTfcShapesOfResults, .isDerived = true},
+    {"EmptyTensorList", attr_element_dtype, kTfcDataTypeOfSubtype, true, true},
+    {"If", attr_output_shapes, kTfcShapesOfResults, .isDerived = true},
     {"InfeedDequeue", "shape", kTfcShapeOfResult, true},
     {"InfeedDequeueTuple", "shapes", kTfcShapesOfResults, true, true},
-    {"IteratorGetNext", "output_shapes", kTfcShapesOfResults, true, true},
-    {"IteratorGetNextSync", "output_shapes", kTfcShapesOfResults, true, true},
-    {"MultiDeviceIteratorGetNextFromShard", "output_shapes", kTfcShapesOfResults, true, true},
-    {"OptionalGetValue", "output_shapes", kTfcShapesOfResults, true, true},
+    {"IteratorGetNext", attr_output_shapes, kTfcShapesOfResults, true, true},
+    {"IteratorGetNextSync", attr_output_shapes, kTfcShapesOfResults, true, true},
+    {"MultiDeviceIteratorGetNextFromShard", attr_output_shapes, kTfcShapesOfResults, true, true},
+    {"OptionalGetValue", attr_output_shapes, kTfcShapesOfResults, true, true},
     {"Placeholder", "shape", kTfcShapeOfResult, true},
     {"PlaceholderV2", "shape", kTfcShapeOfResult, true},
     {"PlaceholderWithDefault", "shape", kTfcShapeOfResult, true, true},
-    {"TensorListReserve", "element_dtype", kTfcDataTypeOfSubtype, true, true},
-    {"UncompressElement", "output_shapes", kTfcShapesOfResults, true, true},
+    {"TensorListReserve", attr_element_dtype, kTfcDataTypeOfSubtype, true, true},
+    {"UncompressElement", attr_output_shapes, kTfcShapesOfResults, true, true},
     {"VarHandleOp", "dtype", kTfcDataTypeOfSubtype, true, true},
     {"VarHandleOp", "shape", kTfcShapeOfSubtype, true, true},
     {"Variable", "shape", kTfcShapeOfResult, true},
     {"VariableV2", "shape", kTfcShapeOfResult, true},
-    {"While", "output_shapes", kTfcShapesOfResults, true, true},
+    {"While", attr_output_shapes, kTfcShapesOfResults, true, true},
 };
 
 TfcResultAttrs tfcResultAttrs(MlirStringRef op) {

@@ -6,13 +6,13 @@
 
 static const char opaquePrefix[] = "tftensor$";
 
-static const ProtobufCFieldDescriptor *listField(const TfcDataType *row) {
+static const ProtobufCFieldDescriptor *listField(const TfcTypeDef *row) {
   return protobuf_c_message_descriptor_get_field_by_name(TFC_KIND(tensor_proto), row->field);
 }
 
 // The typed list, with one item for each element: at least as wide, and two parts of a complex one.
-static TfcFieldItems listedElements(const Tfc__TensorProto *tensor, const TfcDataType *row) {
-  if (row->kind == kTfcF8)
+static TfcFieldItems listedElements(const Tfc__TensorProto *tensor, const TfcTypeDef *row) {
+  if (row->kind & kTfcSmallFloats)
     return (TfcFieldItems){(char *)tensor->float8_val.data, tensor->float8_val.len, 1};
   TfcFieldItems items = tfcFieldItems(&tensor->base, listField(row));
   return row->kind & kTfcComplex ? (TfcFieldItems){items.data, items.count / 2, row->size} : items;
@@ -23,7 +23,7 @@ static MlirAttribute makeOpaque(TfcCodec *codec, const Tfc__TensorProto *tensor,
   MlirAttribute text = tfcMakeText(codec->run, tfcTextConcat(&scratch, tfcText(opaquePrefix),
                                                              tfcTextOnOneLine(&scratch, tensor)));
   tfcArenaFree(&scratch);
-  return tfcShimAttrGet("tensor_proto", text, type);
+  return tfcShimAttrGet(dialect_tf_type, "tensor_proto", text, type);
 }
 
 // How many elements to store for a list of `listed`: one for a splat, and -1 if filling it up would
@@ -36,7 +36,7 @@ static int64_t storedCount(TfcCodec *codec, int64_t count, size_t listed, size_t
   return count;
 }
 
-static MlirAttribute makeNumbers(TfcArena *scratch, MlirType type, const TfcDataType *row,
+static MlirAttribute makeNumbers(TfcArena *scratch, MlirType type, const TfcTypeDef *row,
                                  const void *bytes, size_t count) {
   if (row->kind != kTfcBool)
     return mlirDenseElementsAttrRawBufferGet(type, count * row->size, bytes);
@@ -47,7 +47,7 @@ static MlirAttribute makeNumbers(TfcArena *scratch, MlirType type, const TfcData
 
 static MlirAttribute importNumbers(TfcCodec *codec, TfcArena *scratch,
                                    const Tfc__TensorProto *tensor, MlirType type) {
-  const TfcDataType *row = tfcDataType(tensor->dtype);
+  const TfcTypeDef *row = tfcDataType(tensor->dtype);
   int64_t count = tfcElementCount(type);
   TfcBytes content = tensor->tensor_content;
   if (content.len && (content.len % row->size || content.len / row->size != (size_t)count))
@@ -103,7 +103,7 @@ static MlirAttribute importStrings(TfcCodec *codec, TfcArena *scratch,
 }
 
 MlirAttribute tfcImportTensor(TfcCodec *codec, const Tfc__TensorProto *tensor) {
-  const TfcDataType *row = tfcDataType(tensor->dtype);
+  const TfcTypeDef *row = tfcDataType(tensor->dtype);
   if (!row)
     return (MlirAttribute){tfcCodecFail(codec, "a tensor cannot be of %s (%d)",
                                         tfcDataTypeName(tensor->dtype), tensor->dtype)};
@@ -124,9 +124,9 @@ MlirAttribute tfcImportTensor(TfcCodec *codec, const Tfc__TensorProto *tensor) {
   return attr;
 }
 
-static void setList(TfcArena *arena, Tfc__TensorProto *tensor, const TfcDataType *row,
+static void setList(TfcArena *arena, Tfc__TensorProto *tensor, const TfcTypeDef *row,
                     MlirStringRef bytes) {
-  if (row->kind == kTfcF8) {
+  if (row->kind & kTfcSmallFloats) {
     tensor->float8_val = tfcBytesOf(bytes);
     return;
   }
@@ -146,7 +146,7 @@ static void setList(TfcArena *arena, Tfc__TensorProto *tensor, const TfcDataType
   *(size_t *)((char *)tensor + field->quantifier_offset) = count;
 }
 
-static MlirStringRef denseBytes(TfcArena *arena, MlirAttribute dense, const TfcDataType *row,
+static MlirStringRef denseBytes(TfcArena *arena, MlirAttribute dense, const TfcTypeDef *row,
                                 int64_t count) {
   if (row->kind != kTfcBool)
     return mlirStringRefCreate(mlirDenseElementsAttrGetRawData(dense), (size_t)count * row->size);
@@ -164,9 +164,9 @@ static bool isAllZero(MlirStringRef bytes) {
 static Tfc__TensorProto *exportNumbers(TfcCodec *codec, MlirAttribute attr,
                                        Tfc__TensorProto *tensor) {
   TfcArena *arena = codec->run->arena;
-  TfcDataType row = *tfcDataType(tensor->dtype);
+  TfcTypeDef row = *tfcDataType(tensor->dtype);
   bool isNibbles = !row.size;
-  if (isNibbles) row = (TfcDataType){row.spelling, row.kind, 1, "int_val"};
+  if (isNibbles) row = (TfcTypeDef){row.kind, .size = 1, .field = "int_val"};
   int64_t count = tfcElementCount(mlirAttributeGetType(attr));
   bool isDense = tfcIsDense(attr), isSplat = isDense && count && mlirDenseElementsAttrIsSplat(attr);
   MlirStringRef bytes =
@@ -199,11 +199,11 @@ static Tfc__TensorProto *exportOpaque(TfcCodec *codec, MlirStringRef text) {
 }
 
 Tfc__TensorProto *tfcExportTensor(TfcCodec *codec, MlirAttribute attr) {
-  MlirAttribute opaque = tfcShimAttrPayload(attr, "tensor_proto");
+  MlirAttribute opaque = tfcShimAttrPayload(attr, dialect_tf_type, "tensor_proto");
   if (opaque.ptr) return exportOpaque(codec, tfcAsString(opaque));
   MlirType type = mlirAttributeGetType(attr);
   Tfc__TensorProto *tensor = TFC_MESSAGE(codec->run->arena, tensor_proto);
-  tensor->dtype = tfcExportDataType(codec, type);
+  tensor->dtype = tfcExportDataType(type);
   tensor->tensor_shape = tfcExportShape(codec, type);
   bool isValid = tfcIsStatic(type) && tfcDataType(tensor->dtype);
   if (isValid && tensor->dtype == TFC_DT(STRING) && mlirAttributeIsADenseElements(attr)) {

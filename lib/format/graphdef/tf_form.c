@@ -53,7 +53,7 @@ bool tfcImportMentionedFunctions(TfcTfImport *import) {
                           tfcTextMapGet(&import->importer.functions, name), (TfcTexts){0});
     if (!function.ptr) return false;
     if (import->keepsOriginalNames)
-      tfcSetAttr(run, function, "tf._original_func_name", tfcMakeText(run, name));
+      tfcSetAttr(run, function, mark_tf_original_func_name, tfcMakeText(run, name));
   }
   return true;
 }
@@ -75,7 +75,7 @@ static MlirValue addParameter(Entry *entry, MlirStringRef name, MlirType type, T
 }
 
 static TfcAttr deviceOf(TfcRun *run, const Tfc__NodeDef *def) {
-  return (TfcAttr){"tf.device",
+  return (TfcAttr){mark_tf_device,
                    def->device.len ? tfcMakeText(run, tfcTextOf(def->device)) : TFC_NO_ATTR};
 }
 
@@ -83,7 +83,7 @@ static TfcAttr deviceOf(TfcRun *run, const Tfc__NodeDef *def) {
 static bool resolveFed(Entry *entry, TfcNode *node) {
   if (!entry->spec->convertsLegacyFeeds || !tfcBytesAre(node->def->op, "LegacyFedInput"))
     return tfcResolveNode(&entry->graph, node);
-  const Tfc__AttrValue *types = tfcNodeAttr(node, tfcText("output_types"));
+  const Tfc__AttrValue *types = tfcNodeAttr(node, tfcText(attr_output_types));
   bool hasType = TFC_VALUE_IS(types, LIST) && types->list->n_type;
   TFC_PUSH(entry->run->arena, node->dataTypes, hasType ? *types->list->type : TFC_DT(INVALID));
   return true;
@@ -166,7 +166,7 @@ static bool attrsOfEnd(Entry *entry, const TfcNode *node, TfcAttrs *attrs) {
   TFC_FOR_EACH_IN (attr, node->def, attr)
     if (tfcTextStartsWith(tfcTextOf(attr->key), "_") &&
         !tfcTextIsAny(tfcTextOf(attr->key),
-                      TFC_NAMES("_output_shapes", "_handle_dtypes", "_handle_shapes")))
+                      TFC_NAMES(mark_output_shapes, mark_handle_dtypes, mark_handle_shapes)))
       TFC_PUSH(entry->run->arena, marks, attr);
   TFC_PUSH(entry->run->arena, *attrs, deviceOf(entry->run, node->def));
   return tfcImportPrefixedAttrs(&entry->graph, marks.data, (size_t)marks.count, attrs, NULL);
@@ -218,20 +218,20 @@ static bool addEnds(Entry *entry) {
 static void describeEntry(const Entry *entry) {
   TfcRun *run = entry->run;
   const TfcEntrySpec *spec = entry->spec;
-  tfcSetSignatureAttrs(run, entry->function, "arg_attrs", entry->argumentAttrs);
-  tfcSetSignatureAttrs(run, entry->function, "res_attrs", entry->resultAttrs);
+  tfcSetSignatureAttrs(run, entry->function, attr_arg_attrs, entry->argumentAttrs);
+  tfcSetSignatureAttrs(run, entry->function, attr_res_attrs, entry->resultAttrs);
   if (!spec->isFunction && !entry->inputs.count && !entry->fetches.count) return;
   MlirAttribute controls = tfcMakeText(run, tfcJoinTexts(run->arena, spec->controlFetches, ","));
   MlirAttribute inputs = tfcMakeText(run, tfcJoinTexts(run->arena, entry->inputs, ","));
   MlirAttribute outputs = tfcMakeText(run, tfcJoinTexts(run->arena, entry->outputs, ","));
-  tfcSetAttr(run, entry->function, "tf.entry_function",
+  tfcSetAttr(run, entry->function, mark_tf_entry_function,
              tfcMakeDictionary(run, TFC_ATTRS({"control_outputs", controls}, {"inputs", inputs},
                                               {"outputs", outputs})));
   if (!spec->isFunction) return;
-  tfcSetAttr(run, entry->function, "allow_soft_placement",
+  tfcSetAttr(run, entry->function, attr_allow_soft_placement,
              tfcMakeBool(run, spec->allowsSoftPlacement));
   if (spec->compileDeviceType.length)
-    tfcSetAttr(run, entry->function, "_xla_compile_device_type",
+    tfcSetAttr(run, entry->function, mark_xla_compile_device_type,
                tfcMakeText(run, spec->compileDeviceType));
 }
 
@@ -241,7 +241,7 @@ MlirOperation tfcImportEntry(TfcTfImport *import, MlirStringRef name, const TfcE
   MlirOperation function = tfcCreateFunction(run, name, mlirLocationUnknownGet(run->context),
                                              (TfcTypes){0}, (TfcTypes){0});
   mlirBlockAppendOwnedOperation(mlirModuleGetBody(import->module), function);
-  tfcRemoveAttr(run, function, "sym_visibility");
+  tfcRemoveAttr(run, function, attr_sym_visibility);
   Entry entry = {{&import->importer}, run, spec, function};
   if (!tfcAddNodes(&entry.graph, import->graph->node, import->graph->n_node) || !addEnds(&entry) ||
       !(spec->prunes ? tfcLinkNeededNodes(&entry.graph, entry.fetches)

@@ -6,8 +6,7 @@
 #define TFC_DT(name) TFC__DATA_TYPE__DT_##name
 #define TFC_VALUE_IS(value, kind) ((value) && (value)->value_case == TFC__ATTR_VALUE__VALUE_##kind)
 
-// A reference type is its value type plus kTfcRefOffset.
-enum { kTfcRefOffset = 100, kTfcDataTypeLimit = 2 * kTfcRefOffset };
+enum { kTfcDataTypeLimit = 2 * kTfcRefOffset };
 static inline int tfcBaseType(int type) {
   return type > kTfcRefOffset ? type - kTfcRefOffset : type;
 }
@@ -29,19 +28,12 @@ typedef struct {
 
 void *tfcCodecFail(TfcCodec *codec, const char *format, ...) TFC_PRINTF(2, 3);
 
-// How the elements of a data type are stored.
-typedef struct {
-  const char *spelling;
-  TfcElements kind;
-  size_t size;       // 0 for strings, and for types whose tensors are opaque.
-  const char *field; // The TensorProto's list for them.
-} TfcDataType;
 // Null for a reference, and for a number that is no data type.
-const TfcDataType *tfcDataType(int type);
+const TfcTypeDef *tfcDataType(int type);
 const char *tfcDataTypeName(int type);
 MlirType tfcImportDataType(TfcCodec *codec, int type);
 // Of the elements of `type`. DT_INVALID if TensorFlow has none, which is no problem yet.
-int tfcExportDataType(TfcCodec *codec, MlirType type);
+int tfcExportDataType(MlirType type);
 
 // A tensor type. A null shape is a scalar.
 MlirType tfcImportShape(TfcCodec *codec, const Tfc__TensorShapeProto *shape, MlirType element);

@@ -22,7 +22,7 @@ __attribute__((returns_nonnull)) void *tfcNewMessage(TfcArena *arena,
                                                      const ProtobufCMessageDescriptor *kind);
 // TFC_KIND(node_def), TFC_MESSAGE(arena, node_def)
 #define TFC_KIND(name) (&tfc__##name##__descriptor)
-#define TFC_MESSAGE(arena, name) tfcNewMessage(arena, TFC_KIND(name))
+#define TFC_MESSAGE(arena, name) tfcNewMessage(arena, &tfc__##name##__descriptor)
 // A copy that shares the lists and messages in it.
 void *tfcShallowCopy(TfcArena *arena, const void *message);
 

@@ -1,6 +1,6 @@
 #include "format/proto/text_lexer.h"
 
-#include "bridge/system.h"
+#include "bridge/shims/system.h"
 
 #include <math.h>
 #include <strings.h>

@@ -1,4 +1,4 @@
-#include "bridge/system.h"
+#include "bridge/shims/system.h"
 #include "format/proto/text_format.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static const char exportedNames[] = "tf_saved_model.exported_names";
+static const char exportedNames[] = mark_tf_saved_model_exported_names;
 
 bool tfcStartSavedImport(TfcSavedImport *import) {
   if (!tfcStartTfImport(&import->graphs, import->run, import->file, import->meta->graph_def))
@@ -25,14 +25,14 @@ bool tfcLeaveOut(const TfcSavedImport *import, MlirStringRef name, const char *r
   return true;
 }
 
-MlirAttribute tfcAddSymbolOp(TfcSavedImport *import, const char *op, MlirStringRef name,
+MlirAttribute tfcAddSymbolOp(TfcSavedImport *import, TfcOpKind kind, MlirStringRef name,
                              TfcAttrs attrs) {
   TfcRun *run = import->run;
   name = tfcTextSetAddUnique(run->arena, &import->graphs.takenSymbols, name, "_");
   TfcBuilder builder =
       tfcAtEnd(run, tfcBody(tfcModuleOfImport(import), 0), mlirLocationUnknownGet(run->context));
-  TFC_BUILD(&builder, op,
-            .attrs = tfcWithAttrs(run, attrs, TFC_ATTRS({"sym_name", tfcMakeText(run, name)})));
+  TFC_BUILD(&builder, kind,
+            .attrs = tfcWithAttrs(run, attrs, TFC_ATTRS({attr_sym_name, tfcMakeText(run, name)})));
   return mlirFlatSymbolRefAttrGet(run->context, name);
 }
 
@@ -40,10 +40,10 @@ MlirAttribute tfcAddAsset(TfcSavedImport *import, intptr_t index, const Tfc__Ass
   TfcRun *run = import->run;
   MlirStringRef file = tfcTextOf(asset->filename);
   return tfcAddSymbolOp(
-      import, "tf_saved_model.asset",
+      import, tf_saved_model_asset,
       tfcFormat(run->arena, "__tf_saved_model_asset%td_%.*s", index, TFC_FMT(file)),
       TFC_ATTRS(
-          {"filename", tfcMakeText(run, tfcTextConcat(run->arena, tfcText("assets/"), file))}));
+          {attr_filename, tfcMakeText(run, tfcTextConcat(run->arena, tfcText("assets/"), file))}));
 }
 
 void tfcAnnotateSignature(TfcRun *run, MlirOperation function, const char *list, TfcAttrs attrs) {
@@ -68,10 +68,10 @@ static Placed place(TfcRun *run, MlirOperation op, intptr_t position) {
   MlirStringRef name = names.count ? tfcAsString(*names.data) : tfcText("");
   if (tfcIsFunction(op))
     return (Placed){names.count ? 4 : 5, names.count ? name : tfcSymbolName(op), position, op};
-  int rank = tfcIsOp(op, "tf_saved_model.session_initializer") ? 0
-             : tfcIsOp(op, "tf_saved_model.asset")             ? 1
-             : names.count                                     ? 2
-                                                               : 3;
+  int rank = tfcIsOp(op, tf_saved_model_session_initializer) ? 0
+             : tfcIsOp(op, tf_saved_model_asset)             ? 1
+             : names.count                                   ? 2
+                                                             : 3;
   return (Placed){rank, name, position, op};
 }
 

@@ -37,7 +37,7 @@ bool tfcIsWanted(const TfcSavedImport *import, MlirStringRef name);
 // A warning, or if the thing was asked for by name an error. Returns whether the import goes on.
 bool tfcLeaveOut(const TfcSavedImport *import, MlirStringRef name, const char *reason);
 // An op at the end of the module, with `name` or else a numbered form of it. Returns its symbol.
-MlirAttribute tfcAddSymbolOp(TfcSavedImport *import, const char *op, MlirStringRef name,
+MlirAttribute tfcAddSymbolOp(TfcSavedImport *import, TfcOpKind kind, MlirStringRef name,
                              TfcAttrs attrs);
 MlirAttribute tfcAddAsset(TfcSavedImport *import, intptr_t index, const Tfc__AssetFileDef *asset);
 // Adds one attribute, or none for a null value, to each parameter or result from the first on.

@@ -3,9 +3,9 @@
 #include "format/saved_model/variables.h"
 
 void tfcMarkUnrestoredHandles(TfcSavedImport *import, const TfcVariables *variables) {
-  TFC_FOR_EACH (handle, tfcCollect(import->run, tfcModuleOfImport(import), "tf.VarHandleOp"))
-    if (!tfcIsRestored(variables, tfcStringAttr(handle, "shared_name")))
-      tfcSetAttr(import->run, handle, "_is_initialized", tfcMakeBool(import->run, false));
+  TFC_FOR_EACH (handle, tfcCollect(import->run, tfcModuleOfImport(import), tf_VarHandleOp))
+    if (!tfcIsRestored(variables, tfcStringAttr(handle, attr_shared_name)))
+      tfcSetAttr(import->run, handle, mark_is_initialized, tfcMakeBool(import->run, false));
 }
 
 typedef struct {
@@ -29,10 +29,11 @@ static Lifted *lift(TfcSavedImport *import, TfcVariables *variables, MlirStringR
   }
   Lifted *lifted = TFC_NEW(run->arena, Lifted, 1);
   lifted->handle =
-      tfcWithSubtypes(run, tfcScalarType(tfcDialectType(run, kTfcResource)), TFC_TYPES(type));
-  lifted->symbol = tfcAddSymbolOp(import, "tf_saved_model.global_tensor", name,
-                                  TFC_ATTRS({"is_mutable", mlirUnitAttrGet(run->context)},
-                                            {"type", mlirTypeAttrGet(type)}, {"value", value}));
+      tfcWithSubtypes(run, tfcScalarType(tfcTypeOfKind(run, kTfcResource)), TFC_TYPES(type));
+  lifted->symbol =
+      tfcAddSymbolOp(import, tf_saved_model_global_tensor, name,
+                     TFC_ATTRS({attr_is_mutable, mlirUnitAttrGet(run->context)},
+                               {attr_type, mlirTypeAttrGet(type)}, {attr_value, value}));
   return lifted;
 }
 
@@ -42,8 +43,8 @@ static bool bindParameters(TfcSavedImport *import, TfcVariables *variables, Mlir
   TfcAttrs bindings = {0}, removals = {0};
   TFC_FOR_EACH (parameter, tfcArguments(run, tfcBody(function, 0))) {
     MlirStringRef name =
-        tfcAsString(tfcParameterAttr(function, bindings.count, "tf.resource_name"));
-    TFC_PUSH(run->arena, removals, (TfcAttr){"tf.resource_name"});
+        tfcAsString(tfcParameterAttr(function, bindings.count, mark_tf_resource_name));
+    TFC_PUSH(run->arena, removals, (TfcAttr){mark_tf_resource_name});
     TFC_PUSH(run->arena, bindings, TFC_LAST(removals));
     if (!name.data || !tfcIsRestored(variables, name)) continue;
     TfcTextEntry *entry = tfcTextMapAt(run->arena, byName, name);
@@ -51,7 +52,7 @@ static bool bindParameters(TfcSavedImport *import, TfcVariables *variables, Mlir
     const Lifted *lifted = entry->value;
     if (!lifted) return false;
     mlirValueSetType(parameter, lifted->handle);
-    TFC_LAST(bindings) = (TfcAttr){"tf_saved_model.bound_input", lifted->symbol};
+    TFC_LAST(bindings) = (TfcAttr){mark_tf_saved_model_bound_input, lifted->symbol};
   }
   tfcSyncSignature(run, function);
   tfcAnnotateSignature(run, function, "arg_attrs", bindings);
@@ -65,8 +66,8 @@ bool tfcLiftVariables(TfcSavedImport *import, TfcVariables *variables) {
   TFC_FOR_EACH (function, tfcFunctions(run, tfcModuleOfImport(import)))
     if (tfcIsPublic(function) && !bindParameters(import, variables, function, &byName))
       return false;
-  TFC_FOR_EACH (handle, tfcCollect(run, tfcModuleOfImport(import), "tf.VarHandleOp"))
-    if (tfcIsRestored(variables, tfcStringAttr(handle, "shared_name")))
+  TFC_FOR_EACH (handle, tfcCollect(run, tfcModuleOfImport(import), tf_VarHandleOp))
+    if (tfcIsRestored(variables, tfcStringAttr(handle, attr_shared_name)))
       return tfcOpError(
           handle, "opens a variable by its name where no global tensor can be bound, so it "
                   "would have no value. -savedmodel-signaturedefs-to-mlir-lite imports this model");

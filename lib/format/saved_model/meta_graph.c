@@ -222,7 +222,7 @@ TfcGraphUses tfcUsesOfMetaGraph(TfcRun *run, const Tfc__MetaGraphDef *meta, intp
     TFC_PUSH(arena, uses.publicFunctions, tfcTextOf(alias->key));
   uses.description = tfcMakeDictionary(
       run,
-      TFC_ATTRS({"index", tfcMakeI64(run, index)},
+      TFC_ATTRS({attr_index, tfcMakeI64(run, index)},
                 {"tags", tfcMakeTextArray(run, tfcTagsOf(arena, meta))}, {"signatures", signatures},
                 {"assets", assets.count ? tfcMakeTextArray(run, assets) : TFC_NO_ATTR},
                 {"initializer", textIfAny(run, tfcInitializerOf(meta))},

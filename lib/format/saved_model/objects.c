@@ -29,7 +29,7 @@ bool tfcImportTraces(TfcSavedImport *import) {
   TFC_FOR_EACH_IN (object, import->meta->object_graph_def, nodes)
     TFC_FOR_EACH_IN (trace, functionOf(object), concrete_functions)
       if (importedFunction(import, trace).ptr)
-        tfcRemoveAttr(import->run, importedFunction(import, trace), "sym_visibility");
+        tfcRemoveAttr(import->run, importedFunction(import, trace), attr_sym_visibility);
   return true;
 }
 
@@ -69,13 +69,13 @@ static void addGlobal(Objects *objects, size_t object, MlirType type, MlirAttrib
   if (objects->names[object].count)
     name = tfcFormat(run->arena, "%s__%s", name.data, objects->names[object].data->data);
   MlirAttribute symbol = tfcAddSymbolOp(
-      objects->import, "tf_saved_model.global_tensor", name,
-      TFC_ATTRS({"is_mutable", isMutable ? mlirUnitAttrGet(run->context) : TFC_NO_ATTR},
-                {"type", mlirTypeAttrGet(type)}, {"value", value},
-                {"tf_saved_model.exported_names",
+      objects->import, tf_saved_model_global_tensor, name,
+      TFC_ATTRS({attr_is_mutable, isMutable ? mlirUnitAttrGet(run->context) : TFC_NO_ATTR},
+                {attr_type, mlirTypeAttrGet(type)}, {attr_value, value},
+                {mark_tf_saved_model_exported_names,
                  tfcMakeTextArray(run, exportedNames(objects, object))}));
   MlirType handle =
-      tfcWithSubtypes(run, tfcScalarType(tfcDialectType(run, kTfcResource)), TFC_TYPES(type));
+      tfcWithSubtypes(run, tfcScalarType(tfcTypeOfKind(run, kTfcResource)), TFC_TYPES(type));
   objects->bindings[object] = (Binding){symbol, handle, !isMutable};
 }
 
@@ -142,7 +142,7 @@ static MlirOperation wrap(Objects *objects, MlirOperation function) {
   TfcBuilder builder = tfcAtEnd(run, tfcBody(wrapper, 0), tfcLocation(function));
   MlirOperation call = tfcBuildPartitionedCall(&builder, true, tfcSymbolRef(run, function),
                                                tfcArguments(run, tfcBody(wrapper, 0)), results);
-  TFC_BUILD(&builder, "func.return", tfcResults(run, call));
+  TFC_BUILD(&builder, func_return, tfcResults(run, call));
   return wrapper;
 }
 
@@ -153,7 +153,7 @@ static void bindParameter(TfcBuilder *builder, MlirValue parameter, Binding bind
   TfcUses uses = tfcUses(run, parameter);
   mlirValueSetType(parameter, binding.type);
   MlirValue value = binding.isConstant
-                        ? TFC_BUILD_VALUE(builder, old, "tf.ReadVariableOp", TFC_VALUES(parameter))
+                        ? TFC_BUILD_VALUE(builder, old, tf_ReadVariableOp, TFC_VALUES(parameter))
                         : tfcCastTo(builder, parameter, old);
   TFC_FOR_EACH (use, uses) tfcSetUse(run, use, value);
 }
@@ -178,7 +178,7 @@ static bool canBind(Objects *objects, size_t index) {
       object->kind_case == TFC__SAVED_OBJECT__KIND_ASSET ? object->asset->asset_file_def_index : -1;
   if (!binding->symbol.ptr && (size_t)file < meta->n_asset_file_def)
     *binding = (Binding){tfcAddAsset(objects->import, file, meta->asset_file_def[file]),
-                         tfcScalarType(tfcDialectType(objects->run, kTfcString))};
+                         tfcScalarType(tfcTypeOfKind(objects->run, kTfcString))};
   return binding->symbol.ptr;
 }
 
@@ -214,7 +214,7 @@ static const char *planExport(Objects *objects, const Tfc__SavedFunction *saved,
 static TfcAttrs indexPaths(TfcRun *run, TfcAttrValues paths) {
   TfcAttrs attrs = {0};
   TFC_FOR_EACH (path, paths)
-    TFC_PUSH(run->arena, attrs, (TfcAttr){"tf_saved_model.index_path", path});
+    TFC_PUSH(run->arena, attrs, (TfcAttr){mark_tf_saved_model_index_path, path});
   return attrs;
 }
 
@@ -222,15 +222,15 @@ static void exportFunction(Objects *objects, Export export, TfcTexts names) {
   TfcRun *run = objects->run;
   bool isShared = tfcMapAt(run->arena, &objects->users, export.function.ptr)->number > 1;
   MlirOperation function = isShared ? wrap(objects, export.function) : export.function;
-  tfcRemoveAttr(run, function, "sym_visibility");
-  tfcSetAttr(run, function, "tf_saved_model.exported_names", tfcMakeTextArray(run, names));
+  tfcRemoveAttr(run, function, attr_sym_visibility);
+  tfcSetAttr(run, function, mark_tf_saved_model_exported_names, tfcMakeTextArray(run, names));
   TfcAttrs parameters = indexPaths(run, export.inputs);
   TfcBuilder builder = tfcAtStart(run, tfcBody(function, 0), tfcLocation(function));
   TFC_FOR_EACH_IN (bound, export.trace, bound_inputs) {
     bindParameter(&builder, tfcArgument(tfcBody(function, 0), parameters.count),
                   objects->bindings[bound]);
     TFC_PUSH(run->arena, parameters,
-             (TfcAttr){"tf_saved_model.bound_input", objects->bindings[bound].symbol});
+             (TfcAttr){mark_tf_saved_model_bound_input, objects->bindings[bound].symbol});
   }
   tfcSyncSignature(run, function);
   tfcAnnotateSignature(run, function, "arg_attrs", parameters);
@@ -239,7 +239,7 @@ static void exportFunction(Objects *objects, Export export, TfcTexts names) {
 
 static void countUsers(Objects *objects) {
   TfcRun *run = objects->run;
-  TFC_FOR_EACH (op, tfcCollect(run, tfcModuleOfImport(objects->import), NULL)) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, tfcModuleOfImport(objects->import))) {
     if (tfcIsFunction(op)) tfcSetPrivate(run, op);
     TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
       ++tfcMapAt(run->arena, &objects->users, tfcResolve(run, op, symbol).ptr)->number;
@@ -267,7 +267,7 @@ bool tfcExportObjects(TfcSavedImport *import) {
     if (!obstacle) exportFunction(&objects, export, names);
     else if (!tfcLeaveOut(import, *names.data, obstacle)) return false;
   }
-  tfcSetAttr(run, tfcModuleOfImport(import), "tf_saved_model.semantics",
+  tfcSetAttr(run, tfcModuleOfImport(import), mark_tf_saved_model_semantics,
              mlirUnitAttrGet(run->context));
   return true;
 }

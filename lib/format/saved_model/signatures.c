@@ -10,12 +10,12 @@ static void addIndexPaths(TfcRun *run, MlirOperation function, const char *list,
                           TfcSignatureTensors tensors) {
   TfcAttrs paths = {0};
   TFC_FOR_EACH (tensor, tensors)
-    TFC_PUSH(run->arena, paths, (TfcAttr){"tf_saved_model.index_path", indexPath(run, tensor)});
+    TFC_PUSH(run->arena, paths, (TfcAttr){mark_tf_saved_model_index_path, indexPath(run, tensor)});
   tfcAnnotateSignature(run, function, list, paths);
 }
 
 static void exportAs(TfcRun *run, MlirOperation function, MlirStringRef name) {
-  tfcSetAttr(run, function, "tf_saved_model.exported_names",
+  tfcSetAttr(run, function, mark_tf_saved_model_exported_names,
              tfcMakeTextArray(run, (TfcTexts){&name, 1}));
 }
 
@@ -65,7 +65,7 @@ typedef struct {
 
 static void addFile(TfcRun *run, Files *files, TfcBytes tensor, MlirAttribute symbol) {
   TFC_PUSH(run->arena, files->tensors, tfcTextOf(tensor));
-  TFC_PUSH(run->arena, files->bindings, (TfcAttr){"tf_saved_model.bound_input", symbol});
+  TFC_PUSH(run->arena, files->bindings, (TfcAttr){mark_tf_saved_model_bound_input, symbol});
 }
 
 static bool importInitializer(TfcSavedImport *import, MlirStringRef node, const char *type,
@@ -77,12 +77,12 @@ static bool importInitializer(TfcSavedImport *import, MlirStringRef node, const 
     TFC_PUSH(run->arena, spec.feeds, (TfcFeed){tensor, TFC_DT(STRING), tfcScalarType(tfcI1(run))});
   MlirOperation function = tfcImportEntry(&import->graphs, node, &spec);
   if (!function.ptr) return false;
-  tfcRemoveAttr(run, function, "tf.entry_function");
+  tfcRemoveAttr(run, function, mark_tf_entry_function);
   tfcAnnotateSignature(run, function, "arg_attrs", files.bindings);
   exportAs(run, function,
            tfcTextConcat(run->arena, tfcText("__tf_saved_model_session_initializer_"),
                          tfcSymbolName(function)));
-  tfcSetAttr(run, function, "tf_saved_model.initializer_type", tfcMakeString(run, type));
+  tfcSetAttr(run, function, mark_tf_saved_model_initializer_type, tfcMakeString(run, type));
   TFC_PUSH(run->arena, *initializers, tfcSymbolRef(run, function));
   return true;
 }
@@ -93,8 +93,8 @@ static bool importInitializers(TfcSavedImport *import, bool restores) {
   Files files = {0};
   if (saver)
     addFile(run, &files, saver->filename_tensor_name,
-            tfcAddSymbolOp(import, "tf_saved_model.asset", tfcText("__tf_saved_model_variables"),
-                           TFC_ATTRS({"filename", tfcMakeString(run, "variables/variables")})));
+            tfcAddSymbolOp(import, tf_saved_model_asset, tfcText("__tf_saved_model_variables"),
+                           TFC_ATTRS({attr_filename, tfcMakeString(run, "variables/variables")})));
   intptr_t first = files.tensors.count;
   TFC_FOR_EACH (asset, tfcAssetsOf(run->arena, import->meta))
     addFile(run, &files, asset->tensor_info->name,
@@ -110,8 +110,8 @@ static bool importInitializers(TfcSavedImport *import, bool restores) {
     return false;
   TfcBuilder builder =
       tfcAtEnd(run, tfcBody(tfcModuleOfImport(import), 0), mlirLocationUnknownGet(run->context));
-  TFC_BUILD(&builder, "tf_saved_model.session_initializer",
-            .attrs = TFC_ATTRS({"initializers", tfcMakeArray(run, functions)}));
+  TFC_BUILD(&builder, tf_saved_model_session_initializer,
+            .attrs = TFC_ATTRS({attr_initializers, tfcMakeArray(run, functions)}));
   return true;
 }
 
@@ -125,7 +125,7 @@ bool tfcImportSignatures(TfcSavedImport *import, bool restores) {
         !importSignature(import, name, entry->value))
       return false;
   }
-  tfcSetAttr(run, tfcModuleOfImport(import), "tf_saved_model.semantics",
+  tfcSetAttr(run, tfcModuleOfImport(import), mark_tf_saved_model_semantics,
              mlirUnitAttrGet(run->context));
   return importInitializers(import, restores) && tfcImportMentionedFunctions(&import->graphs);
 }

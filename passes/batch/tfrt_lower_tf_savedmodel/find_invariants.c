@@ -2,10 +2,10 @@
 #include "../invariants.h"
 #include "analysis/side_effects.h"
 #include "analysis/written_resources.h"
-#include "dialect/calls.h"
-#include "dialect/saved_model.h"
-#include "dialect/tf_tensor.h"
+#include "dialect/tf/tensor_types.h"
+#include "dialect/tf_saved_model/saved_model.h"
 #include "hoisting.h"
+#include "ops/flow/calls.h"
 #include "support/device_name.h"
 
 typedef struct {
@@ -24,10 +24,10 @@ struct Candidate {
 };
 
 static const void *resourceName(TfcRun *run, MlirOperation handle) {
-  MlirStringRef container = tfcStringAttr(handle, "container");
+  MlirStringRef container = tfcStringAttr(handle, attr_container);
   TfcAttrValues parts =
       TFC_ATTR_VALUES(tfcMakeText(run, container.length ? container : tfcText("localhost")),
-                      tfcMakeText(run, tfcStringAttr(handle, "shared_name")));
+                      tfcMakeText(run, tfcStringAttr(handle, attr_shared_name)));
   return tfcMakeArray(run, parts).ptr;
 }
 
@@ -35,7 +35,7 @@ static void noteWrite(Analysis *analysis, MlirOperation handle) {
   TfcRun *run = analysis->run;
   TfcMapEntry *entry = tfcMapAt(run->arena, &analysis->writtenOn, resourceName(run, handle));
   if (!entry->value) entry->value = TFC_NEW(run->arena, TfcMap, 1);
-  tfcSetAdd(run->arena, entry->value, tfcMakeText(run, tfcStringAttr(handle, "device")).ptr);
+  tfcSetAdd(run->arena, entry->value, tfcMakeText(run, tfcStringAttr(handle, mark_device)).ptr);
 }
 
 // True unless the two names disagree on a part that both give.
@@ -54,25 +54,25 @@ static bool isReadOnly(const Analysis *analysis, MlirOperation handle) {
   if (devices->entries.count > kTfcMaxTrackedResources) return false;
   TFC_FOR_EACH (entry, devices->entries)
     if (mayBeSameDevice(analysis->run, tfcAsString((MlirAttribute){entry.key}),
-                        tfcStringAttr(handle, "device")))
+                        tfcStringAttr(handle, mark_device)))
       return false;
   return true;
 }
 
 // These cannot fail, so they may also leave a branch that is never taken.
 static bool isRoot(MlirOperation op) {
-  if (!tfcIsHandleOp(op)) return tfcIsOp(op, "tf.Const");
+  if (!tfcIsHandleOp(op)) return tfcIsOp(op, tf_Const);
   // Outside its launch a handle would name a resource of another device.
-  return !tfcIsAnonymousHandle(op) && !tfcEnclosing(op, "tf_device.launch").ptr;
+  return !tfcIsAnonymousHandle(op) && !tfcEnclosing(op, tf_device_launch).ptr;
 }
 
 static bool dependsOnlyOnOperands(const Analysis *analysis, MlirOperation op) {
-  if (tfcIsOp(op, "tf.ReadVariableOp"))
-    return isReadOnly(analysis, tfcProducer(tfcOperand(op, 0), "tf.VarHandleOp"));
-  if (tfcIsOp(op, "tf.LookupTableSizeV2"))
-    return isReadOnly(analysis, tfcProducer(tfcOperand(op, 0), "tf.HashTableV2"));
+  if (tfcIsOp(op, tf_ReadVariableOp))
+    return isReadOnly(analysis, tfcProducer(tfcOperand(op, 0), tf_VarHandleOp));
+  if (tfcIsOp(op, tf_LookupTableSizeV2))
+    return isReadOnly(analysis, tfcProducer(tfcOperand(op, 0), tf_HashTableV2));
   // A callee may have effects, or fetch a value that the init function has not stored yet.
-  return tfcOperandCount(op) && tfcInDialect(op, "tf") && tfcHasTrait(op, kTfcOpPure) &&
+  return tfcOperandCount(op) && tfcInDialect(op, dialect_tf) && tfcHasTrait(op, kTfcOpPure) &&
          !tfcHasTrait(op, kTfcOpTerminator) && !tfcRegionCount(op) &&
          !tfcSymbolRefs(analysis->run, op).count;
 }
@@ -87,7 +87,7 @@ static bool canStoreResults(MlirOperation op) {
 // Whether the op runs whenever its function does, and on no device that a launch gives it.
 static bool alwaysRuns(MlirOperation op) {
   MlirOperation parent = tfcParent(op);
-  while (tfcIsOp(parent, "tf_device.cluster")) {
+  while (tfcIsOp(parent, tf_device_cluster)) {
     op = parent;
     parent = tfcParent(op);
   }
@@ -106,7 +106,7 @@ static TfcInvariants findInFunction(const Analysis *analysis, MlirOperation func
   TfcRun *run = analysis->run;
   TfcMap candidates = {0};
   Candidates ready = {0};
-  TFC_FOR_EACH (op, tfcCollect(run, function, NULL)) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, function)) {
     bool root = isRoot(op);
     if (!root && (isConditional || !dependsOnlyOnOperands(analysis, op) || !alwaysRuns(op)))
       continue;
@@ -138,11 +138,11 @@ static TfcInvariants findInFunction(const Analysis *analysis, MlirOperation func
 }
 
 static bool isConditionalCall(const TfcCallEdge *edge) {
-  bool runsOnce = tfcIsCall(edge->user) || tfcIsOp(edge->user, "tf.BatchFunction");
+  bool runsOnce = tfcIsCall(edge->user) || tfcIsOp(edge->user, tf_BatchFunction);
   return !runsOnce || !alwaysRuns(edge->user);
 }
 
-static bool isReplicated(MlirOperation op) { return tfcHasAttr(op, "_tpu_replicate"); }
+static bool isReplicated(MlirOperation op) { return tfcHasAttr(op, mark_tpu_replicate); }
 
 TfcModuleInvariants tfcFindInvariants(TfcRun *run, MlirOperation module) {
   Analysis analysis = {run, tfcSideEffects(run, module)};

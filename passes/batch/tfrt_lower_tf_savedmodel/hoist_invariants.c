@@ -18,14 +18,14 @@ typedef struct {
 } Fetch;
 
 static MlirAttribute deviceOf(TfcRun *run, MlirOperation op) {
-  return tfcStringAttr(op, "device").length
-             ? tfcAttr(op, "device")
+  return tfcStringAttr(op, mark_device).length
+             ? tfcAttr(op, mark_device)
              : tfcMakeString(run, "/job:localhost/replica:0/task:0/device:CPU:0");
 }
 
 // A cluster is compiled, and so cannot fetch anything itself.
 static MlirBlock fetchingBlock(MlirOperation op) {
-  MlirOperation cluster = tfcEnclosing(op, "tf_device.cluster");
+  MlirOperation cluster = tfcEnclosing(op, tf_device_cluster);
   return mlirOperationGetBlock(cluster.ptr ? cluster : op);
 }
 
@@ -67,19 +67,19 @@ static void buildFetch(TfcRun *run, const Fetch *fetch, const TfcMap *hoisted) {
   TfcBuilder start =
       tfcAtStart(run, fetch->block, tfcLocation(mlirBlockGetParentOperation(fetch->block)));
   MlirOperation get = TFC_BUILD(
-      &start, "tf._TfrtGetResource", .results = tfcTypesOf(run, fetch->values),
-      .attrs = TFC_ATTRS({"container", producerAttrs(run, fetch->values, "container")},
-                         {"indices", tfcMakeI64Array(run, fetch->indices)},
-                         {"shared_name", producerAttrs(run, fetch->values, "shared_name")},
-                         {"device", fetch->device}));
+      &start, tf__TfrtGetResource, .results = tfcTypesOf(run, fetch->values),
+      .attrs = TFC_ATTRS({attr_container, producerAttrs(run, fetch->values, "container")},
+                         {attr_indices, tfcMakeI64Array(run, fetch->indices)},
+                         {attr_shared_name, producerAttrs(run, fetch->values, attr_shared_name)},
+                         {mark_device, fetch->device}));
   for (intptr_t i = fetch->values.count; i--;) {
     MlirValue value = fetch->values.data[i];
     TFC_FOR_EACH (use, tfcUses(run, value))
       if (!tfcMapHas(hoisted, tfcUser(use).ptr)) tfcSetUse(run, use, tfcResult(get, i));
     TfcBuilder after = tfcAfter(run, tfcDefiningOp(value));
-    TFC_BUILD(&after, "tf._TfrtSetResource", TFC_VALUES(value),
-              .attrs = TFC_ATTRS({"index", tfcMakeI64(run, fetch->indices.data[i])},
-                                 {"device", fetch->device}));
+    TFC_BUILD(&after, tf__TfrtSetResource, TFC_VALUES(value),
+              .attrs = TFC_ATTRS({attr_index, tfcMakeI64(run, fetch->indices.data[i])},
+                                 {mark_device, fetch->device}));
   }
 }
 
@@ -98,10 +98,10 @@ int64_t tfcHoistInvariants(TfcRun *run, MlirOperation module, bool fuse) {
   TfcModuleInvariants functions = tfcFindInvariants(run, module);
   MlirOperation init = tfcCreateFunction(run, tfcText(TFC_RESOURCE_INIT_NAME), tfcLocation(module),
                                          (TfcTypes){0}, (TfcTypes){0});
-  tfcRemoveAttr(run, init, "sym_visibility");
+  tfcRemoveAttr(run, init, attr_sym_visibility);
   tfcInsertSymbol(run, module, tfcFirstOp(tfcBody(module, 0)), init);
   TfcBuilder body = tfcAtEnd(run, tfcBody(init, 0), tfcLocation(module));
-  TFC_BUILD(&body, "func.return");
+  TFC_BUILD(&body, func_return);
 
   Hoisting hoisting = {run, tfcBody(init, 0), fuse};
   int64_t moved = 0;

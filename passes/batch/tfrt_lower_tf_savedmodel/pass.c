@@ -1,9 +1,6 @@
 // Turns a SavedModel into plain functions under their exported names, after optional hoisting.
-#include "dialect/saved_model.h"
+#include "dialect/tf_saved_model/saved_model.h"
 #include "hoisting.h"
-
-#define EXPORTED_NAMES "tf_saved_model.exported_names"
-#define BOUND_INPUT "tf_saved_model.bound_input"
 
 typedef struct {
   bool hoist, fuse;
@@ -12,7 +9,7 @@ typedef struct {
 enum { kHoisted, kExported };
 
 static TfcAttrValues exportedNames(TfcRun *run, MlirOperation op) {
-  return tfcAsArray(run, tfcAttr(op, EXPORTED_NAMES));
+  return tfcAsArray(run, tfcAttr(op, mark_tf_saved_model_exported_names));
 }
 
 // Checks that the symbols of the lowered module will have distinct names.
@@ -22,8 +19,8 @@ static bool checkNames(TfcRun *run, MlirOperation module, bool hoists) {
   TFC_FOR_EACH_OP (op, tfcBody(module, 0)) {
     if (hoists && tfcTextIs(tfcSymbolName(op), TFC_RESOURCE_INIT_NAME))
       return tfcError(op, "hoisting needs the name @" TFC_RESOURCE_INIT_NAME);
-    if (!lowers || tfcInDialect(op, "tf_saved_model") || !tfcSymbolName(op).data) continue;
-    TfcAttrValues own = TFC_ATTR_VALUES(tfcAttr(op, "sym_name"));
+    if (!lowers || tfcInDialect(op, dialect_tf_saved_model) || !tfcSymbolName(op).data) continue;
+    TfcAttrValues own = TFC_ATTR_VALUES(tfcAttr(op, attr_sym_name));
     TFC_FOR_EACH (name, tfcIsExported(op) ? exportedNames(run, op) : own) {
       if (hoists && tfcTextIs(tfcAsString(name), TFC_RESOURCE_INIT_NAME))
         return tfcError(op, "hoisting needs the name @" TFC_RESOURCE_INIT_NAME);
@@ -42,7 +39,7 @@ static bool checkCopies(TfcRun *run, MlirOperation module) {
   int64_t copiedOps = 0;
   TFC_FOR_EACH (function, tfcFunctions(run, module)) {
     intptr_t copies = exportedNames(run, function).count - 1;
-    if (copies > 0) copiedOps += copies * tfcCollect(run, function, NULL).count;
+    if (copies > 0) copiedOps += copies * tfcCollectAll(run, function).count;
     if (copiedOps > kTfcMaxClonedOps)
       return tfcError(function, "a copy for each exported name would add more than %d ops",
                       kTfcMaxClonedOps);
@@ -55,11 +52,12 @@ static void lowerSignatureAttrs(TfcRun *run, MlirOperation function, const char 
   TfcAttrValues lowered = {0};
   bool anyLeft = false;
   TFC_FOR_EACH (dictionary, tfcAsArray(run, tfcAttr(function, list))) {
-    TfcAttrs attrs = tfcWithAttrs(run, tfcAsDictionary(run, dictionary),
-                                  TFC_ATTRS({BOUND_INPUT}, {"tf_saved_model.index_path"}));
-    MlirStringRef bound = tfcReferencedName(tfcEntry(dictionary, BOUND_INPUT));
-    if (bound.data && !strcmp(list, "arg_attrs"))
-      TFC_PUSH(run->arena, attrs, (TfcAttr){"tf.resource_name", tfcMakeText(run, bound)});
+    TfcAttrs attrs = tfcWithAttrs(
+        run, tfcAsDictionary(run, dictionary),
+        TFC_ATTRS({mark_tf_saved_model_bound_input}, {mark_tf_saved_model_index_path}));
+    MlirStringRef bound = tfcReferencedName(tfcEntry(dictionary, mark_tf_saved_model_bound_input));
+    if (bound.data && !strcmp(list, attr_arg_attrs))
+      TFC_PUSH(run->arena, attrs, (TfcAttr){mark_tf_resource_name, tfcMakeText(run, bound)});
     TFC_PUSH(run->arena, lowered, tfcMakeDictionary(run, attrs));
     anyLeft |= mlirDictionaryAttrGetNumElements(TFC_LAST(lowered)) > 0;
   }
@@ -67,28 +65,28 @@ static void lowerSignatureAttrs(TfcRun *run, MlirOperation function, const char 
 }
 
 static void exportFunction(TfcRun *run, MlirOperation function) {
-  lowerSignatureAttrs(run, function, "arg_attrs");
-  lowerSignatureAttrs(run, function, "res_attrs");
+  lowerSignatureAttrs(run, function, attr_arg_attrs);
+  lowerSignatureAttrs(run, function, attr_res_attrs);
   TfcAttrValues names = exportedNames(run, function);
-  tfcRemoveAttr(run, function, EXPORTED_NAMES);
+  tfcRemoveAttr(run, function, mark_tf_saved_model_exported_names);
   TfcBuilder before = tfcBefore(run, function);
   for (intptr_t i = 0; i < names.count; ++i) {
     MlirOperation copy = i + 1 < names.count ? tfcClone(&before, function, NULL) : function;
-    tfcSetAttr(run, copy, "sym_name", names.data[i]);
+    tfcSetAttr(run, copy, attr_sym_name, names.data[i]);
   }
   run->counts[kExported] += names.count;
 }
 
 static void lowerSavedModel(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH (function, tfcSessionInitializers(run, module))
-    tfcSetAttr(run, function, "tfrt.cost_threshold", tfcMakeI64(run, 1));
+    tfcSetAttr(run, function, mark_tfrt_cost_threshold, tfcMakeI64(run, 1));
   // Only the list of initializers may refer to an exported function, so renaming breaks nothing.
   // Functions may swap names, which no symbol table can follow: nothing is looked up from here on.
   TFC_FOR_EACH_OP (op, tfcBody(module, 0)) {
-    if (tfcInDialect(op, "tf_saved_model")) tfcErase(run, op);
+    if (tfcInDialect(op, dialect_tf_saved_model)) tfcErase(run, op);
     else if (tfcIsFunction(op)) exportFunction(run, op);
   }
-  tfcRemoveAttr(run, module, "tf_saved_model.semantics");
+  tfcRemoveAttr(run, module, mark_tf_saved_model_semantics);
 }
 
 static bool lower(TfcRun *run, MlirOperation module) {
@@ -134,5 +132,6 @@ const TfcPassDef tfcLowerSavedModelPass = {
                                "Fetch the hoisted values of a block and device with one op")),
     .statistics = TFC_STATISTICS({"hoisted", "Ops moved into the init function"},
                                  {"exported", "Functions given an exported name"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = lower,
 };

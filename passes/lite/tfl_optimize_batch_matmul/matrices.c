@@ -14,11 +14,11 @@ static TfcInts lastTwoSwap(TfcRun *run, intptr_t rank) {
 }
 
 MlirValue tfcLiteUnswapped(TfcRun *run, MlirValue value) {
-  MlirOperation transpose = tfcProducer(value, "tfl.transpose");
+  MlirOperation transpose = tfcProducer(value, tfl_transpose);
   MlirValue order = tfcOperand(transpose, 1);
   intptr_t rank = tfcRank(tfcOperandType(transpose, 0));
   TfcInts permutation;
-  bool swaps = rank >= 2 && tfcProducer(order, "arith.constant").ptr &&
+  bool swaps = rank >= 2 && tfcProducer(order, arith_constant).ptr &&
                tfcConstantInts(run, order, &permutation) &&
                tfcIntsEqual(permutation, lastTwoSwap(run, rank));
   return swaps ? tfcOperand(transpose, 0) : TFC_NO_VALUE;
@@ -50,11 +50,12 @@ MlirType tfcLiteSwappedType(TfcRun *run, MlirType type) {
   return tfcTensorType(element, swapLastTwo(tfcShape(run, type)));
 }
 
-MlirValue tfcLiteSwap(TfcBuilder *builder, MlirValue value, MlirType result) {
-  TfcRun *run = builder->run;
-  MlirValue permutation = tfcSharedArithConst(
-      builder, tfcMakeIntVector(run, tfcI32(run), lastTwoSwap(run, tfcRank(tfcTypeOf(value)))));
-  return TFC_BUILD_VALUE(builder, result, "tfl.transpose", TFC_VALUES(value, permutation));
+MlirValue tfcLiteSwap(TfcRewriter *rewriter, MlirValue value, MlirType result) {
+  TfcRun *run = rewriter->run;
+  MlirValue permutation = tfcEmitConstantOp(
+      rewriter, arith_constant,
+      tfcMakeIntVector(run, tfcI32(run), lastTwoSwap(run, tfcRank(tfcTypeOf(value)))));
+  return TFC_EMIT_AS(rewriter, result, tfl_transpose, TFC_VALUES(value, permutation));
 }
 
 bool tfcLiteIsQuantizedByPosition(MlirType type) {
@@ -63,22 +64,22 @@ bool tfcLiteIsQuantizedByPosition(MlirType type) {
          mlirTypeIsAUniformQuantizedSubChannelType(element);
 }
 
-MlirValue tfcLiteBuildFullyConnected(TfcBuilder *builder, MlirType type, MlirValue input,
-                                     MlirValue filter) {
-  TfcRun *run = builder->run;
-  MlirValue bias = TFC_BUILD_VALUE(builder, mlirNoneTypeGet(run->context), "tfl.no_value",
-                                   .attrs = TFC_ATTRS({"value", mlirUnitAttrGet(run->context)}));
-  return TFC_BUILD_VALUE(builder, type, "tfl.fully_connected", TFC_VALUES(input, filter, bias),
-                         .attrs =
-                             TFC_ATTRS({"fused_activation_function", tfcMakeString(run, "NONE")},
-                                       {"keep_num_dims", tfcMakeBool(run, true)},
-                                       {"weights_format", tfcMakeString(run, "DEFAULT")}));
+MlirValue tfcLiteEmitFullyConnected(TfcRewriter *rewriter, MlirType type, MlirValue input,
+                                    MlirValue filter) {
+  TfcRun *run = rewriter->run;
+  MlirValue bias = TFC_EMIT_AS(rewriter, mlirNoneTypeGet(run->context), tfl_no_value,
+                               .attrs = TFC_ATTRS({attr_value, mlirUnitAttrGet(run->context)}));
+  return TFC_EMIT_AS(rewriter, type, tfl_fully_connected, TFC_VALUES(input, filter, bias),
+                     .attrs =
+                         TFC_ATTRS({attr_fused_activation_function, tfcMakeString(run, "NONE")},
+                                   {attr_keep_num_dims, tfcMakeBool(run, true)},
+                                   {attr_weights_format, tfcMakeString(run, "DEFAULT")}));
 }
 
-MlirValue tfcLiteBuildMatmul(TfcBuilder *builder, MlirType type, MlirValue x, MlirValue y,
-                             bool adjointX, bool adjointY, MlirAttribute asymmetric) {
-  return TFC_BUILD_VALUE(builder, type, "tfl.batch_matmul", TFC_VALUES(x, y),
-                         .attrs = TFC_ATTRS({"adj_x", tfcMakeBool(builder->run, adjointX)},
-                                            {"adj_y", tfcMakeBool(builder->run, adjointY)},
-                                            {"asymmetric_quantize_inputs", asymmetric}));
+MlirValue tfcLiteEmitMatmul(TfcRewriter *rewriter, MlirType type, MlirValue x, MlirValue y,
+                            bool adjointX, bool adjointY, MlirAttribute asymmetric) {
+  return TFC_EMIT_AS(rewriter, type, tfl_batch_matmul, TFC_VALUES(x, y),
+                     .attrs = TFC_ATTRS({attr_adj_x, tfcMakeBool(rewriter->run, adjointX)},
+                                        {attr_adj_y, tfcMakeBool(rewriter->run, adjointY)},
+                                        {attr_asymmetric_quantize_inputs, asymmetric}));
 }

@@ -1,10 +1,9 @@
 // Trades tfl.batch_matmul, tfl.fully_connected and the transposes around them for cheaper ops.
-// Each rewrite returns the value that replaces its op, or null with nothing built.
 #include "matrices.h"
 
 #include <mlir-c/Dialect/Quant.h>
 
-#define ASYMMETRIC "asymmetric_quantize_inputs"
+enum { kRewrittenCount };
 
 typedef struct {
   MlirOperation op;
@@ -13,45 +12,55 @@ typedef struct {
   MlirType type;
 } Matmul;
 
+static Matmul matmulOf(MlirOperation op) {
+  return (Matmul){op,
+                  tfcOperand(op, 0),
+                  tfcOperand(op, 1),
+                  tfcBoolAttr(op, attr_adj_x),
+                  tfcBoolAttr(op, attr_adj_y),
+                  tfcResultType(op, 0)};
+}
+
 static bool isF32(MlirValue value) { return tfcHasElements(tfcTypeOf(value), kTfcF32); }
 
 static bool sizesAgree(int64_t a, int64_t b) {
   return a == b || a == kTfcDynamic || b == kTfcDynamic;
 }
 
-static TfcBuilder inPlaceOfAll(TfcRun *run, TfcOps ops) {
+static void fuseLocations(TfcRewriter *rewriter, TfcOps ops) {
+  TfcRun *run = rewriter->run;
   MlirLocation *locations = TFC_NEW(run->arena, MlirLocation, ops.count);
   for (intptr_t i = 0; i < ops.count; ++i) locations[i] = tfcLocation(ops.data[i]);
-  TfcBuilder builder = tfcBefore(run, ops.data[0]);
-  builder.location = mlirLocationFusedGet(run->context, ops.count, locations, TFC_NO_ATTR);
-  return builder;
+  rewriter->builder.location =
+      mlirLocationFusedGet(run->context, ops.count, locations, TFC_NO_ATTR);
 }
 
 // Whether it is a tfl.fully_connected that computes input * transpose(filter) in f32, and no more.
 static bool isPlainProduct(MlirOperation op) {
-  if (!tfcIsOp(op, "tfl.fully_connected") || tfcResultCount(op) != 1) return false;
+  if (!tfcIsOp(op, tfl_fully_connected) || tfcResultCount(op) != 1) return false;
   MlirType input = tfcOperandType(op, 0), filter = tfcOperandType(op, 1);
   return isF32(tfcOperand(op, 0)) && isF32(tfcOperand(op, 1)) &&
          mlirTypeIsANone(tfcOperandType(op, 2)) &&
-         tfcTextIs(tfcStringAttr(op, "fused_activation_function"), "NONE") &&
-         tfcTextIs(tfcStringAttr(op, "weights_format"), "DEFAULT") && tfcRank(filter) == 2 &&
+         tfcTextIs(tfcStringAttr(op, attr_fused_activation_function), "NONE") &&
+         tfcTextIs(tfcStringAttr(op, attr_weights_format), "DEFAULT") && tfcRank(filter) == 2 &&
          tfcRank(input) >= 2 && tfcRank(tfcResultType(op, 0)) == tfcRank(input) &&
          sizesAgree(tfcDim(input, -1), tfcDim(filter, -1));
 }
 
 // transpose(fully_connected(transpose(a), w)) is w * a.
-static MlirValue absorbTransposedInput(TfcRun *run, Matmul matmul) {
+static MlirValue absorbTransposedInput(TfcRewriter *rewriter, MlirOperation op) {
+  TfcRun *run = rewriter->run;
+  Matmul matmul = matmulOf(op);
   MlirOperation product = tfcDefiningOp(matmul.x);
   if (!matmul.adjointX || !isPlainProduct(product)) return TFC_NO_VALUE;
   MlirValue a = tfcLiteUnswapped(run, tfcOperand(product, 0));
   MlirType inner = tfcLiteSwappedType(run, tfcTypeOf(matmul.x));
   if (!a.ptr || !tfcIsStatic(inner)) return TFC_NO_VALUE;
-  TfcBuilder builder =
-      inPlaceOfAll(run, TFC_OPS(matmul.op, product, tfcDefiningOp(tfcOperand(product, 0))));
-  MlirValue x = tfcLiteBuildMatmul(&builder, inner, tfcOperand(product, 1), a, false, false,
-                                   tfcAttr(product, ASYMMETRIC));
-  return tfcLiteBuildMatmul(&builder, matmul.type, x, matmul.y, false, matmul.adjointY,
-                            tfcAttr(matmul.op, ASYMMETRIC));
+  fuseLocations(rewriter, TFC_OPS(matmul.op, product, tfcDefiningOp(tfcOperand(product, 0))));
+  MlirValue x = tfcLiteEmitMatmul(rewriter, inner, tfcOperand(product, 1), a, false, false,
+                                  tfcAttr(product, attr_asymmetric_quantize_inputs));
+  return tfcLiteEmitMatmul(rewriter, matmul.type, x, matmul.y, false, matmul.adjointY,
+                           tfcAttr(matmul.op, attr_asymmetric_quantize_inputs));
 }
 
 static bool isWeight(MlirValue value) {
@@ -60,11 +69,11 @@ static bool isWeight(MlirValue value) {
     unsigned width = mlirQuantizedTypeGetStorageTypeIntegralWidth(element);
     if (width == 4 || width == 8) return true;
   }
-  MlirOperation reshape = tfcProducer(value, "tfl.reshape");
+  MlirOperation reshape = tfcProducer(value, tfl_reshape);
   if (reshape.ptr) value = tfcOperand(reshape, 0);
-  MlirValue quantized = tfcOperand(tfcProducer(value, "tfl.dequantize"), 0);
-  return tfcIsDense(tfcConstantValue(value)) || tfcProducer(quantized, "tfl.pseudo_qconst").ptr ||
-         tfcIsDense(tfcConstantValue(tfcOperand(tfcProducer(quantized, "tfl.quantize"), 0)));
+  MlirValue quantized = tfcOperand(tfcProducer(value, tfl_dequantize), 0);
+  return tfcIsDense(tfcConstantValue(value)) || tfcProducer(quantized, tfl_pseudo_qconst).ptr ||
+         tfcIsDense(tfcConstantValue(tfcOperand(tfcProducer(quantized, tfl_quantize), 0)));
 }
 
 // Whether the left operand can be the input of a tfl.fully_connected, which has no adjoint.
@@ -73,20 +82,21 @@ static bool canOrientInput(TfcRun *run, Matmul matmul) {
   return matmul.adjointX ? tfcLiteSwappedType(run, type).ptr != NULL : tfcRank(type) >= 2;
 }
 
-static MlirValue swappedIf(TfcBuilder *builder, bool condition, MlirValue value) {
+static MlirValue swappedIf(TfcRewriter *rewriter, bool condition, MlirValue value) {
   if (!condition) return value;
-  return tfcLiteSwap(builder, value, tfcLiteSwappedType(builder->run, tfcTypeOf(value)));
+  return tfcLiteSwap(rewriter, value, tfcLiteSwappedType(rewriter->run, tfcTypeOf(value)));
 }
 
-static MlirValue useFullyConnected(TfcRun *run, Matmul matmul) {
+static MlirValue useFullyConnected(TfcRewriter *rewriter, MlirOperation op) {
+  TfcRun *run = rewriter->run;
+  Matmul matmul = matmulOf(op);
   MlirType weights = tfcTypeOf(matmul.y);
   if (tfcRank(weights) != 2 || !isWeight(matmul.y) || !canOrientInput(run, matmul) ||
       (!matmul.adjointY && !tfcLiteSwappedType(run, weights).ptr))
     return TFC_NO_VALUE;
-  TfcBuilder builder = tfcBefore(run, matmul.op);
-  MlirValue input = swappedIf(&builder, matmul.adjointX, matmul.x);
-  MlirValue filter = swappedIf(&builder, !matmul.adjointY, matmul.y);
-  return tfcLiteBuildFullyConnected(&builder, matmul.type, input, filter);
+  MlirValue input = swappedIf(rewriter, matmul.adjointX, matmul.x);
+  MlirValue filter = swappedIf(rewriter, !matmul.adjointY, matmul.y);
+  return tfcLiteEmitFullyConnected(rewriter, matmul.type, input, filter);
 }
 
 // Whether the product has just the batch dimensions of `y`.
@@ -99,24 +109,25 @@ static bool addsNoBatch(MlirType x, MlirType y) {
 }
 
 // A row of ones times y sums y along its contracted dimension.
-static MlirValue useSum(TfcRun *run, Matmul matmul) {
+static MlirValue useSum(TfcRewriter *rewriter, MlirOperation op) {
+  TfcRun *run = rewriter->run;
+  Matmul matmul = matmulOf(op);
   MlirType x = tfcTypeOf(matmul.x), y = tfcTypeOf(matmul.y), element = tfcElementType(y);
   double splat;
   if (!tfcReadSplat(tfcConstantValue(matmul.x), &splat) || splat != 1 || tfcRank(x) < 2 ||
       tfcDim(x, matmul.adjointX ? -1 : -2) != 1 || !addsNoBatch(x, y) ||
       tfcElementType(x).ptr != element.ptr || tfcElementType(matmul.type).ptr != element.ptr)
     return TFC_NO_VALUE;
-  TfcBuilder builder = tfcBefore(run, matmul.op);
   int64_t axis = tfcRank(y) - (matmul.adjointY ? 1 : 2);
   MlirAttribute axisAttr = tfcMakeIntVector(run, tfcI32(run), TFC_INTS(axis));
-  MlirValue axes = TFC_BUILD_VALUE(&builder, mlirAttributeGetType(axisAttr), "tfl.pseudo_const",
-                                   .attrs = TFC_ATTRS({"value", axisAttr}));
+  MlirValue axes = TFC_EMIT_AS(rewriter, mlirAttributeGetType(axisAttr), tfl_pseudo_const,
+                               .attrs = TFC_ATTRS({attr_value, axisAttr}));
   TfcInts summed = tfcShape(run, y);
   summed.data[axis] = 1;
   MlirType type = matmul.adjointY ? tfcTensorType(element, summed) : matmul.type;
-  MlirValue sum = TFC_BUILD_VALUE(&builder, type, "tfl.sum", TFC_VALUES(matmul.y, axes),
-                                  .attrs = TFC_ATTRS({"keep_dims", tfcMakeBool(run, true)}));
-  return matmul.adjointY ? tfcLiteSwap(&builder, sum, matmul.type) : sum;
+  MlirValue sum = TFC_EMIT_AS(rewriter, type, tfl_sum, TFC_VALUES(matmul.y, axes),
+                              .attrs = TFC_ATTRS({attr_keep_dims, tfcMakeBool(run, true)}));
+  return matmul.adjointY ? tfcLiteSwap(rewriter, sum, matmul.type) : sum;
 }
 
 // Whether `permutation` turns `source`, seen as [batch..., N, K], into `target`: [batch..., K, N].
@@ -137,9 +148,11 @@ static bool exchangesRuns(TfcInts source, TfcInts permutation, TfcInts target) {
 }
 
 // x * reshape(transpose(t)) is x * transpose(reshape(t)), and the product transposes for nothing.
-static MlirValue absorbReshapedTranspose(TfcRun *run, Matmul matmul) {
+static MlirValue absorbReshapedTranspose(TfcRewriter *rewriter, MlirOperation op) {
+  TfcRun *run = rewriter->run;
+  Matmul matmul = matmulOf(op);
   MlirOperation transpose =
-      tfcProducer(tfcOperand(tfcProducer(matmul.y, "tfl.reshape"), 0), "tfl.transpose");
+      tfcProducer(tfcOperand(tfcProducer(matmul.y, tfl_reshape), 0), tfl_transpose);
   if (matmul.adjointY || !transpose.ptr) return TFC_NO_VALUE;
   MlirType source = tfcOperandType(transpose, 0), target = tfcTypeOf(matmul.y);
   bool isBatched = tfcRank(target) > 2;
@@ -154,67 +167,50 @@ static MlirValue absorbReshapedTranspose(TfcRun *run, Matmul matmul) {
   TFC_FOR_EACH (size, tfcShape(run, type))
     if (size > INT32_MAX) return TFC_NO_VALUE;
 
-  TfcBuilder builder = tfcBefore(run, matmul.op);
-  MlirValue shape =
-      tfcSharedArithConst(&builder, tfcMakeIntVector(run, tfcI32(run), tfcShape(run, type)));
+  MlirValue shape = tfcEmitConstantOp(rewriter, arith_constant,
+                                      tfcMakeIntVector(run, tfcI32(run), tfcShape(run, type)));
   MlirValue y =
-      TFC_BUILD_VALUE(&builder, type, "tfl.reshape", TFC_VALUES(tfcOperand(transpose, 0), shape));
+      TFC_EMIT_AS(rewriter, type, tfl_reshape, TFC_VALUES(tfcOperand(transpose, 0), shape));
   if (isBatched)
-    return tfcLiteBuildMatmul(&builder, matmul.type, matmul.x, y, matmul.adjointX, true,
-                              TFC_NO_ATTR);
-  MlirValue input = swappedIf(&builder, matmul.adjointX, matmul.x);
-  return tfcLiteBuildFullyConnected(&builder, matmul.type, input, y);
+    return tfcLiteEmitMatmul(rewriter, matmul.type, matmul.x, y, matmul.adjointX, true,
+                             TFC_NO_ATTR);
+  MlirValue input = swappedIf(rewriter, matmul.adjointX, matmul.x);
+  return tfcLiteEmitFullyConnected(rewriter, matmul.type, input, y);
 }
 
 // Such a filter stays in its tfl.fully_connected, which useFullyConnected would only bring back.
 static bool comesFromWeights(TfcRun *run, MlirValue value) {
   TfcMap seen = {0};
   MlirOperation op = tfcDefiningOp(value);
-  while (TFC_IS_ANY_OP(op, "tfl.reshape", "tfl.split") && tfcSetAdd(run->arena, &seen, op.ptr)) {
-    value = tfcOperand(op, tfcIsOp(op, "tfl.split"));
+  while (TFC_IS_ANY_OP(op, tfl_reshape, tfl_split) && tfcSetAdd(run->arena, &seen, op.ptr)) {
+    value = tfcOperand(op, tfcIsOp(op, tfl_split));
     op = tfcDefiningOp(value);
   }
-  return tfcConstantValue(value).ptr || tfcIsOp(op, "tfl.dequantize");
+  return tfcConstantValue(value).ptr || tfcIsOp(op, tfl_dequantize);
 }
 
 // fully_connected(x, transpose(y)) is x * y.
-static MlirValue absorbTransposedFilter(TfcRun *run, MlirOperation op) {
+static MlirValue absorbTransposedFilter(TfcRewriter *rewriter, MlirOperation op) {
+  TfcRun *run = rewriter->run;
   MlirValue y = tfcLiteUnswapped(run, tfcOperand(op, 1));
   if (!y.ptr || !isF32(y) || !isPlainProduct(op) || comesFromWeights(run, y)) return TFC_NO_VALUE;
-  TfcBuilder builder = inPlaceOfAll(run, TFC_OPS(op, tfcDefiningOp(tfcOperand(op, 1))));
-  return tfcLiteBuildMatmul(&builder, tfcResultType(op, 0), tfcOperand(op, 0), y, false, false,
-                            tfcAttr(op, ASYMMETRIC));
+  fuseLocations(rewriter, TFC_OPS(op, tfcDefiningOp(tfcOperand(op, 1))));
+  return tfcLiteEmitMatmul(rewriter, tfcResultType(op, 0), tfcOperand(op, 0), y, false, false,
+                           tfcAttr(op, attr_asymmetric_quantize_inputs));
 }
 
-static bool replace(TfcRun *run, MlirOperation op, MlirValue value) {
-  if (!value.ptr) return false;
-  tfcReplaceOp(run, op, TFC_VALUES(value));
-  ++run->counts[0];
-  return true;
-}
-
-static bool rewriteMatmul(TfcRun *run, MlirOperation op) {
-  Matmul matmul = {op,
-                   tfcOperand(op, 0),
-                   tfcOperand(op, 1),
-                   tfcBoolAttr(op, "adj_x", false),
-                   tfcBoolAttr(op, "adj_y", false),
-                   tfcResultType(op, 0)};
-  return replace(run, op, absorbTransposedInput(run, matmul)) ||
-         replace(run, op, useFullyConnected(run, matmul)) ||
-         replace(run, op, useSum(run, matmul)) ||
-         replace(run, op, absorbReshapedTranspose(run, matmul));
-}
-
-static bool rewriteFullyConnected(TfcRun *run, MlirOperation op) {
-  return replace(run, op, absorbTransposedFilter(run, op));
-}
+static const TfcPattern patterns[] = {TFC_PATTERN(tfl_batch_matmul, absorbTransposedInput),
+                                      TFC_PATTERN(tfl_batch_matmul, useFullyConnected),
+                                      TFC_PATTERN(tfl_batch_matmul, useSum),
+                                      TFC_PATTERN(tfl_batch_matmul, absorbReshapedTranspose),
+                                      TFC_PATTERN(tfl_fully_connected, absorbTransposedFilter),
+                                      {0}};
 
 static bool optimize(TfcRun *run, MlirOperation function) {
-  static const TfcRewrite rewrites[] = {
-      {"tfl.batch_matmul", rewriteMatmul}, {"tfl.fully_connected", rewriteFullyConnected}, {0}};
+  TfcRewriter rewriter = {run, .foldsNothing = true, .dropsPlacement = true};
   // Every step keeps the meaning, so it does no harm if the driver stops early.
-  tfcRewriteGreedily(run, function, rewrites);
+  tfcApplyPatternsGreedily(&rewriter, function);
+  run->counts[kRewrittenCount] += rewriter.rewritten;
   return true;
 }
 
@@ -238,6 +234,8 @@ const TfcPassDef tfcLiteOptimizeBatchMatmulPass = {
         "A transpose is absorbed through a reshape only if its permutation is constant and the "
         "shapes are static, and `adj_x` is honoured.",
         "Unranked operands are left alone."),
-    .statistics = TFC_STATISTICS({"rewritten", "Products rewritten"}),
+    .statistics = TFC_STATISTICS([kRewrittenCount] = {"rewritten", "Products rewritten"}),
+    .patterns = TFC_PATTERN_TABLES(patterns),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tfl),
     .run = optimize,
 };

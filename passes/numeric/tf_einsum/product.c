@@ -9,11 +9,11 @@ enum { kMaxBroadcastRuns = 5 };
 enum { kMaxBatchAxes = 10 };
 
 static MlirValue castElements(TfcEinsum *einsum, MlirValue value, MlirType element) {
-  return tfcCastTo(&einsum->builder, value, tfcWithElement(tfcTypeOf(value), element));
+  return tfcEmitCast(einsum->rewriter, value, element);
 }
 
 static MlirValue buildMatMul(TfcEinsum *einsum, TfcTerm left, TfcTerm right) {
-  TfcRun *run = einsum->builder.run;
+  TfcRun *run = einsum->rewriter->run;
   TfcInts rows = tfcTermShape(einsum, left), columns = tfcTermShape(einsum, right), shape = {0};
   tfcBroadcastShapes(run, TFC_SLICE(rows, 0, rows.count - 2),
                      TFC_SLICE(columns, 0, columns.count - 2), &shape);
@@ -27,9 +27,9 @@ static MlirValue buildMatMul(TfcEinsum *einsum, TfcTerm left, TfcTerm right) {
     right.value = castElements(einsum, right.value, element);
   }
   MlirAttribute no = tfcMakeBool(run, false);
-  MlirValue product = TFC_BUILD_VALUE(&einsum->builder, tfcTensorType(element, shape),
-                                      "tf.BatchMatMulV2", TFC_VALUES(left.value, right.value),
-                                      .attrs = TFC_ATTRS({"adj_x", no}, {"adj_y", no}));
+  MlirValue product = TFC_EMIT_AS(einsum->rewriter, tfcTensorType(element, shape), tf_BatchMatMulV2,
+                                  TFC_VALUES(left.value, right.value),
+                                  .attrs = TFC_ATTRS({attr_adj_x, no}, {attr_adj_y, no}));
   return castElements(einsum, product, einsum->element);
 }
 
@@ -177,7 +177,8 @@ static MlirValue mulOperand(TfcEinsum *einsum, TfcTerm term, TfcTerm other) {
   if (tfcIsRanked(tfcTypeOf(term.value))) return term.value;
   TFC_FOR_EACH (size, other.sizes)
     if (size == 1)
-      return tfcCastTo(&einsum->builder, term.value, tfcTensorType(einsum->element, term.sizes));
+      return tfcEmitCastTo(einsum->rewriter, term.value,
+                           tfcTensorType(einsum->element, term.sizes));
   return term.value;
 }
 
@@ -191,6 +192,5 @@ TfcTerm tfcMultiplyTerms(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts
   MlirValue y = mulOperand(einsum, right, left);
   TfcInts sizes = tfcEinsumSizesOf(einsum, order);
   MlirType type = tfcTensorType(einsum->element, sizes);
-  return (TfcTerm){TFC_BUILD_VALUE(&einsum->builder, type, "tf.Mul", TFC_VALUES(x, y)), order,
-                   sizes};
+  return (TfcTerm){TFC_EMIT_AS(einsum->rewriter, type, tf_Mul, TFC_VALUES(x, y)), order, sizes};
 }

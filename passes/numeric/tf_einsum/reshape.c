@@ -31,8 +31,9 @@ static bool fitsConstant(TfcInts sizes) {
 }
 
 static MlirValue constantShape(TfcEinsum *einsum, TfcInts sizes) {
-  TfcRun *run = einsum->builder.run;
-  return einsum->constant(&einsum->builder, tfcMakeIntVector(run, tfcI64(run), sizes));
+  TfcRun *run = einsum->rewriter->run;
+  return tfcEmitConstantOp(einsum->rewriter, einsum->constantOp,
+                           tfcMakeIntVector(run, tfcI64(run), sizes));
 }
 
 // The elements of a computed shape: i32, unless the known sizes alone overflow it.
@@ -40,8 +41,8 @@ static MlirType sizeType(TfcEinsum *einsum, TfcInts sizes) {
   int32_t product = 1;
   TFC_FOR_EACH (size, sizes)
     if (size > 0 && __builtin_mul_overflow(product, size, &product))
-      return tfcI64(einsum->builder.run);
-  return tfcI32(einsum->builder.run);
+      return tfcI64(einsum->rewriter->run);
+  return tfcI32(einsum->rewriter->run);
 }
 
 static MlirType vectorType(MlirType element, int64_t length) {
@@ -49,8 +50,8 @@ static MlirType vectorType(MlirType element, int64_t length) {
 }
 
 static MlirValue buildShape(TfcEinsum *einsum, MlirValue value, MlirType sizeType) {
-  return TFC_BUILD_VALUE(&einsum->builder, vectorType(sizeType, tfcRank(tfcTypeOf(value))),
-                         "tf.Shape", TFC_VALUES(value));
+  return TFC_EMIT_AS(einsum->rewriter, vectorType(sizeType, tfcRank(tfcTypeOf(value))), tf_Shape,
+                     TFC_VALUES(value));
 }
 
 static MlirValue computeMergedShape(TfcEinsum *einsum, TfcTerm term, TfcLabelGroups groups) {
@@ -62,8 +63,8 @@ static MlirValue computeMergedShape(TfcEinsum *einsum, TfcTerm term, TfcLabelGro
   MlirValue shape = buildShape(einsum, term.value, element);
   MlirValue ids = tfcEinsumIndices(einsum, segments);
   MlirValue rank = tfcEinsumScalar(einsum, groups.count);
-  return TFC_BUILD_VALUE(&einsum->builder, vectorType(element, groups.count),
-                         "tf.UnsortedSegmentProd", TFC_VALUES(shape, ids, rank));
+  return TFC_EMIT_AS(einsum->rewriter, vectorType(element, groups.count), tf_UnsortedSegmentProd,
+                     TFC_VALUES(shape, ids, rank));
 }
 
 static TfcInts mergedSizes(TfcArena *arena, TfcInts sizes, TfcLabelGroups groups) {
@@ -79,18 +80,18 @@ static TfcInts mergedSizes(TfcArena *arena, TfcInts sizes, TfcLabelGroups groups
 TfcTerm tfcMergeAxes(TfcEinsum *einsum, TfcTerm term, TfcLabelGroups groups, bool mayExpand) {
   TfcTerm merged = {term.value, .sizes = mergedSizes(einsum->arena, term.sizes, groups)};
   if (keepsShape(term.sizes, groups)) return merged;
-  const char *name = "tf.Reshape";
+  TfcOpKind kind = tf_Reshape;
   MlirValue argument;
   if (fitsConstant(merged.sizes)) {
     argument = constantShape(einsum, merged.sizes);
   } else if (mayExpand && soleUnitAxis(groups) >= 0) {
-    name = "tf.ExpandDims";
+    kind = tf_ExpandDims;
     argument = tfcEinsumScalar(einsum, soleUnitAxis(groups));
   } else {
     argument = computeMergedShape(einsum, term, groups);
   }
-  merged.value = TFC_BUILD_VALUE(&einsum->builder, tfcTensorType(einsum->element, merged.sizes),
-                                 name, TFC_VALUES(term.value, argument));
+  merged.value = TFC_EMIT_AS(einsum->rewriter, tfcTensorType(einsum->element, merged.sizes), kind,
+                             TFC_VALUES(term.value, argument));
   return merged;
 }
 
@@ -132,14 +133,14 @@ static ShapePieces findPieces(TfcArena *arena, TfcTerm split, intptr_t unmerged,
 }
 
 static MlirValue buildPiece(TfcEinsum *einsum, ShapePiece piece, TfcMap *shapes, MlirType element) {
-  TfcBuilder *builder = &einsum->builder;
+  TfcRewriter *rewriter = einsum->rewriter;
   if (!piece.isDynamic)
-    return tfcSharedConst(builder, tfcMakeIntVector(builder->run, element, piece.sizes));
+    return tfcEmitConstant(rewriter, tfcMakeIntVector(rewriter->run, element, piece.sizes));
   MlirValue shape = tfcMapped(shapes, piece.source);
   MlirValue axes = tfcEinsumIndices(einsum, piece.axes);
-  return TFC_BUILD_VALUE(builder, vectorType(element, piece.axes.count), "tf.Gather",
-                         TFC_VALUES(shape, axes),
-                         .attrs = TFC_ATTRS({"validate_indices", tfcMakeBool(builder->run, true)}));
+  return TFC_EMIT_AS(rewriter, vectorType(element, piece.axes.count), tf_Gather,
+                     TFC_VALUES(shape, axes),
+                     .attrs = TFC_ATTRS({attr_validate_indices, tfcMakeBool(rewriter->run, true)}));
 }
 
 static MlirValue computeSplitShape(TfcEinsum *einsum, TfcTerm split, TfcLabelGroups groups,
@@ -158,27 +159,26 @@ static MlirValue computeSplitShape(TfcEinsum *einsum, TfcTerm split, TfcLabelGro
   TFC_PUSH(arena, operands, tfcEinsumScalar(einsum, 0));
   TFC_FOR_EACH (piece, pieces)
     TFC_PUSH(arena, operands, buildPiece(einsum, piece, &shapes, element));
-  return TFC_BUILD_VALUE(&einsum->builder, vectorType(element, split.sizes.count), "tf.Concat",
-                         operands);
+  return TFC_EMIT_AS(einsum->rewriter, vectorType(element, split.sizes.count), tf_Concat, operands);
 }
 
 TfcTerm tfcSplitAxes(TfcEinsum *einsum, MlirValue product, TfcLabelGroups groups, TfcTerm left,
                      TfcTerm right) {
-  TfcBuilder *builder = &einsum->builder;
+  TfcRewriter *rewriter = einsum->rewriter;
   TfcTerm split = {product};
   TFC_FOR_EACH (group, groups) TFC_PUSH_ALL(einsum->arena, split.labels, group);
   split.sizes = tfcEinsumSizesOf(einsum, split.labels);
   if (keepsShape(split.sizes, groups)) return split;
   MlirType type = tfcTensorType(einsum->element, split.sizes);
   if (!fitsConstant(split.sizes) && soleUnitAxis(groups) == groups.count - 1) {
-    MlirAttribute axes = tfcMakeI64Array(builder->run, TFC_INTS(groups.count - 1));
-    split.value = TFC_BUILD_VALUE(builder, type, "tf.Squeeze", TFC_VALUES(product),
-                                  .attrs = TFC_ATTRS({"squeeze_dims", axes}));
+    MlirAttribute axes = tfcMakeI64Array(rewriter->run, TFC_INTS(groups.count - 1));
+    split.value = TFC_EMIT_AS(rewriter, type, tf_Squeeze, TFC_VALUES(product),
+                              .attrs = TFC_ATTRS({attr_squeeze_dims, axes}));
     return split;
   }
   MlirValue shape = fitsConstant(split.sizes)
                         ? constantShape(einsum, split.sizes)
                         : computeSplitShape(einsum, split, groups, left, right);
-  split.value = TFC_BUILD_VALUE(builder, type, "tf.Reshape", TFC_VALUES(product, shape));
+  split.value = TFC_EMIT_AS(rewriter, type, tf_Reshape, TFC_VALUES(product, shape));
   return split;
 }

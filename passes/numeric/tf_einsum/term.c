@@ -2,14 +2,15 @@
 #include "term.h"
 
 MlirValue tfcEinsumIndices(TfcEinsum *einsum, TfcInts indices) {
-  TfcRun *run = einsum->builder.run;
-  return einsum->constant(&einsum->builder, tfcMakeIntVector(run, tfcI32(run), indices));
+  TfcRun *run = einsum->rewriter->run;
+  return tfcEmitConstantOp(einsum->rewriter, einsum->constantOp,
+                           tfcMakeIntVector(run, tfcI32(run), indices));
 }
 
 MlirValue tfcEinsumScalar(TfcEinsum *einsum, int64_t value) {
-  TfcRun *run = einsum->builder.run;
-  return tfcSharedConst(&einsum->builder,
-                        tfcMakeDenseInts(run, tfcScalarType(tfcI32(run)), TFC_INTS(value)));
+  TfcRun *run = einsum->rewriter->run;
+  return tfcEmitConstant(einsum->rewriter,
+                         tfcMakeDenseInts(run, tfcScalarType(tfcI32(run)), TFC_INTS(value)));
 }
 
 static TfcInts pick(TfcArena *arena, const int64_t *items, TfcInts positions) {
@@ -24,15 +25,15 @@ TfcInts tfcEinsumSizesOf(TfcEinsum *einsum, TfcInts labels) {
 
 TfcInts tfcTermShape(TfcEinsum *einsum, TfcTerm term) {
   MlirType type = tfcTypeOf(term.value);
-  return tfcIsRanked(type) ? tfcShape(einsum->builder.run, type) : term.sizes;
+  return tfcIsRanked(type) ? tfcShape(einsum->rewriter->run, type) : term.sizes;
 }
 
 // The result of an op whose axes are these axes of `term`.
-static TfcTerm buildAxes(TfcEinsum *einsum, TfcTerm term, TfcInts axes, TfcOpSpec spec) {
+static TfcTerm emitAxes(TfcEinsum *einsum, TfcTerm term, TfcInts axes, TfcOpSpec spec) {
   TfcArena *arena = einsum->arena;
   TfcInts shape = pick(arena, tfcTermShape(einsum, term).data, axes);
   spec.results = TFC_TYPES(tfcTensorType(einsum->element, shape));
-  return (TfcTerm){tfcResult(tfcBuild(&einsum->builder, spec), 0),
+  return (TfcTerm){tfcFirstValue(tfcEmitOp(einsum->rewriter, spec)),
                    pick(arena, term.labels.data, axes), pick(arena, term.sizes.data, axes)};
 }
 
@@ -44,8 +45,8 @@ TfcTerm tfcTransposeTerm(TfcEinsum *einsum, TfcTerm term, TfcInts order) {
     unused.data[TFC_LAST(axes)] = -1;
   }
   MlirValue permutation = tfcEinsumIndices(einsum, axes);
-  return buildAxes(einsum, term, axes,
-                   (TfcOpSpec){"tf.Transpose", TFC_VALUES(term.value, permutation)});
+  return emitAxes(einsum, term, axes,
+                  (TfcOpSpec){tf_Transpose, TFC_VALUES(term.value, permutation)});
 }
 
 // Moves the last `count` axes with this label to the end.
@@ -69,8 +70,8 @@ static int64_t lastRepeat(TfcInts labels) {
 static TfcTerm takeDiagonals(TfcEinsum *einsum, TfcTerm term) {
   for (int64_t label = lastRepeat(term.labels); label >= 0; label = lastRepeat(term.labels)) {
     term = moveToEnd(einsum, term, label, 2);
-    term = buildAxes(einsum, term, tfcIntsRange(einsum->arena, 0, term.labels.count - 1),
-                     (TfcOpSpec){"tf.MatrixDiagPart", TFC_VALUES(term.value)});
+    term = emitAxes(einsum, term, tfcIntsRange(einsum->arena, 0, term.labels.count - 1),
+                    (TfcOpSpec){tf_MatrixDiagPart, TFC_VALUES(term.value)});
   }
   return term;
 }
@@ -84,10 +85,10 @@ TfcTerm tfcReduceTerm(TfcEinsum *einsum, TfcTerm term, TfcInts kept) {
   }
   if (!summed.count) return term;
   MlirValue axes = tfcEinsumIndices(einsum, summed);
-  MlirAttribute no = tfcMakeBool(einsum->builder.run, false);
-  return buildAxes(
+  MlirAttribute no = tfcMakeBool(einsum->rewriter->run, false);
+  return emitAxes(
       einsum, term, remaining,
-      (TfcOpSpec){"tf.Sum", TFC_VALUES(term.value, axes), .attrs = TFC_ATTRS({"keep_dims", no})});
+      (TfcOpSpec){tf_Sum, TFC_VALUES(term.value, axes), .attrs = TFC_ATTRS({attr_keep_dims, no})});
 }
 
 TfcTerm tfcArrangeTerm(TfcEinsum *einsum, TfcTerm term, TfcInts output) {
@@ -96,7 +97,7 @@ TfcTerm tfcArrangeTerm(TfcEinsum *einsum, TfcTerm term, TfcInts output) {
     term = moveToEnd(einsum, term, output.data[i], 1);
     TfcInts axes = tfcIntsRange(einsum->arena, 0, term.labels.count);
     TFC_PUSH(einsum->arena, axes, term.labels.count - 1);
-    term = buildAxes(einsum, term, axes, (TfcOpSpec){"tf.MatrixDiag", TFC_VALUES(term.value)});
+    term = emitAxes(einsum, term, axes, (TfcOpSpec){tf_MatrixDiag, TFC_VALUES(term.value)});
   }
   return tfcTransposeTerm(einsum, term, output);
 }

@@ -1,16 +1,16 @@
 // Tensors whose axes have einsum labels, and the steps that an einsum is lowered to.
-// A step that would change nothing builds no op.
+// A step that would change nothing emits no op.
 #pragma once
-#include "ir/ir.h"
 #include "labels.h"
+#include "rewrite/expressions.h"
 
 // The lowering of one einsum.
 typedef struct {
-  TfcBuilder builder;
+  TfcRewriter *rewriter;
   TfcArena *arena;
   MlirType element;
   const int64_t *sizes; // By label, after broadcasting.
-  MlirValue (*constant)(TfcBuilder *builder, MlirAttribute value);
+  TfcOpKind constantOp;
 } TfcEinsum;
 
 typedef struct {

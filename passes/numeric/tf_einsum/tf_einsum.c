@@ -2,13 +2,12 @@
 // else has; two operands are multiplied; and the result is arranged as the output asks.
 #include "tf_einsum.h"
 
-#include "dialect/tidy.h"
-#include "precedents.h"
+#include "pass/simplify.h"
 #include "support/einsum_equation.h"
 #include "term.h"
 
 enum {
-  kMultipliable = ((kTfcInts | kTfcFloats | kTfcComplex) & ~(kTfcI4 | kTfcU4 | kTfcF8)),
+  kMultipliable = ((kTfcInts | kTfcFloats | kTfcComplex) & ~(kTfcSubByteInts | kTfcSmallFloats)),
   kSummable = kTfcInts | kTfcFloats | kTfcComplex,
 };
 
@@ -53,7 +52,7 @@ static bool findShapes(TfcRun *run, Analysis *analysis) {
 static const char *findProblem(TfcRun *run, Analysis *analysis) {
   TfcEinsumEquation *equation = &analysis->equation;
   const char *problem =
-      tfcParseEinsum(analysis->scratch, tfcStringAttr(analysis->op, "equation"), equation);
+      tfcParseEinsum(analysis->scratch, tfcStringAttr(analysis->op, attr_equation), equation);
   if (problem) return problem;
   if (equation->inputCount != tfcOperandCount(analysis->op))
     return "it does not have one term for each operand";
@@ -118,21 +117,20 @@ static TfcTerm multiply(TfcEinsum *einsum, TfcTerm left, TfcTerm right, TfcInts 
              : tfcMultiplyTerms(einsum, left, right, distinct);
 }
 
-static MlirValue lower(TfcRun *run, const Analysis *analysis, TfcEinsumOptions options) {
+static MlirValue lower(TfcRewriter *rewriter, const Analysis *analysis, TfcEinsumOptions options) {
   MlirOperation op = analysis->op;
   MlirType type = tfcResultType(op, 0);
-  TfcEinsum einsum = {tfcInPlaceOf(run, op), analysis->scratch, tfcElementType(type),
-                      analysis->sizes,
-                      options.onlyTfConstants ? tfcSharedConst : tfcSharedArithConst};
+  TfcEinsum einsum = {rewriter, analysis->scratch, tfcElementType(type), analysis->sizes,
+                      options.onlyTfConstants ? tf_Const : arith_constant};
   TfcInts output = analysis->equation.output;
   TfcTerm term = reduceOperand(&einsum, analysis, 0);
   if (analysis->equation.inputCount == 2)
     term = multiply(&einsum, term, reduceOperand(&einsum, analysis, 1), output, options.complete);
   MlirValue result = tfcArrangeTerm(&einsum, term, output).value;
   // The last op takes the declared type, so that no user notices the change.
-  if (result.ptr != tfcOperand(op, 0).ptr) mlirValueSetType(result, type);
+  if (result.ptr && result.ptr != tfcOperand(op, 0).ptr) mlirValueSetType(result, type);
   else if (tfcTypeOf(result).ptr != type.ptr)
-    result = TFC_BUILD_VALUE(&einsum.builder, type, "tf.Identity", TFC_VALUES(result));
+    result = TFC_EMIT_AS(rewriter, type, tf_Identity, TFC_VALUES(result));
   return result;
 }
 
@@ -143,39 +141,48 @@ static bool analyze(TfcRun *run, Analysis *analysis, bool complete) {
   if (!analysis->malformed && !analysis->obstacle)
     return complete || analysis->equation.inputCount == 1 || !sumsAlone(&analysis->equation);
   if (!complete) return false;
-  const char *equation = tfcAttrText(run, tfcAttr(analysis->op, "equation"));
+  const char *equation = tfcAttrText(run, tfcAttr(analysis->op, attr_equation));
   if (analysis->malformed)
     return tfcOpError(analysis->op, "has invalid equation %s: %s", equation, analysis->malformed);
   tfcWarning(analysis->op, "einsum %s is not lowered: %s", equation, analysis->obstacle);
   return false;
 }
 
-bool tfcLowerEinsums(TfcRun *run, MlirOperation root, TfcEinsumOptions options) {
+typedef struct {
+  TfcEinsumOptions options;
+  bool hasFailed;
+} Lowering;
+
+static MlirValue lowerEinsum(TfcRewriter *rewriter, MlirOperation op) {
+  Lowering *lowering = rewriter->data;
   int64_t sizes[kTfcEinsumLabelCount];
-  TfcPrecedents precedents = {0};
-  bool succeeded = true;
-  TFC_FOR_EACH (op, tfcCollect(run, root, "tf.Einsum")) {
-    TfcArena scratch = {0};
-    Analysis analysis = {op, &scratch, .sizes = sizes};
-    MlirValue result = tfcFollowPrecedent(run, &precedents, op);
-    if (!result.ptr && analyze(run, &analysis, options.complete)) {
-      MlirOperation previous = tfcPreviousOp(op);
-      result = lower(run, &analysis, options);
-      tfcAddPrecedent(run, &precedents, op, previous, result);
-    }
-    if (result.ptr) tfcReplaceOp(run, op, TFC_VALUES(result));
-    if (options.complete && analysis.malformed) succeeded = false;
-    ++run->counts[result.ptr ? kTfcEinsumsLowered : kTfcEinsumsLeft];
-    tfcArenaFree(&scratch);
-  }
-  return succeeded;
+  TfcArena scratch = {0};
+  Analysis analysis = {op, &scratch, .sizes = sizes};
+  MlirValue result = analyze(rewriter->run, &analysis, lowering->options.complete)
+                         ? lower(rewriter, &analysis, lowering->options)
+                         : TFC_NO_VALUE;
+  lowering->hasFailed |= lowering->options.complete && analysis.malformed;
+  tfcArenaFree(&scratch);
+  return result;
+}
+
+const TfcPattern tfcEinsumPatterns[] = {
+    TFC_PATTERN(tf_Einsum, lowerEinsum, .takesReferences = true), {0}};
+
+bool tfcLowerEinsums(TfcRun *run, MlirOperation root, TfcEinsumOptions options) {
+  Lowering lowering = {options};
+  TfcRewriter rewriter = {run, .data = &lowering, .foldsNothing = true};
+  tfcApplyPatterns(&rewriter, root);
+  run->counts[kTfcEinsumsLowered] += rewriter.rewritten;
+  run->counts[kTfcEinsumsLeft] += rewriter.declined;
+  return !lowering.hasFailed;
 }
 
 static bool runEinsum(TfcRun *run, MlirOperation function) {
   int64_t before = run->counts[kTfcEinsumsLowered];
   bool succeeded = tfcLowerEinsums(run, function, *(const TfcEinsumOptions *)run->options);
-  bool tidied = succeeded && tfcTidy(run, function);
-  run->unchanged = !tidied && run->counts[kTfcEinsumsLowered] == before;
+  bool simplified = succeeded && tfcSimplify(run, function);
+  run->unchanged = !simplified && run->counts[kTfcEinsumsLowered] == before;
   return succeeded;
 }
 
@@ -210,5 +217,7 @@ const TfcPassDef tfcEinsumPass = {
         TfcEinsumOptions, complete, "complete", false,
         "Also lower one-sided sums, reject invalid equations, and warn of each einsum left")),
     .statistics = TFC_EINSUM_STATISTICS,
+    .patterns = TFC_PATTERN_TABLES(tfcEinsumPatterns),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = runEinsum,
 };

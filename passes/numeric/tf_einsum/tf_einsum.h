@@ -1,6 +1,7 @@
 // The lowering of tf.Einsum, for the passes that offer it.
 #pragma once
 #include "pass/pass.h"
+#include "rewrite/pattern.h"
 
 typedef struct {
   bool complete;
@@ -11,5 +12,7 @@ enum { kTfcEinsumsLowered, kTfcEinsumsLeft };
 #define TFC_EINSUM_STATISTICS                                                                      \
   TFC_STATISTICS({"lowered", "Einsums lowered"}, {"left", "Einsums left as they were"})
 
-// Lowers the einsums within `root`, and adds to those statistics.
+extern const TfcPattern tfcEinsumPatterns[];
+
+// Lowers the einsums within `root`, for a pass that has those statistics and patterns.
 bool tfcLowerEinsums(TfcRun *run, MlirOperation root, TfcEinsumOptions options);

@@ -1,6 +1,6 @@
 #include "arithmetic.h"
 
-#include "dialect/op_def.h"
+#include "table/op_def.h"
 
 // Ops whose rows read like arithmetic, by the start of their names.
 static bool hidesItsBits(MlirOperation op) {
@@ -74,7 +74,7 @@ static bool resultsFollowOperands(const TfcOpDef *def, MlirOperation op) {
 
 bool tfcIsBf16Arithmetic(TfcRun *run, MlirOperation op) {
   const TfcOpDef *def = tfcOpDef(op);
-  if (!def || !tfcInDialect(op, "tf") || def->traits & kTfcOpTerminator) return false;
+  if (!def || !tfcInDialect(op, dialect_tf) || def->traits & kTfcOpTerminator) return false;
   Side operands = operandsOf(def, op), results = resultsOf(def, op);
   TfcElements in = elementsIn(op, operands, (TfcSpan){0, operands.count});
   TfcElements out = elementsIn(op, results, (TfcSpan){0, results.count});
@@ -124,8 +124,8 @@ void tfcWidenTypeAttrs(TfcRun *run, MlirOperation op) {
   widenDeclaredAttrs(run, def, op, operands);
   widenDeclaredAttrs(run, def, op, results);
   // Executor and region ops declare none, but keep those of the nodes that they were made from.
-  if (!tfcRegionCount(op) && !tfcInDialect(op, "tf_executor")) return;
-  if (tfcIsOp(op, "tf_executor.NextIteration.Sink")) {
+  if (!tfcRegionCount(op) && !tfcInDialect(op, dialect_tf_executor)) return;
+  if (tfcIsOp(op, tf_executor_NextIteration_Sink)) {
     widenTypeAttr(run, op, "T", operands, (TfcSpan){1, 1});
     return;
   }

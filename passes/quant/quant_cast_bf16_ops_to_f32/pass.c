@@ -2,8 +2,10 @@
 // the type, and widen.c rewrites.
 #include "pass/pass.h"
 
-#include "dialect/tidy.h"
+#include "pass/simplify.h"
 #include "widen.h"
+
+enum { kOpsCount, kConstantsCount, kSignaturesCount, kCastsAddedCount, kCastsRemovedCount };
 
 typedef struct {
   bool dropRoundTrips;
@@ -11,12 +13,14 @@ typedef struct {
 
 static bool castBf16OpsToF32(TfcRun *run, MlirOperation module) {
   const Options *options = run->options;
-  bool tidied = tfcTidy(run, module);
+  bool simplified = tfcSimplify(run, module);
   TfcWidened done = tfcWidenBf16(run, module, options->dropRoundTrips);
-  const int64_t counts[] = {done.ops, done.constants, done.signatures, done.castsAdded,
-                            done.castsRemoved};
-  for (intptr_t i = 0; i < TFC_COUNT_OF(counts); ++i) run->counts[i] += counts[i];
-  run->unchanged = !tidied && !done.changed;
+  run->counts[kOpsCount] += done.ops;
+  run->counts[kConstantsCount] += done.constants;
+  run->counts[kSignaturesCount] += done.signatures;
+  run->counts[kCastsAddedCount] += done.castsAdded;
+  run->counts[kCastsRemovedCount] += done.castsRemoved;
+  run->unchanged = !simplified && !done.changed;
   return true;
 }
 
@@ -48,10 +52,12 @@ const TfcPassDef tfcCastBf16OpsToF32Pass = {
         "placement."),
     .options = TFC_OPTIONS(TFC_OPTION(Options, dropRoundTrips, "drop-round-trips", false,
                                       "Also remove casts from f32 to bf16 and straight back")),
-    .statistics = TFC_STATISTICS({"ops", "Ops converted from bf16 to f32"},
-                                 {"constants", "Constants converted"},
-                                 {"signatures", "Private function signatures changed"},
-                                 {"casts-added", "Casts added beside what keeps bf16"},
-                                 {"casts-removed", "Casts made redundant"}),
+    .statistics =
+        TFC_STATISTICS([kOpsCount] = {"ops", "Ops converted from bf16 to f32"},
+                       [kConstantsCount] = {"constants", "Constants converted"},
+                       [kSignaturesCount] = {"signatures", "Private function signatures changed"},
+                       [kCastsAddedCount] = {"casts-added", "Casts added beside what keeps bf16"},
+                       [kCastsRemovedCount] = {"casts-removed", "Casts made redundant"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = castBf16OpsToF32,
 };

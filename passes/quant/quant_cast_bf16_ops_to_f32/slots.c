@@ -4,8 +4,8 @@
 
 #include "arithmetic.h"
 #include "constants.h"
-#include "dialect/calls.h"
-#include "dialect/executor.h"
+#include "dialect/tf_executor/executor.h"
+#include "ops/flow/calls.h"
 
 typedef struct {
   TfcSlots graph;
@@ -59,7 +59,7 @@ static intptr_t returnSlot(TfcSlots *graph, MlirOperation function, TfcTypes typ
 static void addFlow(TfcSlots *graph, MlirOperation user, intptr_t operand, intptr_t to) {
   intptr_t from = slotOf(graph, tfcOperand(user, operand));
   if (from != kTfcBitsSlot)
-    TFC_PUSH(graph->run->arena, graph->flows, (TfcFlow){user, operand, from, to});
+    TFC_PUSH(graph->run->arena, graph->flows, (TfcSlotFlow){user, operand, from, to});
   else if (to >= kTfcFixedSlotCount) join(graph, to, kTfcBitsSlot);
 }
 
@@ -75,19 +75,16 @@ static void placeOp(TfcSlots *graph, MlirOperation op, intptr_t slot) {
     if (tfcIsBf16Tensor(tfcResultType(op, i))) joinValue(graph, slot, tfcResult(op, i));
 }
 
-// Each operand from `first` on becomes a result of `owner`, starting at `firstResult`.
-static void passOn(TfcSlots *graph, MlirOperation user, intptr_t first, MlirOperation owner,
-                   intptr_t firstResult) {
-  for (intptr_t i = first; i < tfcOperandCount(user); ++i)
-    addFlow(graph, user, i, resultSlot(graph, owner, firstResult + i - first));
+// Each operand becomes the result at its position.
+static void passOn(TfcSlots *graph, MlirOperation op) {
+  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
+    addFlow(graph, op, i, resultSlot(graph, op, i));
 }
 
 static void keepArguments(TfcSlots *graph, MlirBlock block) {
   for (intptr_t i = 0; i < tfcArgumentCount(block); ++i)
     joinValue(graph, kTfcBitsSlot, tfcArgument(block, i));
 }
-
-static intptr_t larger(intptr_t a, intptr_t b) { return a > b ? a : b; }
 
 // Functions and calls.
 
@@ -116,99 +113,63 @@ static void visitReturn(TfcSlots *graph, MlirOperation op) {
   }
 }
 
-// `parameters` is the entry block of the op's first callee.
-static void joinCallee(Finder *finder, MlirOperation op, TfcCallee callee, MlirBlock parameters) {
-  TfcSlots *graph = &finder->graph;
-  MlirOperation function = tfcResolve(graph->run, op, callee.symbol);
-  tfcSetAdd(graph->run->arena, &finder->called, function.ptr);
-  MlirBlock entry = tfcBody(function, 0);
-  bool isLoop = callee.role == kTfcLoopCondition || callee.role == kTfcLoopBody;
-  for (intptr_t i = 0; i < callee.arguments.count; ++i) {
-    intptr_t slot = slotOf(graph, tfcArgument(parameters, i));
-    joinValue(graph, slot, tfcArgument(entry, i));
-    if (isLoop) joinValue(graph, slot, tfcResult(op, i));
-  }
-  TfcTypes types = tfcReturnTypes(graph->run, function);
-  bool givesResults = callee.role != kTfcLoopCondition;
-  for (intptr_t i = 0; i < larger(types.count, givesResults ? tfcResultCount(op) : 0); ++i)
-    joinValue(graph, returnSlot(graph, function, types, i),
-              givesResults ? tfcResult(op, i) : TFC_NO_VALUE);
+// Channels.
+
+static bool routesValues(MlirOperation op) {
+  TfcFlowKind kind = tfcFlowKindOf(op);
+  return kind == kTfcRoutes || kind == kTfcMerges || kind == kTfcFeedsBack ||
+         tfcIsOp(op, tf_executor_NextIteration_Source);
 }
 
-static bool matchesCallees(TfcRun *run, MlirOperation op, TfcCallees callees) {
-  TFC_FOR_EACH (callee, callees) {
-    MlirOperation function = tfcResolve(run, op, callee.symbol);
-    if (!tfcIsFunction(function) || tfcIsDeclaration(function) ||
-        tfcArgumentCount(tfcBody(function, 0)) != callee.arguments.count)
-      return false;
+// No cast may come between an island and the op that it wraps. And TensorFlow recognises a V1 loop
+// only if its ops follow each other directly.
+static bool allowsCast(MlirOperation op, bool isWrapper, TfcSource source) {
+  return !isWrapper && !(routesValues(op) && routesValues(tfcDefiningOp(tfcSourceValue(source))));
+}
+
+// The targets of a channel share a slot, which each source flows into.
+static void visitChannels(Finder *finder, TfcFlow *flow) {
+  TfcSlots *graph = &finder->graph;
+  MlirOperation op = flow->op;
+  bool isWrapper = tfcIsIsland(op) && tfcWrappedOp(op).ptr;
+  for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
+    tfcSetAdd(graph->run->arena, &finder->terminators, tfcTerminator(op, i).ptr);
+  TfcMap returnTypes = {0};
+  TFC_FOR_EACH (callee, flow->callees) {
+    TfcTypes *types = TFC_NEW(graph->run->arena, TfcTypes, 1);
+    *types = tfcReturnTypes(graph->run, callee);
+    tfcMapSet(graph->run->arena, &returnTypes, callee.ptr, types);
+    tfcSetAdd(graph->run->arena, &finder->called, callee.ptr);
   }
-  return true;
+  for (intptr_t i = 0; i < flow->channelCount; ++i) {
+    TfcChannel channel = tfcChannel(flow, i);
+    intptr_t slot =
+        channel.targets.count ? slotOf(graph, channel.targets.data[0].value) : kTfcBitsSlot;
+    TFC_FOR_EACH (target, channel.targets) joinValue(graph, slot, target.value);
+    TFC_FOR_EACH (source, channel.sources) {
+      const TfcTypes *returned = tfcMapGet(&returnTypes, source.op.ptr);
+      if (returned) join(graph, slot, returnSlot(graph, source.op, *returned, source.index));
+      else if (!allowsCast(op, isWrapper, source)) joinValue(graph, slot, tfcSourceValue(source));
+      if (!returned && !isWrapper) addFlow(graph, source.op, source.index, slot);
+    }
+  }
+  // What no body receives, and the predicate that a condition returns, keep their width.
+  const TfcFlowDef *def = tfcFlowDefOf(op);
+  addFlows(graph, op, 0, def->skippedFirst, kTfcBitsSlot);
+  addFlows(graph, op, tfcOperandCount(op) - def->skippedLast, tfcOperandCount(op), kTfcBitsSlot);
+  if (flow->kind != kTfcRunsLoop || !flow->callees.count) return;
+  MlirOperation condition = flow->callees.data[kTfcLoopConditionBody];
+  join(graph, kTfcBitsSlot, returnSlot(graph, condition, tfcReturnTypes(graph->run, condition), 0));
 }
 
 // False if the op is not a call, or if it names a function in any other way.
 static bool visitCall(Finder *finder, MlirOperation op, TfcAttrValues symbols) {
-  TfcSlots *graph = &finder->graph;
-  TfcCallees callees = tfcCallees(graph->run, op);
-  if (!callees.count || symbols.count > callees.count || tfcRegionCount(op) ||
-      !matchesCallees(graph->run, op, callees))
-    return false;
-  MlirBlock parameters = tfcBody(tfcResolve(graph->run, op, callees.data[0].symbol), 0);
-  TFC_FOR_EACH (callee, callees) joinCallee(finder, op, callee, parameters);
-  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
-    addFlow(graph, op, i,
-            slotOf(graph, tfcArgument(parameters, i - callees.data[0].arguments.begin)));
+  TfcFlow flow = tfcFlowOf(finder->graph.run, op);
+  if (symbols.count > flow.callees.count) return false;
+  TFC_FOR_EACH (callee, flow.callees)
+    if (tfcIsDeclaration(callee)) return false;
+  visitChannels(finder, &flow);
   return true;
-}
-
-// Ops with regions.
-
-static MlirOperation takeTerminator(Finder *finder, MlirOperation op, intptr_t region) {
-  MlirOperation terminator = tfcTerminator(op, region);
-  tfcSetAdd(finder->graph.run->arena, &finder->terminators, terminator.ptr);
-  return terminator;
-}
-
-// No cast may come between the two, so the island shares the slots of its op.
-static void visitWrapper(Finder *finder, MlirOperation island) {
-  MlirOperation yield = takeTerminator(finder, island, 0);
-  for (intptr_t i = 0; i < tfcOperandCount(yield); ++i)
-    joinValue(&finder->graph, resultSlot(&finder->graph, island, i), tfcOperand(yield, i));
-}
-
-static void visitWhileRegion(Finder *finder, MlirOperation loop) {
-  TfcSlots *graph = &finder->graph;
-  for (intptr_t region = 0; region < 2; ++region)
-    for (intptr_t i = 0; i < tfcArgumentCount(tfcBody(loop, region)); ++i)
-      joinValue(graph, resultSlot(graph, loop, i), tfcArgument(tfcBody(loop, region), i));
-  passOn(graph, loop, 0, loop, 0);
-  passOn(graph, takeTerminator(finder, loop, 0), 1, loop, 0);
-  passOn(graph, takeTerminator(finder, loop, 1), 0, loop, 0);
-}
-
-static void visitReplicate(Finder *finder, MlirOperation op) {
-  TfcSlots *graph = &finder->graph;
-  intptr_t n = tfcIntAttr(op, "n", 2), replicated = tfcOperandSpan(tfcOpDef(op), op, 0).count;
-  for (intptr_t i = 0; i < tfcOperandCount(op); ++i) {
-    intptr_t argument = i < replicated ? i / n : replicated / n + i - replicated;
-    addFlow(graph, op, i, slotOf(graph, tfcArgument(tfcBody(op, 0), argument)));
-  }
-  MlirOperation terminator = takeTerminator(finder, op, 0);
-  for (intptr_t i = 0; i < tfcResultCount(op); ++i) {
-    intptr_t slot = resultSlot(graph, op, i - i % n);
-    joinValue(graph, slot, tfcResult(op, i));
-    if (i % n == 0) addFlow(graph, terminator, i / n, slot);
-  }
-}
-
-// The regions take no arguments, and yield all results or, one after the other, some each.
-static void visitYielding(Finder *finder, MlirOperation op, bool concatenates) {
-  addFlows(&finder->graph, op, 0, tfcOperandCount(op), kTfcBitsSlot);
-  intptr_t first = 0;
-  for (intptr_t i = 0; i < tfcRegionCount(op); ++i) {
-    MlirOperation terminator = takeTerminator(finder, op, i);
-    passOn(&finder->graph, terminator, 0, op, first);
-    if (concatenates) first += tfcOperandCount(terminator);
-  }
 }
 
 static void visitOpaque(TfcSlots *graph, MlirOperation op) {
@@ -220,39 +181,7 @@ static void visitOpaque(TfcSlots *graph, MlirOperation op) {
       if (block.ptr != entry.ptr) keepArguments(graph, block);
 }
 
-static void visitRegionOp(Finder *finder, MlirOperation op) {
-  if (tfcIsIsland(op) && tfcWrappedOp(op).ptr) visitWrapper(finder, op);
-  else if (tfcIsOp(op, "tf.WhileRegion")) visitWhileRegion(finder, op);
-  else if (tfcIsOp(op, "tf_device.replicate")) visitReplicate(finder, op);
-  else if (tfcIsOp(op, "tf_device.parallel_execute")) visitYielding(finder, op, true);
-  else if (TFC_IS_ANY_OP(op, "tf_executor.island", "tf_executor.graph", "tf.IfRegion",
-                         "tf.CaseRegion", "tf_device.cluster", "tf_device.launch"))
-    visitYielding(finder, op, false);
-  else visitOpaque(&finder->graph, op);
-}
-
 // Plain ops.
-
-static bool routesValues(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf_executor.Switch", "tf_executor._SwitchN", "tf_executor.Merge",
-                       "tf_executor.Enter", "tf_executor.Exit", "tf_executor.NextIteration.Source",
-                       "tf_executor.NextIteration.Sink");
-}
-
-static void visitV1ControlFlow(TfcSlots *graph, MlirOperation op) {
-  bool isSink = tfcIsOp(op, "tf_executor.NextIteration.Sink");
-  bool isMerge = tfcIsOp(op, "tf_executor.Merge");
-  if (tfcIsOp(op, "tf_executor.NextIteration.Source")) return;
-  intptr_t slot = resultSlot(graph, isSink ? tfcDefiningOp(tfcOperand(op, 0)) : op, 0);
-  for (intptr_t i = 1; !isMerge && i + 1 < tfcResultCount(op); ++i)
-    joinValue(graph, slot, tfcResult(op, i));
-  intptr_t end = isMerge ? tfcDataOperandCount(op) : isSink + 1;
-  for (intptr_t i = isSink; i < end; ++i) {
-    // TensorFlow recognises a loop only if these ops follow each other directly.
-    if (routesValues(tfcDefiningOp(tfcOperand(op, i)))) joinValue(graph, slot, tfcOperand(op, i));
-    addFlow(graph, op, i, slot);
-  }
-}
 
 static void addSource(TfcSlots *graph, MlirOperation op) {
   intptr_t slot = leader(graph, resultSlot(graph, op, 0));
@@ -264,15 +193,14 @@ static void visitCast(TfcSlots *graph, MlirOperation cast) {
   if (!tfcIsBf16Tensor(result))
     addFlow(graph, cast, 0,
             tfcHasElements(result, kTfcF32) ? kTfcCastToF32Slot : kTfcCastToOtherSlot);
-  else if (tfcHasElements(tfcOperandType(cast, 0), kTfcBF16 | kTfcReference))
-    passOn(graph, cast, 0, cast, 0);
+  else if (tfcHasElements(tfcOperandType(cast, 0), kTfcBF16 | kTfcReference)) passOn(graph, cast);
   else addSource(graph, cast);
 }
 
 static bool rearrangesElements(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.Reshape", "tf.Squeeze", "tf.ExpandDims", "tf.Transpose", "tf.Slice",
-                       "tf.StridedSlice", "tf.GatherV2", "tf.ConcatV2", "tf.Split", "tf.SplitV",
-                       "tf.Pack", "tf.Unpack", "tf.Tile", "tf.EnsureShape");
+  return TFC_IS_ANY_OP(op, tf_Reshape, tf_Squeeze, tf_ExpandDims, tf_Transpose, tf_Slice,
+                       tf_StridedSlice, tf_GatherV2, tf_ConcatV2, tf_Split, tf_SplitV, tf_Pack,
+                       tf_Unpack, tf_Tile, tf_EnsureShape);
 }
 
 static void visitRearrangement(TfcSlots *graph, MlirOperation op) {
@@ -284,15 +212,14 @@ static void visitRearrangement(TfcSlots *graph, MlirOperation op) {
 }
 
 static void visitPlainOp(TfcSlots *graph, MlirOperation op) {
-  if (tfcIsOp(op, "tf.Cast")) visitCast(graph, op);
+  if (tfcIsOp(op, tf_Cast)) visitCast(graph, op);
   else if (tfcIsConstantOp(op) && tfcResultCount(op) == 1 && !tfcOperandCount(op) &&
-           tfcCanWidenTensor(tfcAttr(op, "value")))
+           tfcCanWidenTensor(tfcAttr(op, attr_value)))
     addSource(graph, op);
-  else if (TFC_IS_ANY_OP(op, "tf.Identity", "tf.IdentityN") &&
+  else if (TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN) &&
            tfcOperandCount(op) == tfcResultCount(op))
-    passOn(graph, op, 0, op, 0);
-  else if (tfcIsOp(op, "func.return")) visitReturn(graph, op);
-  else if (routesValues(op)) visitV1ControlFlow(graph, op);
+    passOn(graph, op);
+  else if (tfcIsOp(op, func_return)) visitReturn(graph, op);
   else if (!tfcIsBf16Arithmetic(graph->run, op)) placeOp(graph, op, kTfcBitsSlot);
   else if (rearrangesElements(op)) visitRearrangement(graph, op);
   else {
@@ -318,8 +245,11 @@ static void visit(Finder *finder, MlirOperation op) {
   keepReferencedSignatures(finder, op, symbols);
   // A function that names another, such as its gradient, has to keep matching it.
   if (symbols.count) keepSignature(finder, op);
-  if (tfcRegionCount(op)) visitRegionOp(finder, op);
-  else if (hasBf16 && !tfcMapHas(&finder->terminators, op.ptr)) visitPlainOp(graph, op);
+  TfcFlow flow = symbols.count && !tfcRegionCount(op) ? (TfcFlow){0} : tfcFlowOf(graph->run, op);
+  if (flow.kind) visitChannels(finder, &flow);
+  else if (tfcRegionCount(op)) visitOpaque(graph, op);
+  else if (hasBf16 && !routesValues(op) && !tfcMapHas(&finder->terminators, op.ptr))
+    visitPlainOp(graph, op);
 }
 
 static void useLeadersIn(TfcSlots *graph, TfcMap *map) {
@@ -332,7 +262,7 @@ TfcSlots tfcFindSlots(TfcRun *run, MlirOperation module) {
   TfcSlots *graph = &finder.graph;
   while (graph->slots.count < kTfcFixedSlotCount) addSlot(graph);
   keepReferencedSignatures(&finder, module, tfcSymbolRefs(run, module));
-  TFC_FOR_EACH (op, tfcCollectPreOrder(run, module, NULL)) visit(&finder, op);
+  TFC_FOR_EACH (op, tfcCollectAllPreOrder(run, module)) visit(&finder, op);
   // Something outside the module may call these.
   TFC_FOR_EACH (function, graph->functions)
     if (tfcIsPublic(function) || tfcIsEntryFunction(function) ||
@@ -342,7 +272,7 @@ TfcSlots tfcFindSlots(TfcRun *run, MlirOperation module) {
   useLeadersIn(graph, &graph->values);
   useLeadersIn(graph, &graph->results);
   for (intptr_t i = 0; i < graph->flows.count; ++i) {
-    TfcFlow *flow = &graph->flows.data[i];
+    TfcSlotFlow *flow = &graph->flows.data[i];
     flow->from = leader(graph, flow->from);
     flow->to = leader(graph, flow->to);
   }

@@ -27,12 +27,12 @@ typedef struct {
   MlirOperation user;
   intptr_t operand;
   intptr_t from, to;
-} TfcFlow;
+} TfcSlotFlow;
 
 typedef struct {
   TfcRun *run;
   TFC_VECTOR(TfcSlot) slots;
-  TFC_VECTOR(TfcFlow) flows;
+  TFC_VECTOR(TfcSlotFlow) flows;
   TfcMap values;  // To the number of its slot.
   TfcMap results; // The same for the pair of a function and the position of a result.
   TfcOps ops;     // Those that have a bf16 operand or result, in program order.
@@ -46,4 +46,4 @@ TfcSlots tfcFindSlots(TfcRun *run, MlirOperation module);
 // Sets `isWide` and `hasNarrowUse`.
 void tfcChooseWidths(TfcSlots *graph, bool dropRoundTrips);
 // Whether the user gets f32.
-bool tfcFlowIsWide(const TfcSlots *graph, TfcFlow flow);
+bool tfcFlowIsWide(const TfcSlots *graph, TfcSlotFlow flow);

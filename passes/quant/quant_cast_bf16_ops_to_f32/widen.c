@@ -4,7 +4,7 @@
 #include "../bypass.h"
 #include "arithmetic.h"
 #include "constants.h"
-#include "dialect/islands.h"
+#include "dialect/tf_executor/islands.h"
 #include "slots.h"
 
 typedef struct {
@@ -27,20 +27,20 @@ static bool needsCopy(TfcSlot slot) { return slot.isWide && slot.source.ptr && s
 
 static void widenConstant(Widener *widener, MlirOperation op) {
   TfcRun *run = widener->run;
-  MlirAttribute tensor = tfcAttr(op, "value");
+  MlirAttribute tensor = tfcAttr(op, attr_value);
   TfcMapEntry *entry = tfcMapAt(run->arena, &widener->tensors, tensor.ptr);
   if (!entry->value) entry->value = (void *)tfcWidenTensor(run, tensor).ptr;
-  tfcSetAttr(run, op, "value", (MlirAttribute){entry->value});
-  if (!tfcStringAttr(op, "device").length) tfcRemoveAttr(run, op, "device");
+  tfcSetAttr(run, op, attr_value, (MlirAttribute){entry->value});
+  if (!tfcStringAttr(op, mark_device).length) tfcRemoveAttr(run, op, mark_device);
   ++widener->done.constants;
 }
 
 // Brings the attributes of an op in line with its new types.
 static void finishOp(Widener *widener, MlirOperation op) {
   tfcWidenTypeAttrs(widener->run, op);
-  if (tfcIsOp(op, "tf.Cast")) TFC_PUSH(widener->run->arena, widener->casts, op);
+  if (tfcIsOp(op, tf_Cast)) TFC_PUSH(widener->run->arena, widener->casts, op);
   else if (tfcIsConstantOp(op) && tfcHasElements(tfcResultType(op, 0), kTfcF32) &&
-           tfcCanWidenTensor(tfcAttr(op, "value")))
+           tfcCanWidenTensor(tfcAttr(op, attr_value)))
     widenConstant(widener, op);
 }
 
@@ -58,7 +58,7 @@ static MlirValue buildWideCopy(Widener *widener, MlirOperation source) {
 
 // Where the cast of a value goes if it cannot directly follow the definition: into the outermost
 // graph between definition and user, or before the user of a terminator's result.
-static MlirOperation castSite(MlirValue value, MlirOperation user) {
+static MlirOperation insertionPoint(MlirValue value, MlirOperation user) {
   MlirOperation definition = tfcDefiningOp(value), graph = TFC_NO_OP;
   MlirOperation scope = mlirBlockGetParentOperation(tfcDefiningBlock(value));
   for (MlirOperation op = tfcParent(user); op.ptr && op.ptr != scope.ptr; op = tfcParent(op))
@@ -66,10 +66,10 @@ static MlirOperation castSite(MlirValue value, MlirOperation user) {
   return !graph.ptr && definition.ptr && !tfcNextOp(definition).ptr ? user : graph;
 }
 
-static TfcBuilder castBuilder(TfcRun *run, MlirValue value, MlirOperation site) {
+static TfcBuilder castBuilder(TfcRun *run, MlirValue value, MlirOperation before) {
   MlirOperation definition = tfcDefiningOp(value);
-  if (tfcIsGraph(site)) return tfcAtStart(run, tfcBody(site, 0), tfcLocation(site));
-  if (site.ptr) return tfcBefore(run, site);
+  if (tfcIsGraph(before)) return tfcAtStart(run, tfcBody(before, 0), tfcLocation(before));
+  if (before.ptr) return tfcBefore(run, before);
   if (definition.ptr) return tfcAfter(run, definition);
   return tfcAtStart(run, tfcDefiningBlock(value), mlirValueGetLocation(value));
 }
@@ -79,16 +79,16 @@ static TfcBuilder castBuilder(TfcRun *run, MlirValue value, MlirOperation site) 
 static TfcAttrs castPlacement(TfcRun *run, MlirValue value, MlirOperation user) {
   MlirOperation op = tfcDefiningOp(value);
   if (tfcIsIsland(op)) op = tfcDefiningOp(tfcYieldedValue(value));
-  if (tfcIsOp(op, "tf.TPUReplicatedInput")) op = user;
+  if (tfcIsOp(op, tf_TPUReplicatedInput)) op = user;
   return op.ptr ? tfcInPlaceOf(run, op).inherited : (TfcAttrs){0};
 }
 
 static MlirValue buildCast(Widener *widener, MlirValue value, MlirOperation user,
-                           MlirOperation site) {
+                           MlirOperation before) {
   TfcRun *run = widener->run;
   MlirType type = tfcTypeOf(value);
   MlirType element = tfcIsBf16Tensor(type) ? tfcF32(run) : mlirBF16TypeGet(run->context);
-  TfcBuilder builder = castBuilder(run, value, site);
+  TfcBuilder builder = castBuilder(run, value, before);
   builder.location = tfcLocation(user);
   builder.inherited = castPlacement(run, value, user);
   MlirValue cast = tfcCastTo(&builder, value, tfcWithElement(type, element));
@@ -97,15 +97,15 @@ static MlirValue buildCast(Widener *widener, MlirValue value, MlirOperation user
   return tfcResult(tfcWrapInIsland(&builder, tfcDefiningOp(cast), (TfcValues){0}), 0);
 }
 
-static void matchWidth(Widener *widener, TfcFlow flow) {
+static void matchWidth(Widener *widener, TfcSlotFlow flow) {
   MlirValue value = tfcOperand(flow.user, flow.operand);
   if (tfcIsBf16Tensor(tfcTypeOf(value)) != tfcFlowIsWide(&widener->graph, flow)) return;
   TfcSlot slot = widener->graph.slots.data[flow.from];
-  MlirOperation site = needsCopy(slot) ? TFC_NO_OP : castSite(value, flow.user);
-  TfcMapEntry *twin = tfcMapAtPair(widener->run->arena, &widener->twins, value.ptr, site.ptr);
+  MlirOperation before = needsCopy(slot) ? TFC_NO_OP : insertionPoint(value, flow.user);
+  TfcMapEntry *twin = tfcMapAtPair(widener->run->arena, &widener->twins, value.ptr, before.ptr);
   if (!twin->value)
     twin->value = (void *)(needsCopy(slot) ? buildWideCopy(widener, slot.source)
-                                           : buildCast(widener, value, flow.user, site))
+                                           : buildCast(widener, value, flow.user, before))
                       .ptr;
   tfcSetOperand(widener->run, flow.user, flow.operand, (MlirValue){twin->value});
   widener->done.changed = true;
@@ -113,7 +113,7 @@ static void matchWidth(Widener *widener, TfcFlow flow) {
 
 static void widenSignature(Widener *widener, MlirOperation function) {
   TfcRun *run = widener->run;
-  MlirAttribute before = tfcAttr(function, "function_type");
+  MlirAttribute before = tfcAttr(function, attr_function_type);
   TfcTypes results = tfcReturnTypes(run, function);
   for (intptr_t i = 0; i < results.count; ++i) {
     const TfcMapEntry *entry =
@@ -122,7 +122,7 @@ static void widenSignature(Widener *widener, MlirOperation function) {
       results.data[i] = wideType(run, results.data[i]);
   }
   tfcSetSignature(run, function, tfcTypesOf(run, tfcArguments(run, tfcBody(function, 0))), results);
-  widener->done.signatures += tfcAttr(function, "function_type").ptr != before.ptr;
+  widener->done.signatures += tfcAttr(function, attr_function_type).ptr != before.ptr;
 }
 
 TfcWidened tfcWidenBf16(TfcRun *run, MlirOperation module, bool dropRoundTrips) {

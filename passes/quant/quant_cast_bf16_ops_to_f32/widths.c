@@ -79,7 +79,7 @@ static bool isCastSlot(intptr_t slot) {
   return slot == kTfcCastToF32Slot || slot == kTfcCastToOtherSlot;
 }
 
-bool tfcFlowIsWide(const TfcSlots *graph, TfcFlow flow) {
+bool tfcFlowIsWide(const TfcSlots *graph, TfcSlotFlow flow) {
   return graph->slots.data[isCastSlot(flow.to) ? flow.from : flow.to].isWide;
 }
 

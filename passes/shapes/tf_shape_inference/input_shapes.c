@@ -1,7 +1,7 @@
 #include "input_shapes.h"
 
 #include "analysis/call_graph.h"
-#include "dialect/shape/fact.h"
+#include "ops/shape/fact.h"
 
 // @main, or else the only public function that takes anything.
 static MlirOperation entryOf(TfcRun *run, MlirOperation module) {

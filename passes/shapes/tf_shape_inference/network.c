@@ -1,18 +1,18 @@
 // Finds where each value can flow, and which values have to share a type or keep theirs.
 #include "network.h"
 
-#include "dialect/calls.h"
-#include "dialect/executor.h"
+#include "ops/flow/calls.h"
+#include "ops/flow/flow.h"
 
 typedef struct {
   TfcRun *run;
   TfcNetwork network;
   TfcArena scratch; // For the maps.
-  TfcMap cellOfValue, factOfType, signatureOfFunction;
-  TfcSite *site; // The op at hand.
+  TfcMap stateOfValue, factOfType, signatureOfFunction;
+  TfcOpNode *node; // The op at hand.
 } Builder;
 
-static TfcCell *newCell(Builder *builder, MlirValue value, MlirType type) {
+static TfcValueState *newState(Builder *builder, MlirValue value, MlirType type) {
   TfcArena *arena = builder->run->arena;
   TfcFact *declared = tfcMapGet(&builder->factOfType, type.ptr);
   if (!declared) {
@@ -20,49 +20,45 @@ static TfcCell *newCell(Builder *builder, MlirValue value, MlirType type) {
     *declared = tfcFactOfType(builder->run, type);
     tfcMapSet(&builder->scratch, &builder->factOfType, type.ptr, declared);
   }
-  TfcCell *cell = TFC_NEW(arena, TfcCell, 1);
-  *cell = (TfcCell){value, type, type, declared};
+  TfcValueState *state = TFC_NEW(arena, TfcValueState, 1);
+  *state = (TfcValueState){value, type, type, declared};
   // What a reference names can be given another shape at any time.
-  cell->isOpen = !tfcIsTensor(type) || tfcHasElements(declared->element, kTfcReference);
-  cell->isPinned = cell->isOpen;
-  TFC_PUSH_OWNED(arena, builder->network.cells, cell);
-  return cell;
+  state->isOpen = !tfcIsTensor(type) || tfcHasElements(declared->element, kTfcReference);
+  state->isPinned = state->isOpen;
+  TFC_PUSH_OWNED(arena, builder->network.states, state);
+  return state;
 }
 
-static TfcCell *cellOf(Builder *builder, MlirValue value) {
-  TfcMapEntry *entry = tfcMapAt(&builder->scratch, &builder->cellOfValue, value.ptr);
-  if (!entry->value) entry->value = newCell(builder, value, tfcTypeOf(value));
+static TfcValueState *stateOf(Builder *builder, MlirValue value) {
+  TfcMapEntry *entry = tfcMapAt(&builder->scratch, &builder->stateOfValue, value.ptr);
+  if (!entry->value) entry->value = newState(builder, value, tfcTypeOf(value));
   return entry->value;
 }
 
-static TfcCells cellsOf(Builder *builder, TfcValues values) {
-  TfcCells cells = TFC_SIZED(builder->run->arena, TfcCells, values.count);
-  for (intptr_t i = 0; i < values.count; ++i) cells.data[i] = cellOf(builder, values.data[i]);
-  return cells;
+static TfcValueStates statesOf(Builder *builder, TfcValues values) {
+  TfcValueStates states = TFC_SIZED(builder->run->arena, TfcValueStates, values.count);
+  for (intptr_t i = 0; i < values.count; ++i) states.data[i] = stateOf(builder, values.data[i]);
+  return states;
 }
 
-static TfcCells argumentsOf(Builder *builder, MlirOperation op, intptr_t region) {
-  return cellsOf(builder, tfcArguments(builder->run, tfcBody(op, region)));
+static TfcValueStates argumentsOf(Builder *builder, MlirOperation op, intptr_t region) {
+  return statesOf(builder, tfcArguments(builder->run, tfcBody(op, region)));
 }
 
-static TfcCells yieldedBy(Builder *builder, MlirOperation op, intptr_t region) {
-  return cellsOf(builder, tfcOperands(builder->run, tfcTerminator(op, region)));
+static TfcValueStates operandsOf(const TfcOpNode *node) {
+  return TFC_SLICE(node->states, 0, node->operandCount);
 }
 
-static TfcCells operandsOf(const TfcSite *site) {
-  return TFC_SLICE(site->cells, 0, site->operandCount);
+static TfcValueStates resultsOf(const TfcOpNode *node) {
+  return TFC_SLICE(node->states, node->operandCount, node->operandCount + node->resultCount);
 }
 
-static TfcCells resultsOf(const TfcSite *site) {
-  return TFC_SLICE(site->cells, site->operandCount, site->operandCount + site->resultCount);
+static void openAll(TfcValueStates states) {
+  TFC_FOR_EACH (state, states) state->isOpen = true;
 }
 
-static void openAll(TfcCells cells) {
-  TFC_FOR_EACH (cell, cells) cell->isOpen = true;
-}
-
-static void pinAll(TfcCells cells) {
-  TFC_FOR_EACH (cell, cells) cell->isPinned = true;
+static void pinAll(TfcValueStates states) {
+  TFC_FOR_EACH (state, states) state->isPinned = true;
 }
 
 static TfcSignature *signatureOf(Builder *builder, MlirOperation function) {
@@ -72,10 +68,10 @@ static TfcSignature *signatureOf(Builder *builder, MlirOperation function) {
   signature = TFC_NEW(run->arena, TfcSignature, 1);
   *signature = (TfcSignature){function, argumentsOf(builder, function, 0)};
   TFC_FOR_EACH (type, tfcReturnTypes(run, function))
-    TFC_PUSH(run->arena, signature->results, newCell(builder, TFC_NO_VALUE, type));
+    TFC_PUSH(run->arena, signature->results, newState(builder, TFC_NO_VALUE, type));
   if (tfcIsDeclaration(function))
     TFC_FOR_EACH (type, tfcParameterTypes(run, function))
-      TFC_PUSH(run->arena, signature->parameters, newCell(builder, TFC_NO_VALUE, type));
+      TFC_PUSH(run->arena, signature->parameters, newState(builder, TFC_NO_VALUE, type));
   if (tfcIsDeclaration(function) || tfcIsPublic(function) || tfcIsEntryFunction(function))
     openAll(signature->parameters);
   tfcMapSet(&builder->scratch, &builder->signatureOfFunction, function.ptr, signature);
@@ -83,12 +79,12 @@ static TfcSignature *signatureOf(Builder *builder, MlirOperation function) {
   return signature;
 }
 
-TfcCell *tfcTiedRoot(TfcCell *cell) {
-  while (cell->tiedTo) {
-    if (cell->tiedTo->tiedTo) cell->tiedTo = cell->tiedTo->tiedTo;
-    cell = cell->tiedTo;
+TfcValueState *tfcTiedRoot(TfcValueState *state) {
+  while (state->tiedTo) {
+    if (state->tiedTo->tiedTo) state->tiedTo = state->tiedTo->tiedTo;
+    state = state->tiedTo;
   }
-  return cell;
+  return state;
 }
 
 typedef enum {
@@ -97,71 +93,45 @@ typedef enum {
   kBatched,
 } Link;
 
-static void linkCells(Builder *builder, TfcCell *from, TfcCell *to, Link kind) {
+static void linkStates(Builder *builder, TfcValueState *from, TfcValueState *to, Link kind) {
   TfcArena *arena = builder->run->arena;
-  TFC_PUSH(arena, from->flows, (TfcFlow){to, kind == kBatched});
+  TFC_PUSH(arena, from->edges, (TfcEdge){to, kind == kBatched});
   to->isFed = true;
-  TFC_PUSH(arena, builder->site->cells, from);
-  TFC_PUSH(arena, builder->site->cells, to);
+  TFC_PUSH(arena, builder->node->states, from);
+  TFC_PUSH(arena, builder->node->states, to);
   if (kind != kTied || from->original.ptr != to->original.ptr) return;
-  TfcCell *root = tfcTiedRoot(from), *other = tfcTiedRoot(to);
+  TfcValueState *root = tfcTiedRoot(from), *other = tfcTiedRoot(to);
   if (root != other) other->tiedTo = root;
 }
 
 // Not every op verifies that the lists match. Nothing is known of what arrives if they do not.
-static void linkAll(Builder *builder, TfcCells from, TfcCells to, Link kind) {
+static void linkAll(Builder *builder, TfcValueStates from, TfcValueStates to, Link kind) {
   if (from.count != to.count) openAll(to);
   else
-    for (intptr_t i = 0; i < from.count; ++i) linkCells(builder, from.data[i], to.data[i], kind);
+    for (intptr_t i = 0; i < from.count; ++i) linkStates(builder, from.data[i], to.data[i], kind);
 }
 
-static void linkBatchedCall(Builder *builder, TfcCells arguments, const TfcSignature *callee) {
-  MlirOperation op = builder->site->op;
-  intptr_t batched = tfcOperandSpan(tfcOpDef(op), op, 0).count;
-  if (arguments.count != callee->parameters.count) openAll(callee->parameters);
-  else
-    for (intptr_t i = 0; i < arguments.count; ++i)
-      linkCells(builder, arguments.data[i], callee->parameters.data[i],
-                i < batched ? kBatched : kCompatible);
-  linkAll(builder, callee->results, resultsOf(builder->site), kBatched);
+static TfcValueState *stateAtSource(Builder *builder, TfcSource source) {
+  return tfcIsFunction(source.op) ? signatureOf(builder, source.op)->results.data[source.index]
+                                  : stateOf(builder, tfcOperand(source.op, source.index));
 }
 
-static void linkLoop(Builder *builder, TfcCells condition, TfcCells body, TfcCells next) {
-  TfcCells sources[] = {operandsOf(builder->site), next};
-  for (intptr_t i = 0; i < TFC_COUNT_OF(sources); ++i) {
-    linkAll(builder, sources[i], condition, kCompatible);
-    linkAll(builder, sources[i], body, kCompatible);
-    linkAll(builder, sources[i], resultsOf(builder->site), kCompatible);
-  }
-}
-
-// False if one of them does not exist.
-static bool linkCallees(Builder *builder, TfcCallees callees) {
-  TfcSite *site = builder->site;
-  TFC_VECTOR(const TfcSignature *) targets = {0};
-  TFC_FOR_EACH (callee, callees) {
-    const TfcSignature *target =
-        signatureOf(builder, tfcResolve(builder->run, site->op, callee.symbol));
-    if (!target) return false;
-    TFC_PUSH(builder->run->arena, targets, target);
-  }
-  if (targets.count == 2 && callees.data[0].role == kTfcLoopCondition) {
-    linkLoop(builder, targets.data[0]->parameters, targets.data[1]->parameters,
-             targets.data[1]->results);
-    return true;
-  }
-  Link kind = tfcIsOp(site->op, "func.call") ? kTied : kCompatible;
-  for (intptr_t i = 0; i < targets.count; ++i) {
-    TfcSpan span = callees.data[i].arguments;
-    TfcCells arguments = TFC_SLICE(site->cells, span.begin, span.begin + span.count);
-    if (callees.data[i].role == kTfcBatched) {
-      linkBatchedCall(builder, arguments, targets.data[i]);
-    } else {
-      linkAll(builder, arguments, targets.data[i]->parameters, kind);
-      linkAll(builder, targets.data[i]->results, resultsOf(site), kind);
+// False if the op has no flow that fits it.
+static bool linkChannels(Builder *builder, MlirOperation op) {
+  TfcFlow flow = tfcFlowOf(builder->run, op);
+  for (intptr_t i = 0; i < flow.channelCount; ++i) {
+    TfcChannel channel = tfcChannel(&flow, i);
+    Link kind = channel.isBatched ? kBatched : flow.keepsTypes ? kTied : kCompatible;
+    TFC_FOR_EACH (source, channel.sources) {
+      TfcValueState *from = stateAtSource(builder, source);
+      TFC_FOR_EACH (target, channel.targets)
+        linkStates(builder, from,
+                   target.function.ptr ? signatureOf(builder, target.function)->parameters.data[i]
+                                       : stateOf(builder, target.value),
+                   kind);
     }
   }
-  return true;
+  return flow.kind;
 }
 
 static bool areAllCallees(TfcRun *run, TfcAttrValues references, TfcCallees callees) {
@@ -175,118 +145,63 @@ static bool areAllCallees(TfcRun *run, TfcAttrValues references, TfcCallees call
 
 // A function that is named in any other way may be given anything, and may have to keep its type.
 static void linkFunctions(Builder *builder, bool isForeign) {
-  MlirOperation op = builder->site->op;
+  MlirOperation op = builder->node->op;
   TfcAttrValues references = tfcSymbolRefs(builder->run, op);
   if (!references.count) return;
   TfcCallees callees = tfcCallees(builder->run, op);
-  if (areAllCallees(builder->run, references, callees) && linkCallees(builder, callees)) return;
+  if (areAllCallees(builder->run, references, callees) && linkChannels(builder, op)) return;
   // Its types have to equal those of a function that it is not linked to.
-  if (tfcIsOp(op, "func.call")) pinAll(builder->site->cells);
+  if (tfcIsOp(op, func_call)) pinAll(builder->node->states);
   TFC_FOR_EACH (reference, references) {
     TfcSignature *target = signatureOf(builder, tfcResolve(builder->run, op, reference));
     if (!target) continue;
     target->isNamedOtherwise = true;
-    target->isNamedByForeignOp |= isForeign || tfcIsOp(op, "func.call");
+    target->isNamedByForeignOp |= isForeign || tfcIsOp(op, func_call);
   }
 }
 
-static void linkReplicate(Builder *builder, MlirOperation op) {
-  intptr_t replicas = tfcIntAttr(op, "n", 2),
-           replicated = tfcOperandSpan(tfcOpDef(op), op, 0).count;
-  TfcCells operands = operandsOf(builder->site), results = resultsOf(builder->site);
-  TfcCells arguments = argumentsOf(builder, op, 0), yielded = yieldedBy(builder, op, 0);
-  for (intptr_t i = 0; i < operands.count; ++i) {
-    intptr_t argument = i < replicated ? i / replicas : replicated / replicas + i - replicated;
-    linkCells(builder, operands.data[i], arguments.data[argument], kCompatible);
-  }
-  for (intptr_t i = 0; i < results.count; ++i)
-    linkCells(builder, yielded.data[i / replicas], results.data[i], kCompatible);
+static void addShapeFunction(Builder *builder, TfcOpNode *node) {
+  node->infer = tfcShapeFunctionOf(node->op);
+  if (!node->infer) return;
+  node->unreachedOperands = node->operandCount;
+  TFC_FOR_EACH (state, operandsOf(node)) TFC_PUSH(builder->run->arena, state->readers, node);
+  TFC_FOR_EACH (state, resultsOf(node)) state->isFed = true;
 }
 
-static void linkRegions(Builder *builder, MlirOperation op) {
-  TfcCells results = resultsOf(builder->site);
-  if (tfcIsIsland(op) || tfcIsGraph(op)) {
-    intptr_t count = results.count - tfcIsIsland(op);
-    TfcCells yielded = yieldedBy(builder, op, 0);
-    linkAll(builder, TFC_SLICE(yielded, 0, count), TFC_SLICE(results, 0, count), kTied);
-  } else if (TFC_IS_ANY_OP(op, "tf.IfRegion", "tf.CaseRegion", "tf_device.launch",
-                           "tf_device.cluster")) {
-    for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
-      linkAll(builder, yieldedBy(builder, op, i), results,
-              tfcInDialect(op, "tf") ? kCompatible : kTied);
-  } else if (tfcIsOp(op, "tf.WhileRegion")) {
-    TfcCells condition = argumentsOf(builder, op, 0), body = argumentsOf(builder, op, 1);
-    linkLoop(builder, condition, body, yieldedBy(builder, op, 1));
-  } else if (tfcIsOp(op, "tf_device.parallel_execute")) {
-    TfcCells yielded = {0};
-    for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
-      TFC_PUSH_ALL(builder->run->arena, yielded, yieldedBy(builder, op, i));
-    linkAll(builder, yielded, results, kTied);
-  } else if (tfcIsOp(op, "tf_device.replicate")) {
-    linkReplicate(builder, op);
-  }
-}
-
-// Exit and _SwitchN are printed with one type for their operand and their results.
-static void linkDataflow(Builder *builder, MlirOperation op) {
-  TfcCells operands = operandsOf(builder->site), results = resultsOf(builder->site);
-  if (tfcIsOp(op, "tf_executor.Merge")) {
-    for (intptr_t i = 0, count = tfcDataOperandCount(op); i < count; ++i)
-      linkCells(builder, operands.data[i], results.data[0], kCompatible);
-  } else if (tfcIsOp(op, "tf_executor.NextIteration.Sink")) {
-    MlirValue next = tfcResult(tfcDefiningOp(tfcOperand(op, 0)), 0);
-    linkCells(builder, operands.data[1], cellOf(builder, next), kTied);
-  } else if (TFC_IS_ANY_OP(op, "tf_executor.Switch", "tf_executor._SwitchN", "tf_executor.Enter",
-                           "tf_executor.Exit", "tf_executor.LoopCond")) {
-    for (intptr_t i = 0; i + 1 < results.count; ++i)
-      linkCells(builder, operands.data[0], results.data[i], kTied);
-  }
-}
-
-static void addShapeFunction(Builder *builder, TfcSite *site) {
-  site->infer = tfcShapeFunctionOf(site->op);
-  if (!site->infer) return;
-  site->unreachedOperands = site->operandCount;
-  TFC_FOR_EACH (cell, operandsOf(site)) TFC_PUSH(builder->run->arena, cell->readers, site);
-  TFC_FOR_EACH (cell, resultsOf(site)) cell->isFed = true;
-}
-
-static TfcSite *addSite(Builder *builder, MlirOperation op) {
-  TfcSite *site = TFC_NEW(builder->run->arena, TfcSite, 1);
+static TfcOpNode *addNode(Builder *builder, MlirOperation op) {
+  TfcOpNode *node = TFC_NEW(builder->run->arena, TfcOpNode, 1);
   int32_t operands = (int32_t)tfcOperandCount(op), results = (int32_t)tfcResultCount(op);
-  *site = (TfcSite){op, TFC_SIZED(builder->run->arena, TfcCells, operands + results), operands,
-                    results};
+  *node = (TfcOpNode){op, TFC_SIZED(builder->run->arena, TfcValueStates, operands + results),
+                      operands, results};
   for (intptr_t i = 0; i < operands + results; ++i)
-    site->cells.data[i] =
-        cellOf(builder, i < operands ? tfcOperand(op, i) : tfcResult(op, i - operands));
-  TFC_PUSH_OWNED(builder->run->arena, builder->network.sites, site);
-  return site;
+    node->states.data[i] =
+        stateOf(builder, i < operands ? tfcOperand(op, i) : tfcResult(op, i - operands));
+  TFC_PUSH_OWNED(builder->run->arena, builder->network.nodes, node);
+  return node;
 }
 
 static void addOp(Builder *builder, MlirOperation op) {
-  TfcSite *site = builder->site = addSite(builder, op);
+  TfcOpNode *node = builder->node = addNode(builder, op);
   MlirOperation parent = tfcParent(op);
   bool isForeign = false;
-  if (tfcInDialect(op, "tf_executor")) {
-    linkDataflow(builder, op);
-  } else if (tfcIsOp(op, "func.return") && tfcIsFunction(parent)) {
-    linkAll(builder, operandsOf(site), signatureOf(builder, parent)->results, kTied);
-  } else if (tfcIsOp(op, "tensor.cast")) {
-    linkAll(builder, operandsOf(site), resultsOf(site), kCompatible);
-    pinAll(site->cells);
-  } else if (!tfcInDialect(op, "tf") && !tfcInDialect(op, "tf_device") &&
-             !tfcIsOp(op, "func.call")) {
-    isForeign = !tfcIsFunction(op) && !tfcInDialect(op, "tf_saved_model");
-    pinAll(site->cells);
+  if (tfcIsOp(op, func_return) && tfcIsFunction(parent)) {
+    linkAll(builder, operandsOf(node), signatureOf(builder, parent)->results, kTied);
+  } else if (tfcIsOp(op, tensor_cast)) {
+    linkAll(builder, operandsOf(node), resultsOf(node), kCompatible);
+    pinAll(node->states);
+  } else if (!tfcInDialect(op, dialect_tf) && !tfcInDialect(op, dialect_tf_device) &&
+             !tfcInDialect(op, dialect_tf_executor) && !tfcIsOp(op, func_call)) {
+    isForeign = !tfcIsFunction(op) && !tfcInDialect(op, dialect_tf_saved_model);
+    pinAll(node->states);
   }
-  addShapeFunction(builder, site);
-  if (tfcRegionCount(op)) linkRegions(builder, op);
+  addShapeFunction(builder, node);
+  if (!tfcMayHaveCallees(op)) linkChannels(builder, op);
   linkFunctions(builder, isForeign);
 }
 
 TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module) {
   Builder builder = {run, {run}};
-  TFC_FOR_EACH (op, tfcCollect(run, module, NULL)) addOp(&builder, op);
+  TFC_FOR_EACH (op, tfcCollectAll(run, module)) addOp(&builder, op);
   TFC_FOR_EACH (signature, builder.network.signatures) {
     if (signature->isNamedOtherwise) openAll(signature->parameters);
     if (signature->isNamedByForeignOp) pinAll(signature->results);

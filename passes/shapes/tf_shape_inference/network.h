@@ -1,30 +1,31 @@
 // A module as a network in which facts flow from value to value and through shape functions.
 // network.c builds it, solve.c finds its fixed point, and retype.c writes that back as types.
 #pragma once
-#include "dialect/shape/infer.h"
+#include "ops/shape/infer.h"
 
-typedef struct TfcCell TfcCell;
-typedef struct TfcSite TfcSite;
-typedef TFC_VECTOR(TfcCell *) TfcCells;
-typedef TFC_VECTOR(TfcSite *) TfcSites;
+typedef struct TfcValueState TfcValueState;
+typedef struct TfcOpNode TfcOpNode;
+typedef TFC_VECTOR(TfcValueState *) TfcValueStates;
+typedef TFC_VECTOR(TfcOpNode *) TfcOpNodes;
 
 typedef struct {
-  TfcCell *to;
+  TfcValueState *to;
   bool isBatched; // Dimension 0 changes on the way.
-} TfcFlow;
+} TfcEdge;
 
 // A value, or a result of a function.
-struct TfcCell {
+struct TfcValueState {
   MlirValue value; // Null for a result of a function.
   MlirType original, type;
   const TfcFact *declared;
-  TFC_VECTOR(TfcFlow) flows;
-  TfcSites readers; // The shape functions that take it, once for each operand.
-  // Covers every value that reaches it; null until one does. Cells share facts, which never change.
+  TFC_VECTOR(TfcEdge) edges;
+  TfcOpNodes readers; // The shape functions that take it, once for each operand.
+  // Covers every value that reaches it; null until one does. States share facts, which never
+  // change.
   const TfcFact *fact;
   int64_t widenings;
-  // Cells that the verifier wants of one type form a tree. Its root speaks for all.
-  TfcCell *tiedTo;
+  // States that the verifier wants of one type form a tree. Its root speaks for all.
+  TfcValueState *tiedTo;
 
   bool isFed;    // Something flows into it.
   bool isOpen;   // It may also hold values that we cannot see.
@@ -33,10 +34,10 @@ struct TfcCell {
 };
 
 // An op.
-struct TfcSite {
+struct TfcOpNode {
   MlirOperation op;
   // Its operands, its results, and then whatever else its verifier may look at.
-  TfcCells cells;
+  TfcValueStates states;
   int32_t operandCount, resultCount;
   TfcShapeFunction *infer;
   int32_t unreachedOperands;
@@ -46,24 +47,24 @@ struct TfcSite {
 
 typedef struct {
   MlirOperation op;
-  TfcCells parameters, results;
+  TfcValueStates parameters, results;
   bool isNamedOtherwise, isNamedByForeignOp; // Than as a callee; by an op of another dialect.
 } TfcSignature;
 
 typedef struct {
   TfcRun *run;
-  TfcCells cells;
-  TfcSites sites;
+  TfcValueStates states;
+  TfcOpNodes nodes;
   TFC_VECTOR(TfcSignature *) signatures;
 } TfcNetwork;
 
 TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module);
-// The root of the cell's tree.
-TfcCell *tfcTiedRoot(TfcCell *cell);
+// The root of the state's tree.
+TfcValueState *tfcTiedRoot(TfcValueState *state);
 
-// Makes the cell's fact cover `fact` too. Returns whether that changed it.
-bool tfcWidenCell(TfcRun *run, TfcCell *cell, const TfcFact *fact);
-// A cell whose fact would widen more than `maxWidenings` times falls back to its declared type.
+// Makes the state's fact cover `fact` too. Returns whether that changed it.
+bool tfcWidenState(TfcRun *run, TfcValueState *state, const TfcFact *fact);
+// A state whose fact would widen more than `maxWidenings` times falls back to its declared type.
 void tfcSolveNetwork(TfcNetwork *network, int64_t maxWidenings);
 
 // Returns the number of values that got another type.

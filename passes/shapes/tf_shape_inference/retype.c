@@ -5,21 +5,21 @@
 // Giving up one type rarely troubles another op. After this many tries everything is given up.
 enum { kMaxTries = 8 };
 
-static void pinCells(const TfcSite *site) {
-  TFC_FOR_EACH (cell, site->cells) tfcTiedRoot(cell)->isPinned = true;
+static void pinStates(const TfcOpNode *node) {
+  TFC_FOR_EACH (state, node->states) tfcTiedRoot(state)->isPinned = true;
 }
 
 static void gatherAtRoots(TfcNetwork *network) {
-  TFC_FOR_EACH (cell, network->cells) {
-    TfcCell *root = tfcTiedRoot(cell);
-    root->isPinned |= cell->isPinned;
-    if (root != cell) tfcWidenCell(network->run, root, cell->fact);
+  TFC_FOR_EACH (state, network->states) {
+    TfcValueState *root = tfcTiedRoot(state);
+    root->isPinned |= state->isPinned;
+    if (root != state) tfcWidenState(network->run, root, state->fact);
   }
-  TFC_FOR_EACH (site, network->sites)
-    if (site->isRuledOut) pinCells(site);
+  TFC_FOR_EACH (node, network->nodes)
+    if (node->isRuledOut) pinStates(node);
 }
 
-static MlirType typeFor(const TfcCell *root) {
+static MlirType typeFor(const TfcValueState *root) {
   const TfcFact *fact = root->fact, *declared = root->declared;
   bool isNew = fact->element.ptr != declared->element.ptr ||
                fact->shape.count != declared->shape.count ||
@@ -27,22 +27,22 @@ static MlirType typeFor(const TfcCell *root) {
   return isNew && !root->isPinned ? tfcTypeOfShape(fact->shape, fact->element) : root->original;
 }
 
-static TfcTypes typesOf(TfcRun *run, TfcCells cells) {
-  TfcTypes types = TFC_SIZED(run->arena, TfcTypes, cells.count);
-  for (intptr_t i = 0; i < cells.count; ++i) types.data[i] = cells.data[i]->type;
+static TfcTypes typesOf(TfcRun *run, TfcValueStates states) {
+  TfcTypes types = TFC_SIZED(run->arena, TfcTypes, states.count);
+  for (intptr_t i = 0; i < states.count; ++i) types.data[i] = states.data[i]->type;
   return types;
 }
 
 static int64_t applyTypes(TfcNetwork *network) {
   TfcRun *run = network->run;
   int64_t refined = 0;
-  TFC_FOR_EACH (cell, network->cells)
-    if (!cell->tiedTo) cell->type = typeFor(cell);
-  TFC_FOR_EACH (cell, network->cells) {
-    cell->type = tfcTiedRoot(cell)->type;
-    if (!cell->value.ptr) continue;
-    mlirValueSetType(cell->value, cell->type);
-    refined += cell->type.ptr != cell->original.ptr;
+  TFC_FOR_EACH (state, network->states)
+    if (!state->tiedTo) state->type = typeFor(state);
+  TFC_FOR_EACH (state, network->states) {
+    state->type = tfcTiedRoot(state)->type;
+    if (!state->value.ptr) continue;
+    mlirValueSetType(state->value, state->type);
+    refined += state->type.ptr != state->original.ptr;
   }
   TFC_FOR_EACH (signature, network->signatures)
     tfcSetSignature(run, signature->op, typesOf(run, signature->parameters),
@@ -50,18 +50,18 @@ static int64_t applyTypes(TfcNetwork *network) {
   return refined;
 }
 
-static bool isAffected(const TfcSite *site) {
-  TFC_FOR_EACH (cell, site->cells)
-    if (cell->type.ptr != cell->original.ptr) return true;
+static bool isAffected(const TfcOpNode *node) {
+  TFC_FOR_EACH (state, node->states)
+    if (state->type.ptr != state->original.ptr) return true;
   return false;
 }
 
 // Returns whether there was nothing to pin.
 static bool pinRejected(TfcNetwork *network) {
   bool allVerify = true;
-  TFC_FOR_EACH (site, network->sites) {
-    if (!isAffected(site) || tfcVerifiesQuietly(network->run, site->op)) continue;
-    pinCells(site);
+  TFC_FOR_EACH (node, network->nodes) {
+    if (!isAffected(node) || tfcVerifiesQuietly(network->run, node->op)) continue;
+    pinStates(node);
     allVerify = false;
   }
   return allVerify;
@@ -73,6 +73,6 @@ int64_t tfcRetypeNetwork(TfcNetwork *network) {
     int64_t refined = applyTypes(network);
     if (!refined || pinRejected(network)) return refined;
   }
-  TFC_FOR_EACH (cell, network->cells) cell->isPinned = true;
+  TFC_FOR_EACH (state, network->states) state->isPinned = true;
   return applyTypes(network);
 }

@@ -1,5 +1,5 @@
 // Finds the least facts that cover everything that can flow. It starts from nothing and only
-// widens, so a loop keeps whatever its body preserves, and each cell changes only a few times.
+// widens, so a loop keeps whatever its body preserves, and each state changes only a few times.
 #include "network.h"
 
 // An op with many operands waits until all cheaper work is done. A loop could still feed it one
@@ -9,16 +9,16 @@ enum { kManyOperands = 16, kMaxEvaluations = 64 };
 typedef struct {
   TfcRun *run;
   int64_t maxWidenings;
-  TfcCells changed;
-  TfcSites narrow, wide;
+  TfcValueStates changed;
+  TfcOpNodes narrow, wide;
   TfcFacts operands, declared, results; // Reused from op to op.
 } Solver;
 
-static void enqueueSite(Solver *solver, TfcSite *site) {
-  if (site->isQueued || site->unreachedOperands || site->evaluations > kMaxEvaluations) return;
-  site->isQueued = true;
-  TfcSites *queue = site->operandCount > kManyOperands ? &solver->wide : &solver->narrow;
-  TFC_PUSH_OWNED(solver->run->arena, *queue, site);
+static void enqueueNode(Solver *solver, TfcOpNode *node) {
+  if (node->isQueued || node->unreachedOperands || node->evaluations > kMaxEvaluations) return;
+  node->isQueued = true;
+  TfcOpNodes *queue = node->operandCount > kManyOperands ? &solver->wide : &solver->narrow;
+  TFC_PUSH_OWNED(solver->run->arena, *queue, node);
 }
 
 static const TfcFact *stored(TfcRun *run, TfcFact fact) {
@@ -27,34 +27,35 @@ static const TfcFact *stored(TfcRun *run, TfcFact fact) {
   return copy;
 }
 
-bool tfcWidenCell(TfcRun *run, TfcCell *cell, const TfcFact *fact) {
-  TfcFact wider = *cell->fact;
-  if (fact == cell->fact || !tfcWidenFact(run, &wider, fact)) return false;
-  cell->fact = stored(run, wider);
+bool tfcWidenState(TfcRun *run, TfcValueState *state, const TfcFact *fact) {
+  TfcFact wider = *state->fact;
+  if (fact == state->fact || !tfcWidenFact(run, &wider, fact)) return false;
+  state->fact = stored(run, wider);
   return true;
 }
 
 // The values go first, and the shape then gets as many tries again.
-static void giveUpSome(TfcRun *run, TfcCell *cell) {
-  TfcFact rest = *cell->fact;
-  cell->widenings = 0;
-  cell->isGivenUp = !rest.values.count;
+static void giveUpSome(TfcRun *run, TfcValueState *state) {
+  TfcFact rest = *state->fact;
+  state->widenings = 0;
+  state->isGivenUp = !rest.values.count;
   rest.values = (TfcInts){0};
-  cell->fact = cell->isGivenUp ? cell->declared : stored(run, rest);
+  state->fact = state->isGivenUp ? state->declared : stored(run, rest);
 }
 
-// `fact` includes the cell's declared type. The cell shares `likely` if that is the same.
-static void receive(Solver *solver, TfcCell *cell, const TfcFact *fact, const TfcFact *likely) {
-  if (!cell->fact) {
-    cell->fact = tfcIsSameFact(fact, likely) ? likely : stored(solver->run, *fact);
-    TFC_FOR_EACH (reader, cell->readers) --reader->unreachedOperands;
-  } else if (cell->isGivenUp || !tfcWidenCell(solver->run, cell, fact)) {
+// `fact` includes the state's declared type. The state shares `likely` if that is the same.
+static void receive(Solver *solver, TfcValueState *state, const TfcFact *fact,
+                    const TfcFact *likely) {
+  if (!state->fact) {
+    state->fact = tfcIsSameFact(fact, likely) ? likely : stored(solver->run, *fact);
+    TFC_FOR_EACH (reader, state->readers) --reader->unreachedOperands;
+  } else if (state->isGivenUp || !tfcWidenState(solver->run, state, fact)) {
     return;
-  } else if (++cell->widenings > solver->maxWidenings) {
-    giveUpSome(solver->run, cell);
+  } else if (++state->widenings > solver->maxWidenings) {
+    giveUpSome(solver->run, state);
   }
-  if (!cell->isQueued) TFC_PUSH_OWNED(solver->run->arena, solver->changed, cell);
-  cell->isQueued = true;
+  if (!state->isQueued) TFC_PUSH_OWNED(solver->run->arena, solver->changed, state);
+  state->isQueued = true;
 }
 
 static TfcFact rebatched(TfcRun *run, const TfcFact *fact) {
@@ -64,41 +65,41 @@ static TfcFact rebatched(TfcRun *run, const TfcFact *fact) {
   return (TfcFact){shape};
 }
 
-static void spread(Solver *solver, TfcCell *cell) {
-  cell->isQueued = false;
-  TFC_FOR_EACH (flow, cell->flows) {
-    TfcFact fact = flow.isBatched ? rebatched(solver->run, cell->fact) : *cell->fact;
-    tfcNarrowFact(solver->run, &fact, flow.to->declared);
-    receive(solver, flow.to, &fact, cell->fact);
+static void spread(Solver *solver, TfcValueState *state) {
+  state->isQueued = false;
+  TFC_FOR_EACH (edge, state->edges) {
+    TfcFact fact = edge.isBatched ? rebatched(solver->run, state->fact) : *state->fact;
+    tfcNarrowFact(solver->run, &fact, edge.to->declared);
+    receive(solver, edge.to, &fact, state->fact);
   }
-  TFC_FOR_EACH (reader, cell->readers) enqueueSite(solver, reader);
+  TFC_FOR_EACH (reader, state->readers) enqueueNode(solver, reader);
 }
 
 static void inferNothing(TfcInference *inference) { (void)inference; }
 
-static void evaluate(Solver *solver, TfcSite *site) {
+static void evaluate(Solver *solver, TfcOpNode *node) {
   TfcArena *arena = solver->run->arena;
-  TfcCell **results = site->cells.data + site->operandCount;
-  site->isQueued = false;
-  if (site->operandCount > solver->operands.capacity)
-    solver->operands = TFC_SIZED(arena, TfcFacts, site->operandCount);
+  TfcValueState **results = node->states.data + node->operandCount;
+  node->isQueued = false;
+  if (node->operandCount > solver->operands.capacity)
+    solver->operands = TFC_SIZED(arena, TfcFacts, node->operandCount);
   solver->operands.count = solver->declared.count = 0;
-  for (intptr_t i = 0; i < site->operandCount; ++i)
-    TFC_PUSH(arena, solver->operands, *site->cells.data[i]->fact);
-  for (intptr_t i = 0; i < site->resultCount; ++i)
+  for (intptr_t i = 0; i < node->operandCount; ++i)
+    TFC_PUSH(arena, solver->operands, *node->states.data[i]->fact);
+  for (intptr_t i = 0; i < node->resultCount; ++i)
     TFC_PUSH_OWNED(arena, solver->declared, *results[i]->declared);
 
-  TfcInference inference = {solver->run, site->op, solver->operands, solver->results,
-                            .mayWait = !site->isDoneWaiting};
-  site->evaluations += site->operandCount > kManyOperands;
-  tfcInfer(&inference, site->evaluations > kMaxEvaluations ? inferNothing : site->infer,
+  TfcInference inference = {solver->run, node->op, solver->operands, solver->results,
+                            .mayWait = !node->isDoneWaiting};
+  node->evaluations += node->operandCount > kManyOperands;
+  tfcInfer(&inference, node->evaluations > kMaxEvaluations ? inferNothing : node->infer,
            solver->declared);
   solver->results = inference.results;
-  site->isRuledOut = inference.isRuledOut;
-  site->isWaiting = inference.isWaiting;
-  for (intptr_t i = 0; i < site->resultCount && !inference.isWaiting; ++i)
+  node->isRuledOut = inference.isRuledOut;
+  node->isWaiting = inference.isWaiting;
+  for (intptr_t i = 0; i < node->resultCount && !inference.isWaiting; ++i)
     receive(solver, results[i], &inference.results.data[i],
-            site->operandCount ? site->cells.data[0]->fact : results[i]->declared);
+            node->operandCount ? node->states.data[0]->fact : results[i]->declared);
 }
 
 static void settle(Solver *solver) {
@@ -112,21 +113,21 @@ static void settle(Solver *solver) {
 
 void tfcSolveNetwork(TfcNetwork *network, int64_t maxWidenings) {
   Solver solver = {network->run, maxWidenings};
-  TFC_FOR_EACH (cell, network->cells)
-    if (cell->isOpen || !cell->isFed) receive(&solver, cell, cell->declared, cell->declared);
-  TFC_FOR_EACH (site, network->sites)
-    if (site->infer) enqueueSite(&solver, site);
+  TFC_FOR_EACH (state, network->states)
+    if (state->isOpen || !state->isFed) receive(&solver, state, state->declared, state->declared);
+  TFC_FOR_EACH (node, network->nodes)
+    if (node->infer) enqueueNode(&solver, node);
   settle(&solver);
 
   // A reader that still waits has a list that nothing writes.
-  TFC_FOR_EACH (site, network->sites) {
-    site->isDoneWaiting = true;
-    if (site->isWaiting) enqueueSite(&solver, site);
+  TFC_FOR_EACH (node, network->nodes) {
+    node->isDoneWaiting = true;
+    if (node->isWaiting) enqueueNode(&solver, node);
     settle(&solver);
   }
   // What is left never gets a value, as in a recursion without end.
-  TFC_FOR_EACH (cell, network->cells) {
-    if (!cell->fact) receive(&solver, cell, cell->declared, cell->declared);
+  TFC_FOR_EACH (state, network->states) {
+    if (!state->fact) receive(&solver, state, state->declared, state->declared);
     settle(&solver);
   }
 }

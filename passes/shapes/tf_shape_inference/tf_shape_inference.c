@@ -22,8 +22,8 @@ static bool inferShapes(TfcRun *run, MlirOperation module) {
   tfcSolveNetwork(&network, options->maxIterations);
   int64_t refined = tfcRetypeNetwork(&network);
   run->counts[kRefined] += refined;
-  TFC_FOR_EACH (cell, network.cells)
-    run->counts[kUnranked] += cell->value.ptr && mlirTypeIsAUnrankedTensor(cell->type);
+  TFC_FOR_EACH (state, network.states)
+    run->counts[kUnranked] += state->value.ptr && mlirTypeIsAUnrankedTensor(state->type);
 
   TFC_FOR_EACH (cast, casts)
     if (tfcOperandType(cast, 0).ptr == tfcResultType(cast, 0).ptr)
@@ -68,5 +68,6 @@ const TfcPassDef tfcShapeInferencePass = {
                    "Accepted for compatibility, and has no effect")),
     .statistics = TFC_STATISTICS({"refined", "Values whose type became more precise"},
                                  {"unranked", "Values that are still unranked"}),
+    .dialects = TFC_NAMES(dialect_tf),
     .run = inferShapes,
 };

@@ -3,24 +3,21 @@
 
 #include <stdlib.h>
 
-static const char kGroupAttr[] = "_replication_info",
-                  kDeviceTypeAttr[] = "_xla_compile_device_type";
-
-static bool isMetadata(MlirOperation op) { return tfcIsOp(op, "tf.TPUReplicateMetadata"); }
+static bool isMetadata(MlirOperation op) { return tfcIsOp(op, tf_TPUReplicateMetadata); }
 
 static bool describeGroups(TfcRun *run, TfcOps metadata, TfcMap *groups) {
   TFC_FOR_EACH (op, metadata) {
-    MlirAttribute name = tfcAttr(op, kGroupAttr);
+    MlirAttribute name = tfcAttr(op, mark_replication_info);
     if (!tfcAsString(name).length)
-      return tfcError(op, "requires '%s' string attribute", kGroupAttr);
+      return tfcError(op, "requires '%s' string attribute", mark_replication_info);
     if (tfcMapHas(groups, name.ptr))
       return tfcError(op,
                       "multiple TPUReplicateMetadata ops with the same '%s' attribute '%.*s' found",
-                      kGroupAttr, TFC_FMT(tfcAsString(name)));
+                      mark_replication_info, TFC_FMT(tfcAsString(name)));
     TfcTpuGroup *group = TFC_NEW(run->arena, TfcTpuGroup, 1);
-    group->attrs = tfcWithAttrs(run, tfcAttrs(run, op), TFC_ATTRS({"name"}, {"num_replicas"}));
-    group->replicas = tfcIntAttr(op, "num_replicas", 0);
-    group->cores = tfcIntAttr(op, "num_cores_per_replica", 1);
+    group->attrs = tfcWithAttrs(run, tfcAttrs(run, op), TFC_ATTRS({"name"}, {attr_num_replicas}));
+    group->replicas = tfcIntAttr(op, attr_num_replicas);
+    group->cores = tfcIntAttr(op, attr_num_cores_per_replica);
     tfcMapSet(run->arena, groups, name.ptr, group);
   }
   return true;
@@ -36,7 +33,8 @@ typedef TFC_VECTOR(Marked) MarkedOps;
 static MarkedOps markedOps(TfcRun *run, MlirBlock block) {
   MarkedOps all = {0};
   TFC_FOR_EACH_OP (op, block) {
-    Marked marked = {op, tfcAttr(op, kGroupAttr), tfcAttr(op, kDeviceTypeAttr)};
+    Marked marked = {op, tfcAttr(op, mark_replication_info),
+                     tfcAttr(op, mark_xla_compile_device_type)};
     if (opNext.ptr && !isMetadata(op) &&
         (tfcAsString(marked.group).data || tfcAsString(marked.deviceType).data))
       TFC_PUSH(run->arena, all, marked);
@@ -66,7 +64,7 @@ static bool checkOneDeviceType(TfcRun *run, MlirOperation parent, MarkedOps all)
   }
   return tfcError(parent,
                   "found different '%s' attribute values (%s) in same block which is not supported",
-                  kDeviceTypeAttr, tfcTextFinish(&list).data);
+                  mark_xla_compile_device_type, tfcTextFinish(&list).data);
 }
 
 static bool checkMarks(Marked marked) {
@@ -74,10 +72,12 @@ static bool checkMarks(Marked marked) {
   if (!group.data || !type.data)
     return tfcOpError(marked.op,
                       "is expected to have either both or none of '%s' and '%s' attributes.",
-                      kGroupAttr, kDeviceTypeAttr);
-  if (!group.length) return tfcOpError(marked.op, "has an empty '%s' attribute.", kGroupAttr);
+                      mark_replication_info, mark_xla_compile_device_type);
+  if (!group.length)
+    return tfcOpError(marked.op, "has an empty '%s' attribute.", mark_replication_info);
   return tfcTextIsAny(type, TFC_NAMES("CPU", "GPU", "TPU", "")) ||
-         tfcOpError(marked.op, "has invalid '%s' value '%.*s'", kDeviceTypeAttr, TFC_FMT(type));
+         tfcOpError(marked.op, "has invalid '%s' value '%.*s'", mark_xla_compile_device_type,
+                    TFC_FMT(type));
 }
 
 static bool fillGroups(TfcRun *run, TfcTpuBlock *found) {
@@ -94,7 +94,7 @@ static bool fillGroups(TfcRun *run, TfcTpuBlock *found) {
     if (group) TFC_PUSH_OWNED(run->arena, group->ops, marked.op);
     else if (tfcSetAdd(run->arena, &missing, marked.group.ptr))
       tfcWarning(parent, "TPUReplicateMetadata for associated '%s' attribute '%.*s' is missing",
-                 kGroupAttr, TFC_FMT(tfcAsString(marked.group)));
+                 mark_replication_info, TFC_FMT(tfcAsString(marked.group)));
   }
   TFC_FOR_EACH (marked, all) {
     TfcTpuGroup *group = tfcMapGet(&groups, marked.group.ptr);

@@ -13,26 +13,26 @@ static void stripConstant(TfcRun *run, MlirOperation constant) {
 
 static bool keepsDevice(MlirOperation op, MlirAttribute device) {
   TfcDeviceName name;
-  if (TFC_IS_ANY_OP(op, "tf_device.launch", "tf_device.launch_func")) return true;
+  if (TFC_IS_ANY_OP(op, tf_device_launch, tf_device_launch_func)) return true;
   return tfcParseFullOrLocalDeviceName(tfcAsString(device), &name) &&
          tfcTextIs(name.type, "TPU_REPLICATED_CORE");
 }
 
 static void stripMarks(TfcRun *run, MlirOperation op, const void *unused) {
   (void)unused;
-  tfcRemoveAttr(run, op, "_replication_info");
-  tfcRemoveAttr(run, op, "_xla_compile_device_type");
-  MlirAttribute device = tfcAttr(op, "device");
-  if (device.ptr && !keepsDevice(op, device)) tfcRemoveAttr(run, op, "device");
+  tfcRemoveAttr(run, op, mark_replication_info);
+  tfcRemoveAttr(run, op, mark_xla_compile_device_type);
+  MlirAttribute device = tfcAttr(op, mark_device);
+  if (device.ptr && !keepsDevice(op, device)) tfcRemoveAttr(run, op, mark_device);
 }
 
 static bool formCluster(TfcRun *run, TfcTpuSchedule *schedule, const TfcTpuGroup *group,
                         TfcTpuLeftovers *leftovers) {
   if (!tfcMakeRoomForGroup(schedule, group->ops)) return false;
   TfcBuilder builder = tfcAfter(run, TFC_LAST(group->ops));
-  MlirOperation cluster = tfcWrapOps(&builder, "tf_device.cluster", group->attrs, group->ops,
+  MlirOperation cluster = tfcWrapOps(&builder, tf_device_cluster, group->attrs, group->ops,
                                      tfcGroupOutputs(run, group->ops));
-  tfcEditAttrs(run, tfcCollect(run, cluster, NULL), stripMarks, NULL);
+  tfcEditAttrs(run, tfcCollectAll(run, cluster), stripMarks, NULL);
   MlirOperation holder = tfcReplicateCluster(run, cluster, group, leftovers);
   if (!holder.ptr) return false;
   tfcMergeGroup(schedule, group->ops, holder);
@@ -60,7 +60,7 @@ static bool formClustersIn(TfcRun *run, MlirOperation module, TfcTpuLeftovers *l
 }
 
 static bool isReplicationMarker(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput");
+  return TFC_IS_ANY_OP(op, tf_TPUReplicatedInput, tf_TPUReplicatedOutput);
 }
 
 // The operands of a marker take the place of its results.
@@ -113,7 +113,7 @@ static bool removeLeftover(TfcRun *run, TfcTpuLeftover leftover) {
 static bool formClusters(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (marker, tfcCollectIf(run, root, isReplicationMarker))
     if (!checkMarkerTypes(run, marker)) return false;
-  TFC_FOR_EACH (constant, tfcCollect(run, root, "tf.Const")) stripConstant(run, constant);
+  TFC_FOR_EACH (constant, tfcCollect(run, root, tf_Const)) stripConstant(run, constant);
   TfcTpuLeftovers leftovers = {0};
   TFC_FOR_EACH (module, tfcModules(run, root))
     if (!formClustersIn(run, module, &leftovers)) return false;
@@ -146,5 +146,6 @@ const TfcPassDef tfcTpuClusterFormationPass = {
     .statistics = TFC_STATISTICS({"clusters", "Clusters formed"},
                                  {"replicated", "Clusters with several replicas"},
                                  {"ops", "Ops moved into clusters"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = formClusters,
 };

@@ -18,7 +18,7 @@ typedef struct {
   Output *outputs;
 } Replication;
 
-static bool isPacked(MlirOperation input) { return tfcBoolAttr(input, "is_packed", false); }
+static bool isPacked(MlirOperation input) { return tfcBoolAttr(input, attr_is_packed); }
 
 static void leave(const Replication *r, MlirOperation op, TfcValues replacements) {
   if (tfcSetAdd(r->run->arena, &r->leftovers->listed, op.ptr))
@@ -27,11 +27,11 @@ static void leave(const Replication *r, MlirOperation op, TfcValues replacements
 
 // The op of this name that alone uses the value, through identities, which are added to `path`.
 // Ops that are still to join a cluster do not count.
-static MlirOperation soleConsumer(TfcRun *run, MlirValue value, const char *name, TfcOps *path) {
+static MlirOperation soleConsumer(TfcRun *run, MlirValue value, TfcOpKind kind, TfcOps *path) {
   for (;;) {
     MlirOperation user = tfcSoleUser(value);
-    if (!user.ptr || tfcHasAttr(user, "_replication_info")) return TFC_NO_OP;
-    if (!tfcIsOp(user, "tf.Identity")) return tfcIsOp(user, name) ? user : TFC_NO_OP;
+    if (!user.ptr || tfcHasAttr(user, mark_replication_info)) return TFC_NO_OP;
+    if (!tfcIsOp(user, tf_Identity)) return tfcIsOp(user, kind) ? user : TFC_NO_OP;
     TFC_PUSH(run->arena, *path, user);
     value = tfcResult(user, 0);
   }
@@ -44,12 +44,11 @@ static bool checkResultCount(MlirOperation op, int64_t count) {
 
 static bool findPartitions(const Replication *r, MlirValue result, Output *output) {
   TfcRun *run = r->run;
-  MlirOperation replicated = soleConsumer(run, result, "tf.TPUReplicatedOutput", &output->path);
+  MlirOperation replicated = soleConsumer(run, result, tf_TPUReplicatedOutput, &output->path);
   if (r->group->replicas == 1) output->path.count = 0;
   else TFC_PUSH(run->arena, output->path, replicated);
   TFC_FOR_EACH (replica, tfcResults(run, replicated)) {
-    MlirOperation partition =
-        soleConsumer(run, replica, "tf.TPUPartitionedOutputV2", &output->path);
+    MlirOperation partition = soleConsumer(run, replica, tf_TPUPartitionedOutputV2, &output->path);
     if (partition.ptr) TFC_PUSH(run->arena, output->partitions, partition);
   }
   if (!output->partitions.count) return true;
@@ -64,7 +63,7 @@ static bool checkOutput(const Replication *r, MlirValue result, const Output *ou
   TFC_FOR_EACH (partition, output->partitions)
     if (!checkResultCount(partition, r->group->cores)) return false;
   TFC_FOR_EACH_USE (use, result)
-    if (tfcIsOp(tfcUser(use), "tf.TPUReplicatedOutput") &&
+    if (tfcIsOp(tfcUser(use), tf_TPUReplicatedOutput) &&
         !checkResultCount(tfcUser(use), r->group->replicas))
       return false;
   return true;
@@ -85,13 +84,13 @@ static bool findInputs(Replication *r) {
   TfcRun *run = r->run;
   TfcOps used = {0}, packed = {0};
   TFC_FOR_EACH (capture, tfcCaptures(run, r->cluster)) {
-    MlirOperation partitioned = tfcProducer(capture, "tf.TPUPartitionedInputV2");
+    MlirOperation partitioned = tfcProducer(capture, tf_TPUPartitionedInputV2);
     if (partitioned.ptr && tfcOperandCount(partitioned) != r->group->cores)
       return tfcOpError(partitioned, "requires %" PRId64 " operands but found %td", r->group->cores,
                         tfcOperandCount(partitioned));
     intptr_t before = used.count;
     TFC_FOR_EACH (value, partitioned.ptr ? tfcOperands(run, partitioned) : TFC_VALUES(capture))
-      if (tfcProducer(value, "tf.TPUReplicatedInput").ptr)
+      if (tfcProducer(value, tf_TPUReplicatedInput).ptr)
         TFC_PUSH(run->arena, used, tfcDefiningOp(value));
     if (partitioned.ptr && used.count > before)
       TFC_PUSH(run->arena, r->partitionedInputs, partitioned);
@@ -115,7 +114,7 @@ static MlirOperation buildReplicate(const Replication *r) {
   TfcInts mirrored = {0};
   intptr_t packed = 0;
   TFC_FOR_EACH (input, r->inputs) {
-    if (tfcBoolAttr(input, "is_mirrored_variable", false))
+    if (tfcBoolAttr(input, attr_is_mirrored_variable))
       TFC_PUSH(run->arena, mirrored, arguments.count);
     packed += isPacked(input);
     TFC_PUSH_ALL(run->arena, operands, tfcOperands(run, input));
@@ -130,11 +129,11 @@ static MlirOperation buildReplicate(const Replication *r) {
   }
   TfcBuilder builder = tfcBefore(run, r->cluster);
   TfcAttrs attrs = TFC_ATTRS(
-      {"n", tfcMakeI32(run, r->group->replicas)},
-      {"operandSegmentSizes", tfcMakeSegments(run, TFC_INTS(operands.count - packed, packed))},
-      {"_mirrored_variable_indices",
+      {attr_n, tfcMakeI32(run, r->group->replicas)},
+      {attr_operandSegmentSizes, tfcMakeSegments(run, TFC_INTS(operands.count - packed, packed))},
+      {mark_mirrored_variable_indices,
        mirrored.count ? tfcMakeI64Array(run, mirrored) : TFC_NO_ATTR});
-  MlirOperation replicate = TFC_BUILD(&builder, "tf_device.replicate", operands, results, attrs, 1);
+  MlirOperation replicate = TFC_BUILD(&builder, tf_device_replicate, operands, results, attrs, 1);
   tfcAddBlock(replicate, 0, arguments);
   return replicate;
 }
@@ -148,7 +147,7 @@ static void connectInputs(const Replication *r, TfcBuilder *body) {
   for (intptr_t i = 0; i < r->inputs.count; ++i) {
     MlirValue old = tfcResult(r->inputs.data[i], 0), value = tfcArgument(body->block, i);
     if (tfcTypeOf(value).ptr != tfcTypeOf(old).ptr) {
-      value = TFC_BUILD_VALUE(body, tfcTypeOf(old), "tf.Identity", TFC_VALUES(value));
+      value = TFC_BUILD_VALUE(body, tfcTypeOf(old), tf_Identity, TFC_VALUES(value));
       TFC_PUSH(run->arena, adapters, tfcDefiningOp(value));
     }
     tfcMapSet(run->arena, &mapping, old.ptr, value.ptr);
@@ -172,10 +171,10 @@ static TfcValues connectPartitions(const Replication *r, TfcBuilder *body, MlirV
   TFC_FOR_EACH_REVERSED (op, output->path) leave(r, op, (TfcValues){0});
   MlirOperation first = output->partitions.data[0];
   TfcAttrs attrs = {0};
-  for (const char *const *name = TFC_NAMES("partition_dims", "_XlaSharding", "_XlaShardingV2");
+  for (const char *const *name = TFC_NAMES(attr_partition_dims, "_XlaSharding", "_XlaShardingV2");
        *name; ++name)
     TFC_PUSH(run->arena, attrs, (TfcAttr){*name, tfcAttr(first, *name)});
-  return tfcResults(run, TFC_BUILD(body, "tf.TPUPartitionedOutputV2", TFC_VALUES(result),
+  return tfcResults(run, TFC_BUILD(body, tf_TPUPartitionedOutputV2, TFC_VALUES(result),
                                    tfcResultTypes(run, first), attrs));
 }
 
@@ -187,14 +186,14 @@ static void connectOutputs(const Replication *r, TfcBuilder *body, MlirOperation
     TfcValues rest = TFC_SLICE(results, returned.count * r->group->replicas, results.count);
     bool isPartitioned = r->outputs[i].partitions.count;
     TFC_FOR_EACH_USE (use, result)
-      if (!isPartitioned && tfcIsOp(tfcUser(use), "tf.TPUReplicatedOutput"))
+      if (!isPartitioned && tfcIsOp(tfcUser(use), tf_TPUReplicatedOutput))
         leave(r, tfcUser(use), TFC_SLICE(rest, 0, r->group->replicas));
     tfcReplaceUses(run, result, rest.data[0]);
     TFC_PUSH_ALL(run->arena, returned,
                  isPartitioned ? connectPartitions(r, body, result, &r->outputs[i], rest)
                                : TFC_VALUES(result));
   }
-  TFC_BUILD(body, "tf_device.return", returned);
+  TFC_BUILD(body, tf_device_return, returned);
 }
 
 static bool checkReplicaCount(MlirOperation cluster, int64_t replicas) {

@@ -109,7 +109,7 @@ static void warnOfCycle(const Node *node) {
 static bool checkUsesNoMember(const Search *search, const Node *node) {
   TfcOps users = TFC_OPS(node->op);
   TfcRun *run = search->schedule->run;
-  TFC_PUSH_ALL(run->arena, users, tfcCollectPreOrder(run, node->op, NULL));
+  TFC_PUSH_ALL(run->arena, users, tfcCollectAllPreOrder(run, node->op));
   TFC_FOR_EACH (user, users)
     for (intptr_t i = 0; i < tfcOperandCount(user); ++i) {
       const Node *producer = nodeOf(search->schedule, tfcDefiningOp(tfcOperand(user, i)));

@@ -3,7 +3,7 @@
 // then depend on that group through some other unit.
 #include "grouping.h"
 
-#include "dialect/op_def.h"
+#include "table/op_def.h"
 
 enum { kSlotCount = 64 };
 
@@ -32,11 +32,11 @@ static int nextSlot(uint64_t mask, int from) {
 }
 
 MlirAttribute tfcGroupingDevice(MlirOperation op) {
-  MlirAttribute device = tfcAttr(op, "device");
+  MlirAttribute device = tfcAttr(op, mark_device);
   if (!tfcAsString(device).length) return TFC_NO_ATTR;
   // A launch cannot do without its device.
   const TfcOpDef *def = tfcOpDef(op);
-  return def && tfcDeclaresAttr(def, "device") ? TFC_NO_ATTR : device;
+  return def && tfcDeclaresAttr(def, mark_device) ? TFC_NO_ATTR : device;
 }
 
 // The open groups that the units other than `ignored` are or depend on.

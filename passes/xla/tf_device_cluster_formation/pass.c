@@ -28,8 +28,8 @@ static TfcUnit *popEarliest(TfcUnits *ready) {
 
 static void buildLaunch(TfcBuilder *builder, const TfcUnit *group) {
   TfcRun *run = builder->run;
-  TFC_FOR_EACH (op, group->ops) tfcRemoveAttr(run, op, "device");
-  tfcWrapOps(builder, "tf_device.launch", TFC_ATTRS({"device", group->device}), group->ops,
+  TFC_FOR_EACH (op, group->ops) tfcRemoveAttr(run, op, mark_device);
+  tfcWrapOps(builder, tf_device_launch, TFC_ATTRS({mark_device, group->device}), group->ops,
              tfcGroupOutputs(run, group->ops));
   ++run->counts[kLaunches];
   run->counts[kOpsInLaunches] += group->ops.count;
@@ -52,7 +52,7 @@ static void rebuildBlock(TfcRun *run, MlirBlock block, TfcUnits units) {
 
 static bool wantsLaunch(MlirOperation op) {
   return tfcGroupingDevice(op).ptr && tfcNextOp(op).ptr &&
-         TFC_IS_ANY_OP(tfcParent(op), "func.func", "tf_executor.island");
+         TFC_IS_ANY_OP(tfcParent(op), func_func, tf_executor_island);
 }
 
 static void formLaunchesIn(TfcRun *run, MlirOperation module) {
@@ -93,5 +93,6 @@ const TfcPassDef tfcDeviceClusterFormationPass = {
         "once, and closing a group also closes those that it came to depend on after it was first "
         "used; either can give an extra launch."),
     .statistics = TFC_STATISTICS({"launches", "Launches made"}, {"ops", "Ops moved into launches"}),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
     .run = formLaunches,
 };

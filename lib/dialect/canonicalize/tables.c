@@ -1,8 +1,0 @@
-// Every table of canonicalizations.
-#include "dialect/tables.h"
-
-extern const TfcHookRow tfcExecutorCanonicalizers[], tfcDeviceCanonicalizers[],
-    tfcSavedModelCanonicalizers[];
-
-const TfcHookRow *const tfcCanonicalizerTables[] = {
-    tfcExecutorCanonicalizers, tfcDeviceCanonicalizers, tfcSavedModelCanonicalizers, NULL};

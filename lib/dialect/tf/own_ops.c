@@ -1,0 +1,16 @@
+// The tf ops that are not TensorFlow's own: those of the model form, and custom ops that passes
+// name.
+#include "ir/effects.h"
+#include "table/rows.h"
+
+// A pin is never dropped and nothing is seen through it, but it reads and writes nothing.
+static const TfcEffect noAccess = {.passesHandlesOn = true};
+
+const TfcOpDef tfcTfOwnOps[] = {
+    // A pin stands for a name that something outside the graph uses, which `node` has.
+    {"tf._TfcName", kTfcOpMustExecute | kTfcOpNotDuplicable, TFC_ARGS(TFC_ANY_LIST("values")),
+     TFC_ARGS(TFC_ANY_LIST("fed")), .hooks.effect = &noAccess},
+    // Stands for a node that no op of the dialect can.
+    {"tf._TfcOpaque", kTfcOpNameOnly},
+    {"tf.SentencepieceTokenizeOp", kTfcOpNameOnly},
+    {0}};

@@ -1,0 +1,25 @@
+#include "dialect/tf_executor/executor.h"
+
+intptr_t tfcDataOperandCount(MlirOperation op) {
+  intptr_t count = 0;
+  while (count < tfcOperandCount(op) && !tfcIsControl(tfcOperand(op, count))) ++count;
+  return count;
+}
+
+MlirValue tfcControlOf(MlirOperation op) { return tfcResult(op, tfcResultCount(op) - 1); }
+
+MlirOperation tfcWrappedOp(MlirOperation island) {
+  MlirOperation op = tfcFirstOp(tfcBody(island, 0)), yield = tfcNextOp(op);
+  if (!yield.ptr || tfcNextOp(yield).ptr || tfcOperandCount(yield) != tfcResultCount(op))
+    return TFC_NO_OP;
+  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+    if (tfcOperand(yield, i).ptr != tfcResult(op, i).ptr) return TFC_NO_OP;
+  return op;
+}
+
+MlirOperation tfcSoleGraph(MlirOperation function) {
+  MlirOperation graph = tfcFirstOp(tfcBody(function, 0));
+  bool alone =
+      tfcHasOneBlock(function, 0) && tfcNextOp(graph).ptr == tfcTerminator(function, 0).ptr;
+  return alone && tfcIsGraph(graph) ? graph : TFC_NO_OP;
+}

@@ -1,0 +1,25 @@
+// Changing the channels of a call, a branch, a loop, an island, a launch or a cluster: the
+// operands, arguments, yields and results together. The op's callees must have no other user, and
+// one block.
+//
+// An op cannot change the number of its results. So these return the op that replaces it, if any
+// does, and the flow is stale afterwards.
+#pragma once
+#include "ops/flow/flow.h"
+
+// Whether these functions can change it.
+bool tfcCanEditFlow(const TfcFlow *flow);
+
+// Appends an input for each value. In a loop it is also a result, and the body hands it on as it
+// is. The op must be one whose bodies take arguments.
+MlirOperation tfcAddInputs(const TfcFlow *flow, TfcValues values);
+// Appends an output for each type. `yielded` has, for each body, a value for each. Not for a loop.
+MlirOperation tfcAddOutputs(const TfcFlow *flow, TfcTypes types, const TfcValues *yielded);
+// Drops channel i if `isDropped[i]`. Only sources that go too may still use its targets.
+MlirOperation tfcDropChannels(TfcFlow *flow, const bool *isDropped);
+
+// Gives a type to all targets of a channel, and to what callees declare for it.
+void tfcSetChannelType(TfcFlow *flow, intptr_t channel, MlirType type);
+// Gives a value another type, and with it all that must have the same: the signature of its
+// function, and the results of the islands, launches and the like that hand it out.
+void tfcSetValueType(TfcRun *run, MlirValue value, MlirType type);

@@ -1,0 +1,70 @@
+// The attributes that no row declares, and that passes and files read and set on any op.
+#pragma once
+
+// On a node.
+#define mark_device "device" // Where it runs. Empty lets the runtime choose.
+#define mark_class "_class"  // "loc:@node" for each node that it shares a device with.
+#define mark_output_shapes "_output_shapes" // The shapes of its results, as a file recorded them.
+// On a node that gives a handle: the data types and the shapes of what that stands for.
+#define mark_handle_dtypes "_handle_dtypes"
+#define mark_handle_shapes "_handle_shapes"
+#define mark_is_initialized "_is_initialized" // On a handle: whether its variable has a value yet.
+
+// On a call or on control flow.
+#define mark_read_only_resource_inputs "_read_only_resource_inputs" // Their positions.
+#define mark_lower_using_switch_merge "_lower_using_switch_merge"   // The runtime makes it V1.
+// The runtime inlines the call, and may then place each op on its own.
+#define mark_lower_as_multi_device_function "_lower_as_multi_device_function"
+#define mark_cluster_outlined_function_name                                                        \
+  "_cluster_outlined_function_name" // The name to give it.
+
+// Compilation and replication.
+#define mark_XlaMustCompile "_XlaMustCompile" // From jit_compile.
+#define mark_xla_compile_device_type                                                               \
+  "_xla_compile_device_type"                      // XLA compiles it for such a device.
+#define mark_replication_info "_replication_info" // The name of its cluster.
+#define mark_tpu_replicate "_tpu_replicate"       // The older form of the last two, for a TPU.
+#define mark_tpu_compilation_status "_tpu_compilation_status" // The cluster that it reports on.
+#define mark_pivot_for_cluster "_pivot_for_cluster" // The cluster whose ops all wait for this NoOp.
+// It stays on the host, with the other ops of this name.
+#define mark_xla_outside_compilation "_xla_outside_compilation"
+#define mark_xla_map_outside_compilation                                                           \
+  "_xla_map_outside_compilation" // It does so for each shard.
+// XLA may pass constants into its branches or its body.
+#define mark_xla_propagate_compile_time_consts "_xla_propagate_compile_time_consts"
+#define mark_mirrored_variable_indices "_mirrored_variable_indices" // Among a replicate's inputs.
+#define mark_dynamic_arg_index "_dynamic_arg_index" // A cluster's inputs that have dynamic shapes.
+#define mark_parallel_execution_ids "_parallel_execution_ids" // The replicas and branches it is in.
+#define mark_embedding_pipelining "_embedding_pipelining"     // Its stage: forward or backward.
+#define mark_tpu_embedding_layer "_tpu_embedding_layer"       // Pairs an enqueue with its lookup.
+#define mark_tfrt_cost_threshold "tfrt.cost_threshold" // How much work TFRT gives a thread at once.
+
+// On a module.
+#define mark_tf_versions "tf.versions"                           // Those of the GraphDef.
+#define mark_tf_devices "tf.devices"                             // The devices that exist.
+#define mark_tf_saved_model_semantics "tf_saved_model.semantics" // It obeys that dialect's rules.
+#define mark_tf_saved_model_under_construction "tf_saved_model.under_construction" // Not all yet.
+#define mark_tfl_legalize_tfl_variables "tfl._legalize_tfl_variables" // TFLite can hold them all.
+
+// On a function. A file's own attribute `x` is `tf.x` here.
+#define mark_tf_entry_function "tf.entry_function" // It is a graph, with these feeds and fetches.
+#define mark_input_shapes "_input_shapes"          // The shapes of its parameters.
+#define mark_tf_input_shapes "tf._input_shapes"
+#define mark_tf_XlaMustCompile "tf._XlaMustCompile"
+#define mark_tf_noinline "tf._noinline"                     // Its calls stay.
+#define mark_tf_original_func_name "tf._original_func_name" // Its name in the file.
+#define mark_tf_gradient "tf.gradient"                      // The function that is its gradient.
+#define mark_tf_signature_is_stateful "tf.signature.is_stateful" // It has effects.
+#define mark_tf_saved_model_exported_names                                                         \
+  "tf_saved_model.exported_names" // Users call it by these.
+#define mark_tf_saved_model_initializer_type "tf_saved_model.initializer_type" // Restore or init.
+
+// On a parameter or a result.
+#define mark_tf_device "tf.device"
+#define mark_tf_output_shapes "tf._output_shapes"
+#define mark_tf_user_specified_name "tf._user_specified_name" // Its name in Python.
+#define mark_tf_resource_name "tf.resource_name"              // The variable's shared name.
+#define mark_resource_arg_unique_id "_resource_arg_unique_id" // Handles alias where it is equal.
+#define mark_tf_resource_arg_unique_id "tf._resource_arg_unique_id"
+#define mark_tf_saved_model_bound_input "tf_saved_model.bound_input" // The global that it receives.
+#define mark_tf_saved_model_index_path "tf_saved_model.index_path"   // Its place in a signature.

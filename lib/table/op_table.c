@@ -1,0 +1,160 @@
+// Joins the rows of all dialects with their hooks, and finds the row of an op.
+#include "support/text.h"
+#include "table/dialect_def.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+// Written once, under `joined`.
+TfcOpDef tfcRows[kTfcOpKindCount];
+static const char *mistake;
+static pthread_once_t joined = PTHREAD_ONCE_INIT;
+
+// The first row whose name is not less than `name`.
+static TfcOpDef *lowerBound(MlirStringRef name) {
+  intptr_t low = 0, high = kTfcOpKindCount;
+  while (low < high) {
+    intptr_t middle = low + (high - low) / 2;
+    if (tfcTextCompare(name, tfcText(tfcRows[middle].name)) > 0) low = middle + 1;
+    else high = middle;
+  }
+  return tfcRows + low;
+}
+
+#define ADD_HOOK(field)                                                                            \
+  if (row->hooks.field) {                                                                          \
+    if (def->hooks.field) mistake = def->name;                                                     \
+    def->hooks.field = row->hooks.field;                                                           \
+  }
+
+static void addHooks(TfcOpDef *def, const TfcHookRow *row) {
+  def->traits |= row->traits;
+  ADD_HOOK(verify)
+  ADD_HOOK(verifyRegions)
+  ADD_HOOK(verifySymbols)
+  ADD_HOOK(fold)
+  ADD_HOOK(inferShapes)
+  ADD_HOOK(effect)
+  ADD_HOOK(flow)
+  ADD_HOOK(syntax)
+  ADD_HOOK(numbersResults)
+}
+
+static void addHooksByPrefix(const TfcHookRow *row) {
+  bool found = false;
+  for (TfcOpDef *def = lowerBound(tfcText(row->prefix));
+       def < tfcRows + kTfcOpKindCount && tfcTextStartsWith(tfcText(def->name), row->prefix);
+       ++def) {
+    if (!(def->traits & kTfcOpModelled)) continue;
+    addHooks(def, row);
+    found = true;
+  }
+  if (!found) mistake = row->prefix;
+}
+
+static void addHookTable(const TfcHookRow *row) {
+  for (; row->ops || row->prefix; ++row) {
+    for (const TfcOpKind *kind = row->ops; kind && *kind; ++kind) addHooks(&tfcRows[*kind], row);
+    if (row->prefix) addHooksByPrefix(row);
+  }
+}
+
+static TfcOpDef withDerivedTraits(TfcOpDef def) {
+  for (intptr_t i = 0; i < def.attrs.count; ++i) {
+    const TfcAttrRule *rule = def.attrs.data[i].rule;
+    if (rule && (rule->kind == kTfcAttrSymbol || rule->kind == kTfcAttrFlatSymbol))
+      def.traits |= kTfcOpNamesFunctions;
+  }
+  return def;
+}
+
+static int compareRows(const void *a, const void *b) {
+  return strcmp((*(const TfcOpDef *const *)a)->name, (*(const TfcOpDef *const *)b)->name);
+}
+
+static void join(void) {
+  TfcArena arena = {0};
+  TFC_VECTOR(const TfcOpDef *) sorted = {0};
+  static const TfcOpDef unknown = {"", kTfcOpNameOnly};
+  TFC_PUSH(&arena, sorted, &unknown);
+  for (const TfcOpDef *def = tfcMlirOps; def->name; ++def) TFC_PUSH(&arena, sorted, def);
+  for (const TfcDialectDef *const *dialect = tfcDialects; *dialect; ++dialect)
+    for (const TfcOpDef *const *table = (*dialect)->ops; table && *table; ++table)
+      for (const TfcOpDef *def = *table; def->name; ++def) TFC_PUSH(&arena, sorted, def);
+  // A file of rows that no dialect lists, or one that the build did not read, would shift all
+  // kinds.
+  if (sorted.count != kTfcOpKindCount) abort();
+  qsort((void *)sorted.data, kTfcOpKindCount, sizeof(const TfcOpDef *), compareRows);
+  for (intptr_t i = 0; i < kTfcOpKindCount; ++i) tfcRows[i] = withDerivedTraits(*sorted.data[i]);
+  tfcArenaFree(&arena);
+
+  for (const TfcDialectDef *const *dialect = tfcDialects; *dialect; ++dialect)
+    for (const TfcHookRow *const *table = (*dialect)->hooks; table && *table; ++table)
+      addHookTable(*table);
+}
+
+const TfcOpDef *tfcRowOf(TfcOpKind kind) {
+  pthread_once(&joined, join);
+  return &tfcRows[kind];
+}
+
+const char *tfcOpTableMistake(void) {
+  pthread_once(&joined, join);
+  return mistake;
+}
+
+TfcOpKind tfcOpKindNamed(MlirStringRef name) {
+  pthread_once(&joined, join);
+  TfcOpKind kind = (TfcOpKind)(lowerBound(name) - tfcRows);
+  return kind < kTfcOpKindCount && tfcTextIs(name, tfcRows[kind].name) ? kind : kTfcUnknownOp;
+}
+
+TfcOpKind tfcOpKind(MlirOperation op) {
+  if (!op.ptr) return kTfcUnknownOp;
+  MlirTypeID id = mlirOperationGetTypeID(op);
+  return tfcIsRowId(id) ? (TfcOpKind)((const TfcOpDef *)id.ptr - tfcRows)
+                        : tfcOpKindNamed(tfcShimOpName(op));
+}
+
+bool tfcIsOp(MlirOperation op, TfcOpKind kind) {
+  if (!op.ptr) return false;
+  MlirTypeID id = mlirOperationGetTypeID(op);
+  return tfcIsRowId(id) ? id.ptr == &tfcRows[kind] : tfcTextIs(tfcShimOpName(op), tfcNameOf(kind));
+}
+
+bool tfcIsKindAmong(TfcOpKind kind, const TfcOpKind *kinds) {
+  while (*kinds && *kinds != kind) ++kinds;
+  return *kinds;
+}
+
+static const TfcOpDef *described(TfcOpKind kind) {
+  return kind && !(tfcRows[kind].traits & kTfcOpNameOnly) ? &tfcRows[kind] : NULL;
+}
+
+const TfcOpDef *tfcOpDefNamed(MlirStringRef name) { return described(tfcOpKindNamed(name)); }
+const TfcOpDef *tfcOpDef(MlirOperation op) { return described(tfcOpKind(op)); }
+
+bool tfcHasTrait(MlirOperation op, uint32_t traits) {
+  const TfcOpDef *def = tfcOpDef(op);
+  return def && def->traits & traits;
+}
+
+bool tfcDeclaresAttr(const TfcOpDef *def, const char *name) {
+  for (intptr_t i = 0; def && i < def->attrs.count; ++i)
+    if (!strcmp(def->attrs.data[i].name, name)) return true;
+  return false;
+}
+
+const char *tfcAttrDefault(MlirOperation op, const char *name) {
+  const TfcOpDef *def = tfcOpDef(op);
+  for (const TfcAttrDefault *entry = def ? def->defaults : NULL; entry && entry->attr; ++entry)
+    if (!strcmp(entry->attr, name)) return entry->value;
+  return NULL;
+}
+
+const TfcDialectDef *tfcDialectOf(const TfcOpDef *def) {
+  MlirStringRef name = tfcText(def->name), prefix = tfcTextSplit(&name, '.');
+  const TfcDialectDef *const *dialect = tfcDialects;
+  while (*dialect && !tfcTextIs(prefix, (*dialect)->name)) ++dialect;
+  return *dialect;
+}

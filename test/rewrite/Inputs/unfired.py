@@ -1,0 +1,26 @@
+"""Runs the tests in a folder with statistics, and lists the patterns from stdin that none fires."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+EXPAND = Path(__file__).parents[2] / "fold/Inputs/expand_cases.py"
+
+unfired = set(sys.stdin.read().splitlines())
+for test in sorted([*Path(sys.argv[1]).rglob("*.mlir"), *Path(sys.argv[1]).rglob("*.test")]):
+    text = re.sub(r"\\\n(// )?RUN:", " ", test.read_text(errors="replace"))
+    source, name = text, "%s"
+    if test.suffix == ".test":
+        if not re.search(r"expand_cases.py %s > %t.mlir", text):
+            continue
+        source, name = subprocess.check_output([sys.executable, EXPAND, test], text=True), "%t.mlir"
+    for flags in re.findall(rf"RUN: tfc-opt {name} ([^|>\n]*)", text.replace("-o %t", "")):
+        if "%" not in flags:
+            run = subprocess.run(["tfc-opt", *shlex.split(flags), "-mlir-pass-statistics"],
+                                 input=source, capture_output=True, text=True, errors="replace")
+            unfired -= set(re.findall(r"\(S\) \d+ (.*)", run.stderr))
+for pattern in sorted(unfired):
+    print("no test fires", pattern)
+sys.exit(bool(unfired))
