@@ -9,7 +9,8 @@ find_package(Threads REQUIRED)
 
 set(TFPASSES_MLIR_CAPI_LIBS
   MLIRCAPIIR MLIRCAPIArith MLIRCAPIControlFlow MLIRCAPIFunc MLIRCAPIQuant MLIRCAPITransforms)
-set(TFPASSES_MLIR_LIBS ${TFPASSES_MLIR_CAPI_LIBS} MLIRFuncInlinerExtension MLIRTransforms)
+set(TFPASSES_MLIR_LIBS ${TFPASSES_MLIR_CAPI_LIBS} MLIRFuncInlinerExtension MLIRTransforms
+  MLIRSCFDialect MLIRShapeDialect MLIRTensorDialect)
 
 # See lib/bridge/shims/trait_ids.hpp.
 get_target_property(core_archive MLIRIR LOCATION)

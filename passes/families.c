@@ -1,17 +1,35 @@
 // Every pass, by family.
 #include "pass/pass.h"
 
-extern const TfcPassFamily tfcNumericPasses, tfcQuantPasses, tfcXlaPasses, tfcBatchPasses,
+extern const TfcPassFamily tfcInferencePasses, tfcSavedModelPasses, tfcResourcePasses,
+    tfcCollectionPasses, tfcFusionPasses, tfcLayoutPasses, tfcPlacementPasses, tfcUtilityPasses,
+    tfcInteropPasses, tfcNumericPasses, tfcQuantPasses, tfcXlaPasses, tfcBatchPasses,
     tfcEmbeddingPasses, tfcTpuPasses, tfcGraphPasses, tfcControlFlowPasses, tfcShapePasses,
     tfcStatePasses, tfcLoweringPasses, tfcLitePasses, tfcAnalysisPasses;
 
-const TfcPassFamily *const tfcPassFamilies[] = {&tfcNumericPasses,   &tfcQuantPasses,
-                                                &tfcXlaPasses,       &tfcBatchPasses,
-                                                &tfcEmbeddingPasses, &tfcTpuPasses,
-                                                &tfcGraphPasses,     &tfcControlFlowPasses,
-                                                &tfcShapePasses,     &tfcStatePasses,
-                                                &tfcLoweringPasses,  &tfcLitePasses,
-                                                &tfcAnalysisPasses,  NULL};
+const TfcPassFamily *const tfcPassFamilies[] = {&tfcInferencePasses,
+                                                &tfcNumericPasses,
+                                                &tfcQuantPasses,
+                                                &tfcXlaPasses,
+                                                &tfcBatchPasses,
+                                                &tfcEmbeddingPasses,
+                                                &tfcTpuPasses,
+                                                &tfcGraphPasses,
+                                                &tfcControlFlowPasses,
+                                                &tfcShapePasses,
+                                                &tfcStatePasses,
+                                                &tfcSavedModelPasses,
+                                                &tfcResourcePasses,
+                                                &tfcCollectionPasses,
+                                                &tfcFusionPasses,
+                                                &tfcLayoutPasses,
+                                                &tfcPlacementPasses,
+                                                &tfcUtilityPasses,
+                                                &tfcInteropPasses,
+                                                &tfcLoweringPasses,
+                                                &tfcLitePasses,
+                                                &tfcAnalysisPasses,
+                                                NULL};
 
 const TfcPassDef *tfcPassDefNamed(MlirStringRef name) {
   for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)

@@ -10,6 +10,9 @@
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Shape/IR/Shape.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"
 
@@ -116,8 +119,9 @@ public:
 
 void tfcBridgeRegisterDialects(MlirDialectRegistry handle) {
   DialectRegistry &registry = *unwrap(handle);
-  registry.insert<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
-                  quant::QuantDialect>();
+  registry
+      .insert<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect, quant::QuantDialect,
+              scf::SCFDialect, shape::ShapeDialect, tensor::TensorDialect>();
   func::registerInlinerExtension(registry);
   for (const TfcDialectDef *const *entry = tfcDialects; *entry; ++entry) {
     const TfcDialectDef *def = *entry;

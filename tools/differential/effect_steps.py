@@ -31,9 +31,10 @@ def read(scope: Scope) -> None:
         return
     name, variable, reference = choose_variable(scope)
     # An Identity shares a reference's buffer, so the read lasts until an op has computed from it.
+    # Grappler would merge a Neg or a Mul into its user, and so read later than the program says.
     build = scope.dice.one_of(
-        lambda: ops.Neg(x=variable), lambda: ops.Neg(x=ops.Identity(input=variable)),
-        lambda: ops.Mul(x=variable, y=2.0)) if reference else lambda: read_resource(variable)
+        lambda: ops.Sin(x=variable), lambda: ops.Sin(x=ops.Identity(input=variable)),
+        lambda: ops.Tanh(x=variable)) if reference else lambda: read_resource(variable)
     scope.add(scope.effect(build, reads=[name]), Kind.VECTOR)
 
 

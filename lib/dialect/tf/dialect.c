@@ -1,11 +1,10 @@
 #include "dialect/tf/fold/tables.h"
+#include "dialect/tf/patterns/tables.h"
 #include "dialect/tf/shape/tables.h"
 #include "dialect/tf/verify/checks.h"
-#include "rewrite/pattern.h"
 
 extern const TfcOpDef tfcGeneratedTfOps[], tfcTfRegionOps[], tfcTfOwnOps[];
 extern const TfcHookRow tfcEffectsOnHandles[], tfcEffectsOnKinds[], tfcTfTraits[], tfcTfFlows[];
-extern const TfcPattern tfcLayoutPatterns[];
 
 static TfcOpKind constantOp(MlirAttribute value, MlirType type) {
   MlirType held = mlirAttributeGetType(value);
@@ -19,7 +18,7 @@ const TfcDialectDef tfcTfDialect = {
                         tfcEffectsOnHandles, tfcEffectsOnKinds, tfcTfTraits, tfcTfFlows),
     .patterns = TFC_PATTERN_TABLES(
         // One table a line.
-        tfcLayoutPatterns),
+        TFC_CANONICAL_TABLES),
     .dialects = TFC_NAMES(dialect_tf_type, dialect_arith),
     .allowsUnknownOps = true,
     .constantOp = constantOp,

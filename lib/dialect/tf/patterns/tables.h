@@ -1,0 +1,7 @@
+// The tables of patterns for `canonicalize`, apart from those of control flow.
+#pragma once
+#include "rewrite/pattern.h"
+
+extern const TfcPattern tfcLayoutPatterns[];
+
+#define TFC_CANONICAL_TABLES tfcLayoutPatterns

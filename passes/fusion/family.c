@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcFusionPasses = {"Fusion", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcInferencePasses = {"Optimizing for inference", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcInteropPasses = {"Control flow to other dialects", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcLayoutPasses = {"Layout", TFC_PASSES(NULL)};

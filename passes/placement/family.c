@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcPlacementPasses = {"Placement", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcResourcePasses = {"Resource decomposition and lifting", TFC_PASSES(NULL)};

@@ -1,0 +1,3 @@
+#include "pass/pass.h"
+
+const TfcPassFamily tfcUtilityPasses = {"Utilities", TFC_PASSES(NULL)};
