@@ -9,8 +9,10 @@
 #define mark_handle_dtypes "_handle_dtypes"
 #define mark_handle_shapes "_handle_shapes"
 #define mark_is_initialized "_is_initialized" // On a handle: whether its variable has a value yet.
+#define mark_gradient_op_type "_gradient_op_type" // The name of its custom gradient.
 
 // On a call or on control flow.
+#define mark_noinline "_noinline"                                   // This call stays.
 #define mark_read_only_resource_inputs "_read_only_resource_inputs" // Their positions.
 #define mark_lower_using_switch_merge "_lower_using_switch_merge"   // The runtime makes it V1.
 // The runtime inlines the call, and may then place each op on its own.
@@ -54,6 +56,13 @@
 #define mark_tf_noinline "tf._noinline"                     // Its calls stay.
 #define mark_tf_original_func_name "tf._original_func_name" // Its name in the file.
 #define mark_tf_gradient "tf.gradient"                      // The function that is its gradient.
+#define mark_tf_api_implements                                                                     \
+  "tf.api_implements" // The runtime may swap it for another of the name.
+// The two halves of its gradient computation, by name.
+#define mark_tf_forward_function_name "tf.forward_function_name"
+#define mark_tf_backward_function_name "tf.backward_function_name"
+// It is a signature's body or a shared weight, as tfc-optimize-for-inference made it.
+#define mark_tf_optimized_for_inference "tf._optimized_for_inference"
 #define mark_tf_signature_is_stateful "tf.signature.is_stateful" // It has effects.
 #define mark_tf_saved_model_exported_names                                                         \
   "tf_saved_model.exported_names" // Users call it by these.
