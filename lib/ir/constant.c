@@ -45,6 +45,32 @@ bool tfcIsDense(MlirAttribute attr) {
          tfcHasElements(mlirAttributeGetType(attr), kTfcBool | kTfcInts | kTfcFloats | kTfcComplex);
 }
 
+// The bytes of each element of a dense_resource of numbers, or 0 if it is no such readable thing.
+static size_t blobWidth(MlirAttribute attr) {
+  if (!attr.ptr || !mlirAttributeIsADenseResourceElements(attr)) return 0;
+  MlirType type = mlirAttributeGetType(attr);
+  if (!tfcIsTensor(type) || !tfcHasElements(type, kTfcBool | kTfcInts | kTfcFloats)) return 0;
+  const TfcTypeDef *def = tfcTypeDefOf(tfcElementKind(type));
+  MlirStringRef blob = tfcShimResourceBytes(attr);
+  return def && def->size && blob.data && blob.length % def->size == 0 &&
+                 (int64_t)(blob.length / def->size) == tfcElementCount(type)
+             ? def->size
+             : 0;
+}
+
+// A dense tensor of `type` with the first `size` bytes of a blob.
+static MlirAttribute denseFromBlob(MlirAttribute attr, MlirType type, size_t size) {
+  const char *bytes = tfcShimResourceBytes(attr).data;
+  if (!size) return mlirDenseElementsAttrGet(type, 0, NULL);
+  if (!tfcHasElements(type, kTfcBool)) return mlirDenseElementsAttrRawBufferGet(type, size, bytes);
+  TfcArena arena = {0};
+  int *flags = TFC_NEW(&arena, int, size);
+  for (size_t i = 0; i < size; ++i) flags[i] = bytes[i] != 0;
+  MlirAttribute dense = mlirDenseElementsAttrBoolGet(type, (intptr_t)size, flags);
+  tfcArenaFree(&arena);
+  return dense;
+}
+
 static int64_t intAt(MlirAttribute dense, TfcElements kind, int64_t index) {
   if (kind == kTfcBool) return mlirDenseElementsAttrGetBoolValue(dense, index);
   const void *bytes = mlirDenseElementsAttrGetRawData(dense);
@@ -60,13 +86,15 @@ static int64_t intAt(MlirAttribute dense, TfcElements kind, int64_t index) {
 }
 
 bool tfcReadInts(TfcRun *run, MlirAttribute dense, TfcInts *ints) {
-  if (!tfcIsDense(dense)) return false;
+  size_t width = blobWidth(dense);
+  if (!width && !tfcIsDense(dense)) return false;
   MlirType type = mlirAttributeGetType(dense);
   TfcElements kind = tfcElementKind(type);
   int64_t count = tfcElementCount(type);
   if (!(kind & (kTfcBool | kTfcInts)) || kind & kTfcSubByteInts || count < 0 ||
       count > kTfcMaxIndexElements)
     return false;
+  if (width) dense = denseFromBlob(dense, type, (size_t)count * width);
   bool isSplat = mlirDenseElementsAttrIsSplat(dense);
   *ints = TFC_SIZED(run->arena, TfcInts, count);
   for (int64_t i = 0; i < count; ++i) ints->data[i] = intAt(dense, kind, isSplat ? 0 : i);
@@ -81,6 +109,10 @@ bool tfcConstantInt(TfcRun *run, MlirValue value, int64_t *result) {
 }
 
 bool tfcReadSplat(MlirAttribute dense, double *value) {
+  size_t width = blobWidth(dense);
+  MlirStringRef blob = width ? tfcShimResourceBytes(dense) : (MlirStringRef){0};
+  if (blob.length && !memcmp(blob.data, blob.data + width, blob.length - width))
+    dense = denseFromBlob(dense, tfcScalarType(tfcElementType(mlirAttributeGetType(dense))), width);
   if (!tfcIsDense(dense) || !mlirDenseElementsAttrIsSplat(dense) ||
       tfcHasElements(mlirAttributeGetType(dense), kTfcComplex))
     return false;
