@@ -164,7 +164,7 @@ public:
       if (Attribute value = unwrap(tfcFoldConstant(wrap(op)))) results.push_back(value);
       return success(!results.empty());
     }
-    if (def.hooks.fold) {
+    if (def.hooks.fold || def.traits & kTfcOpPure) {
       auto constants = llvm::map_to_vector(operands, [](Attribute attr) { return wrap(attr); });
       SmallVector<TfcFolded, 1> folded(op->getNumResults());
       if (tfcFoldOp(&def, wrap(op), constants.data(), folded.data()) &&

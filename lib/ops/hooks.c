@@ -2,6 +2,7 @@
 #include "ops/hooks.h"
 
 #include "ir/dependence.h"
+#include "ops/fold/empty_results.h"
 #include "ops/syntax/format.h"
 #include "ops/verify/structure.h"
 
@@ -29,6 +30,8 @@ bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *
 
 bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *constants,
                TfcFolded *results) {
+  if (tfcFoldEmptyResults(def, op, results)) return true;
+  if (!def->hooks.fold) return false;
   TfcArena arena = {0};
   bool folded =
       def->hooks.fold(&(TfcRun){&arena, mlirOperationGetContext(op)}, op, constants, results);

@@ -26,6 +26,8 @@ enum {
   kTfcMaxFoldedOperandBytes = 128 << 20,
   // Its results, unless they are at most twice as large as the operands.
   kTfcMaxFoldedResultBytes = 8 << 10,
+  // The multiplications of a matrix product or a convolution that is evaluated.
+  kTfcMaxFoldedMultiplications = 1 << 28,
   // Messages within each other in a protocol buffer, and its size. Both are TensorFlow's limits.
   kTfcMaxMessageDepth = 100,
   kTfcMaxMessageBytes = 0x7FFFFFFF,

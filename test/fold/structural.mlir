@@ -120,15 +120,21 @@ func.func @not_neutral(%x: tensor<?xf32>) -> tensor<?xf32> {
 }
 
 // CHECK-LABEL: func @logic
-func.func @logic(%x: tensor<i1>, %y: tensor<?xi1>) -> (tensor<i1>, tensor<i1>, tensor<?xi1>) {
-  // CHECK-NEXT: %[[TRUE:.*]] = arith.constant dense<true>
-  // CHECK-NEXT: %0 = "tf.LogicalOr"(%arg1, %[[TRUE]])
-  // CHECK-NEXT: return %arg0, %[[TRUE]], %0
+func.func @logic(%x: tensor<i1>, %y: tensor<?xi1>) -> (tensor<i1>, tensor<i1>, tensor<?xi1>, tensor<i1>, tensor<i1>) {
+  // CHECK-DAG: %[[TRUE:.*]] = arith.constant dense<true>
+  // CHECK-DAG: %[[YES:.*]] = "tf.Const"() <{value = dense<true>
+  // CHECK-DAG: %[[NO:.*]] = "tf.Const"() <{value = dense<false>
+  // CHECK: %0 = "tf.LogicalAnd"(%arg0, %[[TRUE]])
+  // CHECK-NEXT: %1 = "tf.LogicalOr"(%arg1, %[[TRUE]])
+  // CHECK-NEXT: return %0, %[[YES]], %1, %[[NO]], %arg0
   %true = arith.constant dense<true> : tensor<i1>
+  %false = arith.constant dense<false> : tensor<i1>
   %0 = "tf.LogicalAnd"(%true, %x) : (tensor<i1>, tensor<i1>) -> tensor<i1>
   %1 = "tf.LogicalOr"(%x, %true) : (tensor<i1>, tensor<i1>) -> tensor<i1>
   %2 = "tf.LogicalOr"(%y, %true) : (tensor<?xi1>, tensor<i1>) -> tensor<?xi1>
-  return %0, %1, %2 : tensor<i1>, tensor<i1>, tensor<?xi1>
+  %3 = "tf.LogicalAnd"(%false, %x) : (tensor<i1>, tensor<i1>) -> tensor<i1>
+  %4 = "tf.LogicalOr"(%false, %x) : (tensor<i1>, tensor<i1>) -> tensor<i1>
+  return %0, %1, %2, %3, %4 : tensor<i1>, tensor<i1>, tensor<?xi1>, tensor<i1>, tensor<i1>
 }
 
 // CHECK-LABEL: func @repetitions

@@ -76,14 +76,14 @@ func.func @scatter_update(%x: tensor<4xf32>, %i: tensor<2x1xi32>, %u: tensor<2xf
 }
 
 // CHECK-LABEL: func @roll_of_nothing
-func.func @roll_of_nothing(%x: tensor<0xf32>) -> tensor<0xf32> {
+func.func @roll_of_nothing(%x: tensor<0xcomplex<f32>>) -> tensor<0xcomplex<f32>> {
   // CHECK-NEXT: return %arg0
   %two = arith.constant dense<2> : tensor<i64>
   %axis = arith.constant dense<0> : tensor<i64>
   // The shift is a constant only once this is folded.
   %shift = "tf.Neg"(%two) : (tensor<i64>) -> tensor<i64>
-  %0 = "tf.Roll"(%x, %shift, %axis) : (tensor<0xf32>, tensor<i64>, tensor<i64>) -> tensor<0xf32>
-  return %0 : tensor<0xf32>
+  %0 = "tf.Roll"(%x, %shift, %axis) : (tensor<0xcomplex<f32>>, tensor<i64>, tensor<i64>) -> tensor<0xcomplex<f32>>
+  return %0 : tensor<0xcomplex<f32>>
 }
 
 // CHECK-LABEL: func @stitch_with_a_gap

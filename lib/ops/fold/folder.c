@@ -1,39 +1,46 @@
 #include "ops/fold/folder.h"
 
+static bool loadConstant(TfcRun *run, MlirAttribute constant, int64_t mostBytes,
+                         TfcTensor *tensor) {
+  MlirType type = mlirAttributeGetType(constant);
+  return tfcIsRanked(type) &&
+         tfcDescribeTensor(tfcElementType(type), tfcShape(run, type), tensor) &&
+         tensor->count * tensor->width <= mostBytes && tfcLoadTensor(run, constant, tensor);
+}
+
 static bool loadInputs(TfcFolding *folding) {
-  TfcRun *run = folding->run;
   intptr_t count = tfcOperandCount(folding->op);
   for (intptr_t i = 0; i < count; ++i)
-    if (!tfcIsDense(folding->constants[i])) return false;
-  folding->inputs = TFC_NEW(run->arena, TfcTensor, count);
-  int64_t bytes = 0, storedBytes = 0;
+    if (!folding->constants[i].ptr) return false;
+  folding->inputs = TFC_NEW(folding->run->arena, TfcTensor, count);
+  int64_t bytes = 0;
   for (intptr_t i = 0; i < count; ++i) {
     TfcTensor *input = &folding->inputs[i];
-    MlirType type = mlirAttributeGetType(folding->constants[i]);
-    if (!tfcDescribeTensor(tfcElementType(type), tfcShape(run, type), input)) return false;
-    bytes += input->count * input->width;
-    if (bytes > kTfcMaxFoldedOperandBytes) return false;
-    tfcLoadTensor(run, folding->constants[i], input);
-    storedBytes += tfcStoredCount(input) * input->width;
+    if (!loadConstant(folding->run, folding->constants[i], kTfcMaxFoldedOperandBytes - bytes,
+                      input) ||
+        input->kind != tfcElementKind(tfcOperandType(folding->op, i)))
+      return false;
+    bytes += input->count * input->width + tfcTextBytes(input);
   }
-  if (2 * bytes > folding->bytesLeft) folding->bytesLeft = 2 * bytes;
-  // A splat is small however large its shape, so it does not justify a large result that is none.
-  if (2 * storedBytes > folding->storedBytesLeft) folding->storedBytesLeft = 2 * storedBytes;
-  return true;
+  folding->bytesLeft = 2 * bytes > kTfcMaxFoldedResultBytes ? 2 * bytes : kTfcMaxFoldedResultBytes;
+  return bytes <= kTfcMaxFoldedOperandBytes;
 }
 
 bool tfcFoldWith(TfcFolding folding, TfcFoldStep *simplify, TfcFoldStep *kernel) {
   intptr_t count = tfcResultCount(folding.op);
   if (!count) return false;
   if (simplify && simplify(&folding)) return true;
-  folding.bytesLeft = folding.storedBytesLeft = kTfcMaxFoldedResultBytes;
   if (!kernel || !loadInputs(&folding)) return false;
   folding.outputs = TFC_NEW(folding.run->arena, TfcTensor, count);
   if (!kernel(&folding)) return false;
-  for (intptr_t i = 0; i < count; ++i)
-    if (folding.outputs[i].width)
-      folding.results[i].constant = tfcTensorAttr(folding.run, &folding.outputs[i],
-                                                  tfcElementType(tfcResultType(folding.op, i)));
+  for (intptr_t i = 0; i < count; ++i) {
+    const TfcTensor *output = &folding.outputs[i];
+    folding.bytesLeft -= tfcTextBytes(output);
+    if (folding.bytesLeft < 0) return false;
+    if (output->width)
+      folding.results[i].constant =
+          tfcTensorAttr(folding.run, output, tfcElementType(tfcResultType(folding.op, i)));
+  }
   return true;
 }
 
@@ -56,7 +63,7 @@ static bool describeResult(const TfcFolding *folding, intptr_t result, TfcInts s
 
 bool tfcFoldToInts(TfcFolding *folding, intptr_t result, TfcInts shape, TfcInts values) {
   TfcTensor tensor;
-  if (!describeResult(folding, result, shape, &tensor) || !(tensor.kind & kTfcExactInts))
+  if (!describeResult(folding, result, shape, &tensor) || !(tensor.kind & kTfcComputedInts))
     return false;
   tensor.bytes = TFC_NEW(folding->run->arena, char, tensor.count *tensor.width);
   for (intptr_t i = 0; i < values.count; ++i)
@@ -66,16 +73,50 @@ bool tfcFoldToInts(TfcFolding *folding, intptr_t result, TfcInts shape, TfcInts 
   return true;
 }
 
+// Null unless the result can have this shape.
+static MlirType splatType(const TfcFolding *folding, TfcInts shape) {
+  TFC_FOR_EACH (size, shape)
+    if (size < 0) return TFC_NO_TYPE;
+  MlirType declared = tfcResultType(folding->op, 0);
+  if (!tfcIsTensor(declared) || shape.count > kTfcMaxRank || tfcProduct(shape) < 0)
+    return TFC_NO_TYPE;
+  MlirType type = tfcTensorType(tfcElementType(declared), shape);
+  return tfcShapesCompatible(declared, type) ? type : TFC_NO_TYPE;
+}
+
+bool tfcFoldToSplat(TfcFolding *folding, TfcInts shape, MlirAttribute constant) {
+  MlirType type = splatType(folding, shape);
+  TfcTensor tensor;
+  if (!type.ptr || !constant.ptr || !loadConstant(folding->run, constant, INT64_MAX, &tensor) ||
+      tfcStoredCount(&tensor) != 1 || tensor.kind != tfcElementKind(type))
+    return false;
+  tensor.shape = shape;
+  tensor.count = tfcProduct(shape);
+  tensor.isSplat = tensor.count > 0;
+  folding->results[0].constant = tfcTensorAttr(folding->run, &tensor, tfcElementType(type));
+  return true;
+}
+
+bool tfcFoldToSplatOf(TfcFolding *folding, TfcInts shape, double value) {
+  MlirType element = tfcElementType(tfcResultType(folding->op, 0));
+  return tfcFoldToSplat(folding, shape, tfcMakeSplat(folding->run, tfcScalarType(element), value));
+}
+
 TfcTensor *tfcOutput(TfcFolding *folding, intptr_t result, TfcInts shape, bool isSplat) {
   TfcTensor *output = &folding->outputs[result];
   if (!describeResult(folding, result, tfcIntsCopy(folding->run->arena, shape), output))
     return NULL;
   output->isSplat = isSplat && output->count;
-  int64_t storedBytes = tfcStoredCount(output) * output->width;
   folding->bytesLeft -= output->count * output->width;
-  folding->storedBytesLeft -= storedBytes;
-  if (folding->bytesLeft < 0 || folding->storedBytesLeft < 0) return NULL;
-  output->bytes = TFC_NEW(folding->run->arena, char, storedBytes);
+  if (folding->bytesLeft < 0) return NULL;
+  output->bytes = TFC_NEW(folding->run->arena, char, tfcStoredCount(output) * output->width);
+  return output;
+}
+
+TfcTensor *tfcFilledOutput(TfcFolding *folding, TfcInts shape, const TfcTensor *element) {
+  TfcTensor *output = tfcOutput(folding, 0, shape, false);
+  if (!output || element->shape.count || element->kind != output->kind) return NULL;
+  for (int64_t i = 0; i < output->count; ++i) tfcCopyElements(output, i, element, 0, 1);
   return output;
 }
 
@@ -105,16 +146,20 @@ bool tfcVectorOperand(const TfcFolding *folding, intptr_t operand, TfcInts *ints
   return readOperand(folding, operand, 1, ints);
 }
 
+bool tfcScalarOperand(const TfcFolding *folding, intptr_t operand, int64_t *value) {
+  TfcInts ints;
+  if (!readOperand(folding, operand, 0, &ints)) return false;
+  *value = ints.data[0];
+  return true;
+}
+
 bool tfcResolveAxis(int64_t *axis, intptr_t rank) {
   if (*axis < 0) *axis += rank;
   return *axis >= 0 && *axis < rank;
 }
 
 bool tfcAxisOperand(const TfcFolding *folding, intptr_t operand, intptr_t rank, int64_t *axis) {
-  TfcInts ints;
-  if (!readOperand(folding, operand, 0, &ints)) return false;
-  *axis = ints.data[0];
-  return tfcResolveAxis(axis, rank);
+  return tfcScalarOperand(folding, operand, axis) && tfcResolveAxis(axis, rank);
 }
 
 TfcInts tfcSpliceShape(TfcRun *run, TfcInts shape, int64_t axis, intptr_t removed,

@@ -1,26 +1,21 @@
-// Constant tensors in memory, and their elements as C numbers.
+// Constant tensors in memory, and ways to walk over them.
 #pragma once
 #include "ir/ir.h"
-
-enum {
-  // The elements that folds compute with. Others are only moved.
-  kTfcExactInts = kTfcBool | kTfcI8 | kTfcI16 | kTfcI32 | kTfcI64 | kTfcU8 | kTfcU16 | kTfcU32,
-  kTfcExactFloats = kTfcF16 | kTfcBF16 | kTfcF32 | kTfcF64,
-};
 
 typedef struct {
   TfcElements kind;
   TfcInts shape;
-  int64_t count, width; // Of the elements, and the bytes of each. A bool takes one.
+  int64_t count, width; // Of the elements, and the bytes of each. A string is an MlirStringRef.
   bool isSplat;         // `bytes` holds one element, which stands for all.
   char *bytes;
 } TfcTensor;
 
-// Everything but the bytes. False for elements without a fixed width, for a negative size, and for
-// a shape so large that offsets into it could overflow.
+// Everything but the bytes. False for elements that no fold moves, for a negative size, and for a
+// shape so large that offsets into it could overflow.
 bool tfcDescribeTensor(MlirType element, TfcInts shape, TfcTensor *tensor);
-// Gives a described tensor the contents of a dense attribute, which must not be written to.
-void tfcLoadTensor(TfcRun *run, MlirAttribute dense, TfcTensor *tensor);
+// Gives a described tensor the contents of a dense or dense_resource attribute, which must not be
+// written to. False if they cannot be read.
+bool tfcLoadTensor(TfcRun *run, MlirAttribute attr, TfcTensor *tensor);
 MlirAttribute tfcTensorAttr(TfcRun *run, const TfcTensor *tensor, MlirType element);
 
 static inline int64_t tfcStoredCount(const TfcTensor *tensor) {
@@ -32,14 +27,11 @@ static inline char *tfcElementAt(const TfcTensor *tensor, int64_t index) {
 void tfcCopyElements(TfcTensor *to, int64_t toIndex, const TfcTensor *from, int64_t fromIndex,
                      int64_t count);
 
-int64_t tfcIntAt(const TfcTensor *tensor, int64_t index);
-// Stores the low bits, and returns whether they are the whole value.
-bool tfcStoreInt(TfcTensor *tensor, int64_t index, int64_t value);
-double tfcFloatAt(const TfcTensor *tensor, int64_t index);
-// Rounds to nearest even; for 16-bit floats by way of f32, as TensorFlow does.
-void tfcStoreFloat(TfcTensor *tensor, int64_t index, double value);
-// Whether a device that flushes subnormal numbers could take this value for zero.
-bool tfcMayFlush(TfcElements kind, double value);
+static inline MlirStringRef tfcStringAt(const TfcTensor *tensor, int64_t index) {
+  return *(const MlirStringRef *)tfcElementAt(tensor, index);
+}
+// The characters of all its strings, or 0 for other elements.
+int64_t tfcTextBytes(const TfcTensor *tensor);
 
 // Visits the positions of `dims` in row-major order. `offset` moves by `strides`.
 typedef struct {

@@ -113,18 +113,19 @@ static bool evaluateTranspose(TfcFolding *folding) {
   return tfcOutputView(folding, 0, shape, 0, tfcCursor(run, shape, strides, 0));
 }
 
-static bool outputBroadcast(TfcFolding *folding, intptr_t operand, intptr_t shapeOperand) {
-  TfcInts from = folding->inputs[operand].shape, shape;
-  if (!tfcVectorOperand(folding, shapeOperand, &shape) || shape.count < from.count) return false;
-  for (intptr_t i = 0; i < from.count; ++i)
-    if (from.data[i] != 1 && from.data[i] != shape.data[shape.count - from.count + i]) return false;
-  return tfcOutputView(folding, 0, shape, operand, tfcBroadcastCursor(folding->run, from, shape));
+static bool simplifyBroadcastTo(TfcFolding *folding) {
+  MlirType type = tfcResultType(folding->op, 0);
+  return dropIfSameStaticType(folding) ||
+         (tfcIsStatic(type) && tfcHasElements(type, kTfcComputedInts) &&
+          tfcFoldToSplat(folding, tfcShape(folding->run, type), folding->constants[0]));
 }
 
-static bool evaluateBroadcastTo(TfcFolding *folding) { return outputBroadcast(folding, 0, 1); }
-
-static bool evaluateFill(TfcFolding *folding) {
-  return !folding->inputs[1].shape.count && outputBroadcast(folding, 1, 0);
+static bool evaluateBroadcastTo(TfcFolding *folding) {
+  TfcInts from = folding->inputs[0].shape, shape;
+  if (!tfcVectorOperand(folding, 1, &shape) || shape.count < from.count) return false;
+  for (intptr_t i = 0; i < from.count; ++i)
+    if (from.data[i] != 1 && from.data[i] != shape.data[shape.count - from.count + i]) return false;
+  return tfcOutputView(folding, 0, shape, 0, tfcBroadcastCursor(folding->run, from, shape));
 }
 
 static bool dropSingleTile(TfcFolding *folding) {
@@ -162,6 +163,36 @@ static bool outputJoined(TfcFolding *folding, TfcSpan parts, TfcInts shape, int6
   return true;
 }
 
+static bool isVectorOf(TfcRun *run, MlirValue value, int64_t wanted) {
+  TfcInts ints;
+  return tfcConstantInts(run, value, &ints) && tfcIntsEqual(ints, TFC_INTS(wanted));
+}
+
+// The Shape of which the value is the first size, or null.
+static MlirOperation shapeStartingWith(TfcRun *run, MlirValue size) {
+  MlirOperation slice = tfcProducer(size, tf_StridedSlice);
+  if (!slice.ptr || tfcIntAttr(slice, attr_shrink_axis_mask) != 1 ||
+      tfcIntAttr(slice, attr_begin_mask) || tfcIntAttr(slice, attr_end_mask) ||
+      tfcIntAttr(slice, attr_ellipsis_mask) || tfcIntAttr(slice, attr_new_axis_mask))
+    return TFC_NO_OP;
+  for (intptr_t i = 1; i < 4; ++i)
+    if (!isVectorOf(run, tfcOperand(slice, i), i > 1)) return TFC_NO_OP;
+  return tfcProducer(tfcOperand(slice, 0), tf_Shape);
+}
+
+// [Shape(x)[0], the other sizes of x] is Shape(x).
+static bool reuseShape(TfcFolding *folding) {
+  MlirOperation shape = shapeStartingWith(folding->run, tfcOperand(folding->op, 0));
+  MlirType type = tfcOperandType(shape, 0);
+  intptr_t count = tfcOperandCount(folding->op);
+  if (tfcRank(type) != count || tfcIntAttr(folding->op, attr_axis)) return false;
+  for (intptr_t i = 1; i < count; ++i) {
+    int64_t size;
+    if (!tfcScalarOperand(folding, i, &size) || size < 0 || size != tfcDim(type, i)) return false;
+  }
+  return tfcFoldTo(folding, tfcResult(shape, 0));
+}
+
 static bool evaluatePack(TfcFolding *folding) {
   intptr_t count = tfcOperandCount(folding->op);
   int64_t axis = tfcIntAttr(folding->op, attr_axis);
@@ -191,25 +222,40 @@ static bool evaluateConcat(TfcFolding *folding) {
   return outputJoined(folding, parts, shape, axis);
 }
 
+// Each result is the constant that its operand is.
+static bool evaluateCopy(TfcFolding *folding) {
+  intptr_t count = tfcResultCount(folding->op);
+  if (tfcOperandCount(folding->op) != count) return false;
+  for (intptr_t i = 0; i < count; ++i) {
+    MlirType type = tfcResultType(folding->op, i);
+    if (tfcElementKind(type) != folding->inputs[i].kind ||
+        !tfcShapesCompatible(type, mlirAttributeGetType(folding->constants[i])))
+      return false;
+    folding->results[i].constant = folding->constants[i];
+  }
+  return true;
+}
+
+TFC_FOLDER(foldCopy, NULL, evaluateCopy)
 TFC_FOLDER(foldReshape, dropIfSameStaticType, evaluateReshape)
 TFC_FOLDER(foldExpandDims, NULL, evaluateExpandDims)
 TFC_FOLDER(foldSqueeze, dropIfSameStaticType, evaluateSqueeze)
 TFC_FOLDER(foldTranspose, dropTranspose, evaluateTranspose)
-TFC_FOLDER(foldBroadcastTo, dropIfSameStaticType, evaluateBroadcastTo)
-TFC_FOLDER(foldFill, NULL, evaluateFill)
+TFC_FOLDER(foldBroadcastTo, simplifyBroadcastTo, evaluateBroadcastTo)
 TFC_FOLDER(foldTile, dropSingleTile, evaluateTile)
-TFC_FOLDER(foldPack, NULL, evaluatePack)
+TFC_FOLDER(foldPack, reuseShape, evaluatePack)
 TFC_FOLDER(foldConcat, NULL, evaluateConcat)
 
-const TfcHookRow tfcLayoutFolders[] = {TFC_HOOKS(.fold = foldReshape, tf_Reshape),
-                                       TFC_HOOKS(.fold = foldExpandDims, tf_ExpandDims),
-                                       TFC_HOOKS(.fold = foldSqueeze, tf_Squeeze),
-                                       TFC_HOOKS(.fold = foldTranspose, tf_Transpose),
-                                       TFC_HOOKS(.fold = foldBroadcastTo, tf_BroadcastTo),
-                                       TFC_HOOKS(.fold = foldFill, tf_Fill),
-                                       TFC_HOOKS(.fold = foldTile, tf_Tile),
-                                       TFC_HOOKS(.fold = foldPack, tf_Pack),
-                                       TFC_HOOKS(.fold = foldConcat, tf_Concat, tf_ConcatV2),
-                                       {0}};
+const TfcHookRow tfcLayoutFolders[] = {
+    TFC_HOOKS(.fold = foldReshape, tf_Reshape),
+    TFC_HOOKS(.fold = foldExpandDims, tf_ExpandDims),
+    TFC_HOOKS(.fold = foldSqueeze, tf_Squeeze),
+    TFC_HOOKS(.fold = foldTranspose, tf_Transpose),
+    TFC_HOOKS(.fold = foldBroadcastTo, tf_BroadcastTo),
+    TFC_HOOKS(.fold = foldCopy, tf_IdentityN, tf_Snapshot, tf_StopGradient),
+    TFC_HOOKS(.fold = foldTile, tf_Tile),
+    TFC_HOOKS(.fold = foldPack, tf_Pack),
+    TFC_HOOKS(.fold = foldConcat, tf_Concat, tf_ConcatV2),
+    {0}};
 
 const TfcPattern tfcLayoutPatterns[] = {TFC_PATTERN(tf_Reshape, skipInnerReshape), {0}};

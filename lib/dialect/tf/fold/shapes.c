@@ -1,8 +1,6 @@
 // Folds of ops that tell a shape, or compute with shapes and indices.
 #include "ops/fold/folder.h"
 
-#include <math.h>
-
 static bool foldToVector(TfcFolding *folding, intptr_t result, TfcInts values) {
   return tfcFoldToInts(folding, result, TFC_INTS(values.count), values);
 }
@@ -41,41 +39,6 @@ static bool dropProvenCheck(TfcFolding *folding) {
       tfcAsShapedType(folding->run, tfcAttr(folding->op, attr_shape), tfcElementType(type));
   return demanded.ptr && tfcRefine(folding->run, type, demanded).ptr == type.ptr &&
          tfcFoldToInput(folding);
-}
-
-static bool evaluateIntRange(TfcFolding *folding) {
-  const TfcTensor *inputs = folding->inputs;
-  int64_t start = tfcIntAt(inputs, 0), delta = tfcIntAt(inputs + 2, 0), length;
-  if (__builtin_sub_overflow(tfcIntAt(inputs + 1, 0), start, &length) || length == INT64_MIN ||
-      !delta || (length && (length < 0) != (delta < 0)))
-    return false;
-  TfcTensor *output = tfcOutput(folding, 0, TFC_INTS(length / delta + !!(length % delta)), false);
-  for (int64_t i = 0; output && i < output->count; ++i) tfcStoreInt(output, i, start + i * delta);
-  return output;
-}
-
-// Devices either multiply or accumulate the step, so only whole numbers are certain.
-static bool evaluateFloatRange(TfcFolding *folding) {
-  double numbers[3];
-  for (intptr_t i = 0; i < 3; ++i) {
-    numbers[i] = tfcFloatAt(&folding->inputs[i], 0);
-    if (numbers[i] != floor(numbers[i]) || fabs(numbers[i]) > 0x1p20) return false;
-  }
-  double start = numbers[0], delta = numbers[2], steps = (numbers[1] - start) / delta;
-  if (delta == 0 || steps < 0 || (start == 0 && signbit(start))) return false;
-  TfcTensor *output = tfcOutput(folding, 0, TFC_INTS((int64_t)ceil(steps)), false);
-  for (int64_t i = 0; output && i < output->count; ++i)
-    tfcStoreFloat(output, i, start + (double)i * delta);
-  return output;
-}
-
-static bool evaluateRange(TfcFolding *folding) {
-  const TfcTensor *inputs = folding->inputs;
-  if (inputs[0].shape.count || inputs[1].shape.count || inputs[2].shape.count ||
-      !tfcKeepsElements(folding, 0, 3))
-    return false;
-  if (inputs->kind & (kTfcF32 | kTfcF64)) return evaluateFloatRange(folding);
-  return inputs->kind & kTfcExactInts && evaluateIntRange(folding);
 }
 
 static bool broadcastOperands(const TfcFolding *folding, TfcInts shapes[2], TfcInts *result) {
@@ -139,12 +102,58 @@ static bool evaluateInvertPermutation(TfcFolding *folding) {
   return foldToVector(folding, 0, inverse);
 }
 
+// For each of the `wanted` letters in one data format, its position among those in the other.
+static bool mapFormats(const TfcFolding *folding, const char *fromAttr, const char *toAttr,
+                       const char *wanted, TfcInts *positions) {
+  MlirStringRef from = tfcStringAttr(folding->op, fromAttr),
+                to = tfcStringAttr(folding->op, toAttr);
+  if (from.length != to.length || from.length < 4 || from.length > 5) return false;
+  for (size_t i = 0; i < from.length; ++i) {
+    const char *found = memchr(to.data, from.data[i], to.length);
+    if (!found || memchr(from.data, from.data[i], i)) return false;
+    if (wanted && !tfcTextContains(tfcText(wanted), *found)) continue;
+    int64_t position = 0;
+    for (const char *letter = to.data; letter < found; ++letter)
+      position += !wanted || tfcTextContains(tfcText(wanted), *letter);
+    TFC_PUSH(folding->run->arena, *positions, position);
+  }
+  return true;
+}
+
+// The operand has a size, or a pair of them, for each letter or for each spatial one.
+static bool evaluateVecPermute(TfcFolding *folding) {
+  const TfcTensor *input = &folding->inputs[0];
+  TfcInts shape = input->shape, sources = {0};
+  if (shape.count != 1 && (shape.count != 2 || shape.data[1] != 2)) return false;
+  bool isSpatial = shape.data[0] + 2 == (int64_t)tfcStringAttr(folding->op, attr_src_format).length;
+  if (!mapFormats(folding, attr_dst_format, attr_src_format, isSpatial ? "DHW" : NULL, &sources) ||
+      sources.count != shape.data[0] || !tfcKeepsElements(folding, 0, 1))
+    return false;
+  TfcTensor *output = tfcOutput(folding, 0, shape, false);
+  for (intptr_t i = 0; output && i < sources.count; ++i)
+    tfcCopyElements(output, i * shape.count, input, sources.data[i] * shape.count, shape.count);
+  return output;
+}
+
+static bool evaluateDimMap(TfcFolding *folding) {
+  TfcInts positions = {0}, axes;
+  if (!mapFormats(folding, attr_src_format, attr_dst_format, NULL, &positions) ||
+      !tfcReadInts(folding->run, folding->constants[0], &axes))
+    return false;
+  for (intptr_t i = 0; i < axes.count; ++i) {
+    if (!tfcResolveAxis(&axes.data[i], positions.count)) return false;
+    axes.data[i] = positions.data[axes.data[i]];
+  }
+  return tfcFoldToInts(folding, 0, folding->inputs[0].shape, axes);
+}
+
+TFC_FOLDER(foldVecPermute, NULL, evaluateVecPermute)
+TFC_FOLDER(foldDimMap, NULL, evaluateDimMap)
 TFC_FOLDER(foldShape, tellShapes, NULL)
 TFC_FOLDER(foldSubtypeShape, tellSubtypeShape, NULL)
 TFC_FOLDER(foldSize, tellSize, NULL)
 TFC_FOLDER(foldRank, tellRank, NULL)
 TFC_FOLDER(foldEnsureShape, dropProvenCheck, NULL)
-TFC_FOLDER(foldRange, NULL, evaluateRange)
 TFC_FOLDER(foldBroadcastArgs, NULL, evaluateBroadcastArgs)
 TFC_FOLDER(foldBroadcastGradientArgs, NULL, evaluateBroadcastGradientArgs)
 TFC_FOLDER(foldConcatOffset, NULL, evaluateConcatOffset)
@@ -156,7 +165,8 @@ const TfcHookRow tfcShapeFolders[] = {
     TFC_HOOKS(.fold = foldSize, tf_Size),
     TFC_HOOKS(.fold = foldRank, tf_Rank),
     TFC_HOOKS(.fold = foldEnsureShape, tf_EnsureShape),
-    TFC_HOOKS(.fold = foldRange, tf_Range),
+    TFC_HOOKS(.fold = foldVecPermute, tf_DataFormatVecPermute),
+    TFC_HOOKS(.fold = foldDimMap, tf_DataFormatDimMap),
     TFC_HOOKS(.fold = foldBroadcastArgs, tf_BroadcastArgs),
     TFC_HOOKS(.fold = foldBroadcastGradientArgs, tf_BroadcastGradientArgs),
     TFC_HOOKS(.fold = foldConcatOffset, tf_ConcatOffset),

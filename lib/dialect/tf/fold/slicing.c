@@ -139,22 +139,25 @@ static bool evaluateUnpack(TfcFolding *folding) {
          outputParts(folding, 0, axis, true);
 }
 
-static bool evaluateGather(TfcFolding *folding) {
-  const TfcTensor *params = &folding->inputs[0], *indices = &folding->inputs[1];
-  TfcInts from = params->shape;
-  int64_t axis = 0;
-  if (!from.count || tfcIntAttr(folding->op, attr_batch_dims) ||
-      (tfcIsOp(folding->op, tf_GatherV2) && !tfcAxisOperand(folding, 2, from.count, &axis)))
+// One of the sizes may be -1, for the rest.
+static bool evaluateSplitV(TfcFolding *folding) {
+  TfcRun *run = folding->run;
+  TfcInts from = folding->inputs[0].shape, strides = tfcStrides(run, from), sizes;
+  int64_t axis, *open = NULL;
+  if (!tfcVectorOperand(folding, 1, &sizes) || sizes.count != tfcResultCount(folding->op) ||
+      !tfcAxisOperand(folding, 2, from.count, &axis))
     return false;
-  for (int64_t i = 0; i < tfcStoredCount(indices); ++i)
-    if (tfcIntAt(indices, i) < 0 || tfcIntAt(indices, i) >= from.data[axis]) return false;
-  TfcTensor *output =
-      tfcOutput(folding, 0, tfcSpliceShape(folding->run, from, axis, 1, indices->shape), false);
-  if (!output || !tfcKeepsElements(folding, 0, 1)) return false;
-  int64_t length = tfcStrides(folding->run, from).data[axis];
-  for (int64_t i = 0; i * length < output->count; ++i) {
-    int64_t row = i / indices->count * from.data[axis] + tfcIntAt(indices, i % indices->count);
-    tfcCopyElements(output, i * length, params, row * length, length);
+  int64_t rest = from.data[axis], offset = 0;
+  for (intptr_t i = 0; i < sizes.count; ++i)
+    if (sizes.data[i] == -1 && !open) open = &sizes.data[i];
+    else if (sizes.data[i] < 0 || sizes.data[i] > rest) return false;
+    else rest -= sizes.data[i];
+  if (open) *open = rest;
+  else if (rest) return false;
+  for (intptr_t i = 0; i < sizes.count; ++i) {
+    TfcInts shape = tfcSpliceShape(run, from, axis, 1, TFC_INTS(sizes.data[i]));
+    if (!tfcOutputView(folding, i, shape, 0, tfcCursor(run, shape, strides, offset))) return false;
+    offset += sizes.data[i] * strides.data[axis];
   }
   return true;
 }
@@ -163,11 +166,9 @@ TFC_FOLDER(foldSlice, NULL, evaluateSlice)
 TFC_FOLDER(foldStridedSlice, sliceKnownSizes, evaluateStridedSlice)
 TFC_FOLDER(foldSplit, NULL, evaluateSplit)
 TFC_FOLDER(foldUnpack, NULL, evaluateUnpack)
-TFC_FOLDER(foldGather, NULL, evaluateGather)
+TFC_FOLDER(foldSplitV, NULL, evaluateSplitV)
 
-const TfcHookRow tfcSlicingFolders[] = {TFC_HOOKS(.fold = foldSlice, tf_Slice),
-                                        TFC_HOOKS(.fold = foldStridedSlice, tf_StridedSlice),
-                                        TFC_HOOKS(.fold = foldSplit, tf_Split),
-                                        TFC_HOOKS(.fold = foldUnpack, tf_Unpack),
-                                        TFC_HOOKS(.fold = foldGather, tf_Gather, tf_GatherV2),
-                                        {0}};
+const TfcHookRow tfcSlicingFolders[] = {
+    TFC_HOOKS(.fold = foldSlice, tf_Slice),   TFC_HOOKS(.fold = foldStridedSlice, tf_StridedSlice),
+    TFC_HOOKS(.fold = foldSplit, tf_Split),   TFC_HOOKS(.fold = foldUnpack, tf_Unpack),
+    TFC_HOOKS(.fold = foldSplitV, tf_SplitV), {0}};
