@@ -1,10 +1,12 @@
 // Turns a row of the op table into a registered MLIR op.
 #include "bridge/bridge.hpp"
 #include "ir/effects.h"
+#include "ops/speculation.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -26,6 +28,13 @@ struct Effects : MemoryEffectOpInterface::FallbackModel<Effects> {
     if (access & kTfcAllocates)
       for (OpResult result : op->getResults())
         effects.emplace_back(MemoryEffects::Allocate::get(), result);
+  }
+};
+
+struct Speculation : ConditionallySpeculatable::FallbackModel<Speculation> {
+  static mlir::Speculation::Speculatability getSpeculatability(Operation *op) {
+    return tfcIsSpeculatable(wrap(op)) ? mlir::Speculation::Speculatable
+                                       : mlir::Speculation::NotSpeculatable;
   }
 };
 
@@ -103,6 +112,13 @@ struct SymbolView : Op<SymbolView, SymbolOpInterface::Trait> {
   static bool classof(Operation *) { return true; }
 };
 
+// So are those for a loop. Ops are hoisted from its body alone, as in TensorFlow.
+struct LoopView : Op<LoopView, LoopLikeOpInterface::Trait> {
+  using Op::Op;
+  static bool classof(Operation *) { return true; }
+  SmallVector<Region *> getLoopRegions() { return {&getOperation()->getRegion(1)}; }
+};
+
 // The properties of every op are one dictionary, or null, which prints as it is.
 class TableOp : public OperationName::Impl {
   const TfcOpDef &def;
@@ -132,6 +148,9 @@ public:
       : Impl(def.name, &dialect, TypeID::getFromOpaquePointer(&def), {}), def(def) {
     if (def.attrs.count) interfaceMap.insertModels<Bytecode>();
     if (def.traits & kTfcOpPure || def.hooks.effect) interfaceMap.insertModels<Effects>();
+    if (def.traits & kTfcOpPure) interfaceMap.insertModels<Speculation>();
+    if (&def == &tfcRows[tf_WhileRegion])
+      interfaceMap.insertModels<LoopLikeOpInterface::Model<LoopView>>();
     if (def.results.count > 1 || &def == &tfcRows[tf_Const])
       interfaceMap.insertModels<ResultNames>();
     if (def.hooks.verifySymbols) interfaceMap.insertModels<SymbolUser>();

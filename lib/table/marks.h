@@ -55,6 +55,7 @@
 #define mark_tf_XlaMustCompile "tf._XlaMustCompile"
 #define mark_tf_noinline "tf._noinline"                     // Its calls stay.
 #define mark_tf_original_func_name "tf._original_func_name" // Its name in the file.
+#define mark_ifrt_program_id "tfrt_ifrt_serving.program_id" // It is a program for IFRT.
 #define mark_tf_gradient "tf.gradient"                      // The function that is its gradient.
 #define mark_tf_api_implements                                                                     \
   "tf.api_implements" // The runtime may swap it for another of the name.

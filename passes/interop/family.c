@@ -1,3 +1,7 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcInteropPasses = {"Control flow to other dialects", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcControlFlowToCfgPass, tfcControlFlowToScfPass;
+
+const TfcPassFamily tfcInteropPasses = {
+    "Control flow to other dialects",
+    TFC_PASSES(&tfcControlFlowToCfgPass, &tfcControlFlowToScfPass)};

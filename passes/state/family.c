@@ -1,9 +1,12 @@
 #include "pass/pass.h"
 
 extern const TfcPassDef tfcRemoveVarsInSessionInitializerPass, tfcReadonlyReferencesToResourcesPass,
-    tfcPromoteVarHandlesToArgsPass, tfcDedupBoundInputBindingPass;
+    tfcPromoteVarHandlesToArgsPass, tfcDedupBoundInputBindingPass, tfcInitTextFileToImportPass,
+    tfcInitTextFileTestPass, tfcInitTextFileSavedModelTestPass;
 
 const TfcPassFamily tfcStatePasses = {
     "SavedModels and variables",
     TFC_PASSES(&tfcRemoveVarsInSessionInitializerPass, &tfcReadonlyReferencesToResourcesPass,
-               &tfcPromoteVarHandlesToArgsPass, &tfcDedupBoundInputBindingPass)};
+               &tfcPromoteVarHandlesToArgsPass, &tfcDedupBoundInputBindingPass,
+               &tfcInitTextFileToImportPass, &tfcInitTextFileTestPass,
+               &tfcInitTextFileSavedModelTestPass)};

@@ -1,4 +1,5 @@
 #include "dialect/tf/fold/tables.h"
+#include "dialect/tf/patterns/control_flow.h"
 #include "dialect/tf/patterns/tables.h"
 #include "dialect/tf/shape/tables.h"
 #include "dialect/tf/verify/checks.h"
@@ -16,9 +17,7 @@ const TfcDialectDef tfcTfDialect = {
     .ops = TFC_TABLES(TfcOpDef, tfcGeneratedTfOps, tfcTfRegionOps, tfcTfOwnOps),
     .hooks = TFC_TABLES(TfcHookRow, TFC_VERIFIER_TABLES, TFC_FOLD_TABLES, TFC_SHAPE_TABLES,
                         tfcEffectsOnHandles, tfcEffectsOnKinds, tfcTfTraits, tfcTfFlows),
-    .patterns = TFC_PATTERN_TABLES(
-        // One table a line.
-        TFC_CANONICAL_TABLES),
+    .patterns = TFC_PATTERN_TABLES(tfcBranchPatterns, tfcLoopPatterns, TFC_CANONICAL_TABLES),
     .dialects = TFC_NAMES(dialect_tf_type, dialect_arith),
     .allowsUnknownOps = true,
     .constantOp = constantOp,

@@ -19,8 +19,14 @@ static bool verifyIfRegion(TfcRun *run, MlirOperation op) {
     return tfcOpError(op,
                       "operand #0 must be 0D tensor of 1-bit signless integer values, but got '%s'",
                       tfcTypeText(run, condition));
-  return tfcVerifyTerminators(op, tf_Yield) && verifyBranch(run, op, 0, "then result") &&
-         verifyBranch(run, op, 1, "else result");
+  if (!tfcVerifyTerminators(op, tf_Yield)) return false;
+  for (intptr_t i = 0; i < 2; ++i)
+    if (tfcOperandCount(tfcTerminator(op, i)) != tfcResultCount(op))
+      return tfcOpError(op,
+                        "region control flow edge from Region #%td to parent results: source has "
+                        "%td operands, but target successor needs %td",
+                        i, tfcOperandCount(tfcTerminator(op, i)), tfcResultCount(op));
+  return verifyBranch(run, op, 0, "then result") && verifyBranch(run, op, 1, "else result");
 }
 
 static bool verifyCaseRegion(TfcRun *run, MlirOperation op) {

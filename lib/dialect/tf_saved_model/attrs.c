@@ -46,7 +46,7 @@ static bool verifyInitializersDiffer(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH (function, tfcSessionInitializers(run, module)) {
     MlirAttribute type = tfcAttr(function, mark_tf_saved_model_initializer_type);
     if (type.ptr && !tfcSetAdd(run->arena, &seen, type.ptr))
-      return tfcError(module,
+      return tfcError(function,
                       "Attribute " PREFIX
                       "initializer_type should not have duplicate values. Found duplicate: %s",
                       tfcAttrText(run, type));
@@ -90,7 +90,7 @@ static bool verifyBoundInputs(TfcRun *run, MlirOperation function) {
     if (tfcIsOp(target, tf_saved_model_asset)) expected = tfcTypeOfKind(run, kTfcString);
     else if (tfcIsOp(target, tf_saved_model_global_tensor) && tfcIsTensor(stored))
       expected = tfcWithSubtypes(run, tfcTypeOfKind(run, kTfcResource), TFC_TYPES(stored));
-    else return tfcError(function, "unknown symbol operation");
+    else return tfcError(target, "unknown symbol operation");
     expected = tfcScalarType(expected);
     if (types.data[i].ptr != expected.ptr)
       return tfcError(function, "bound input with type '%s' expected to have type '%s'",
@@ -106,21 +106,6 @@ static bool hasSoundSymbols(TfcRun *run, MlirOperation module) {
     if (tfcSymbolName(op).data && !tfcSetAdd(run->arena, &names, tfcAttr(op, attr_sym_name).ptr))
       return false;
   return tfcRegionCount(module) == 1 && tfcHasOneBlock(module, 0);
-}
-
-static bool verifySemantics(TfcRun *run, MlirOperation module) {
-  if (!tfcIsOp(module, builtin_module))
-    return tfcError(module, "'" PREFIX "semantics' must be on a module op");
-  if (!hasSoundSymbols(run, module)) return true;
-  if (!verifyExportedNamesDiffer(run, module)) return false;
-  TfcOps functions = tfcFunctions(run, module);
-  TFC_FOR_EACH (function, functions)
-    if (!verifyVisibility(run, function)) return false;
-  if (!verifyInitializersDiffer(run, module) || !verifyExportsAreUnused(run, module)) return false;
-  // Checked from here, where one symbol table serves all functions.
-  TFC_FOR_EACH (function, functions)
-    if (!verifyBoundInputs(run, function)) return false;
-  return true;
 }
 
 static bool verifyExportedSignature(TfcRun *run, MlirOperation function) {
@@ -166,6 +151,25 @@ static bool verifyExportedNames(TfcRun *run, MlirOperation op, MlirAttribute nam
                     "exported_names' must be on an op whose immediate parent has attribute '" PREFIX
                     "semantics'");
   return !tfcIsFunction(op) || verifyExportedSignature(run, op);
+}
+
+static bool verifySemantics(TfcRun *run, MlirOperation module) {
+  if (!tfcIsOp(module, builtin_module))
+    return tfcError(module, "'" PREFIX "semantics' must be on a module op");
+  if (!hasSoundSymbols(run, module)) return true;
+  TFC_FOR_EACH_OP (op, tfcBody(module, 0)) {
+    MlirAttribute names = tfcAttr(op, mark_tf_saved_model_exported_names);
+    if (names.ptr && !verifyExportedNames(run, op, names)) return false;
+  }
+  if (!verifyExportedNamesDiffer(run, module)) return false;
+  TfcOps functions = tfcFunctions(run, module);
+  TFC_FOR_EACH (function, functions)
+    if (!verifyVisibility(run, function)) return false;
+  if (!verifyInitializersDiffer(run, module) || !verifyExportsAreUnused(run, module)) return false;
+  // Checked from here, where one symbol table serves all functions.
+  TFC_FOR_EACH (function, functions)
+    if (!verifyBoundInputs(run, function)) return false;
+  return true;
 }
 
 static bool verifyInitializerType(MlirOperation op, MlirAttribute attr) {

@@ -140,6 +140,32 @@ MlirOperation tfcDropChannels(TfcFlow *flow, const bool *isDropped) {
   return keptOutputs.count < outputs ? withOutputs(flow, keptOutputs, (TfcTypes){0}) : flow->op;
 }
 
+void tfcDropFromCalls(TfcRun *run, MlirOperation function, TfcOps calls, const bool *isDropped) {
+  intptr_t inputs = tfcParameterTypes(run, function).count,
+           outputs = tfcReturnTypes(run, function).count;
+  TFC_FOR_EACH (call, calls) {
+    TfcFlow outside = {kTfcRunsBody, .inputCount = inputs, .channelCount = inputs + outputs,
+                       .run = run, .op = call};
+    // Rebuilding lets an island go on waiting for the operands that go.
+    outside.op = tfcRebuild(run, call, tfcOperands(run, call), tfcResultTypes(run, call));
+    dropOperands(run, outside.op, 0, inputs, isDropped);
+    tfcReplaceOp(run, call, tfcResults(run, outside.op));
+    rearrangeLists(&outside, true, keptOf(run, inputs, isDropped));
+    withOutputs(&outside, keptOf(run, outputs, isDropped + inputs), (TfcTypes){0});
+  }
+  TFC_FOR_EACH (op, tfcReturns(run, function))
+    dropOperands(run, op, 0, outputs, isDropped + inputs);
+  tfcShimEraseArguments(tfcBody(function, 0), isDropped);
+  TfcInts kept = keptOf(run, outputs, isDropped + inputs);
+  TfcTypes declared = tfcReturnTypes(run, function), results = {0};
+  TFC_FOR_EACH (index, kept) TFC_PUSH(run->arena, results, declared.data[index]);
+  rearrangeItems(run, function, attr_res_attrs, kept, TFC_NO_ATTR);
+  kept = keptOf(run, inputs, isDropped);
+  rearrangeItems(run, function, attr_arg_attrs, kept, TFC_NO_ATTR);
+  rearrangeItems(run, function, mark_tf_input_shapes, kept, TFC_NO_ATTR);
+  tfcSetSignature(run, function, tfcTypesOf(run, tfcArguments(run, tfcBody(function, 0))), results);
+}
+
 void tfcSetChannelType(TfcFlow *flow, intptr_t channel, MlirType type) {
   TfcChannel ends = tfcChannel(flow, channel);
   TFC_FOR_EACH (target, ends.targets) tfcSetValueType(flow->run, target.value, type);

@@ -17,6 +17,9 @@ MlirOperation tfcAddInputs(const TfcFlow *flow, TfcValues values);
 MlirOperation tfcAddOutputs(const TfcFlow *flow, TfcTypes types, const TfcValues *yielded);
 // Drops channel i if `isDropped[i]`. Only sources that go too may still use its targets.
 MlirOperation tfcDropChannels(TfcFlow *flow, const bool *isDropped);
+// The same for a function of any number of blocks, and all its calls. Its parameters come first in
+// `isDropped`, and then its results.
+void tfcDropFromCalls(TfcRun *run, MlirOperation function, TfcOps calls, const bool *isDropped);
 
 // Gives a type to all targets of a channel, and to what callees declare for it.
 void tfcSetChannelType(TfcFlow *flow, intptr_t channel, MlirType type);

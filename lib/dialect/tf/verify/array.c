@@ -1,42 +1,11 @@
-// Verifiers of the ops that make, measure, rearrange or join tensors.
+// Verifiers of the ops that make, rearrange or join tensors.
 #include "dialect/tf/verify/checks.h"
 
 static bool verifyConst(TfcRun *run, MlirOperation op) {
   MlirType held = mlirAttributeGetType(tfcAttr(op, attr_value)), result = tfcResultType(op, 0);
   return tfcCastCompatible(run, held, tfcDereference(result)) ||
          tfcCastCompatible(run, held, result) || tfcBroadcastCompatible(run, held, result) ||
-         tfcOpError(op,
-                    "inferred type(s) '%s' are incompatible with return type(s) of operation '%s'",
-                    tfcTypeText(run, held), tfcTypeText(run, result));
-}
-
-static bool verifyShapeOf(MlirOperation op, MlirType input, MlirType shape, const char *number) {
-  if (!tfcRankWithin(shape, 1, 1)) return tfcOpError(op, "requires 1D type for result%s", number);
-  return !tfcSizesConflict(tfcRank(input), tfcDim(shape, 0)) ||
-         tfcOpError(op, "requires dimension size of result%s to match rank of operand%s", number,
-                    number);
-}
-
-static bool verifyShape(TfcRun *run, MlirOperation op) {
-  (void)run;
-  return verifyShapeOf(op, tfcOperandType(op, 0), tfcResultType(op, 0), "");
-}
-
-static bool verifyVariableShape(TfcRun *run, MlirOperation op) {
-  TfcTypes subtypes = tfcSubtypes(run, tfcOperandType(op, 0));
-  return verifyShapeOf(op, subtypes.count == 1 ? subtypes.data[0] : TFC_NO_TYPE,
-                       tfcResultType(op, 0), "");
-}
-
-static bool verifyShapeN(TfcRun *run, MlirOperation op) {
-  if (tfcOperandCount(op) != tfcResultCount(op))
-    return tfcOpError(op, "requires %td result(s), got %td result(s)", tfcOperandCount(op),
-                      tfcResultCount(op));
-  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
-    if (!verifyShapeOf(op, tfcOperandType(op, i), tfcResultType(op, i),
-                       tfcFormat(run->arena, " #%td", i).data))
-      return false;
-  return true;
+         tfcResultsDiffer(run, op, TFC_TYPES(held));
 }
 
 // Works out the one size that `dims` may leave open.
@@ -109,7 +78,8 @@ static bool verifyTranspose(TfcRun *run, MlirOperation op) {
   for (intptr_t i = 0; i < axes.count; ++i) {
     int64_t axis = axes.data[i];
     if (!tfcIsAxis(axis, rank))
-      return tfcOpError(op, "perm[%td] must be in range [-%td, %td)", i, rank, rank);
+      return tfcOpError(op, "perm[%td]=%" PRId64 " must be in range [-%td, %td)", i, axis, rank,
+                        rank);
     if (tfcSizesConflict(tfcDim(y, i), tfcDim(x, axis)))
       return tfcOpError(op,
                         "requires y.shape[%td] (%" PRId64 ") to be equal to x.shape[perm[%" PRId64
@@ -119,10 +89,11 @@ static bool verifyTranspose(TfcRun *run, MlirOperation op) {
   return true;
 }
 
-// The operands from `begin` to `end` have one shape, apart from dimension `*axis` if that is given.
+// The operands from `begin` to `end` have one shape, apart from one dimension if they are joined.
 static bool verifyOperandsAlike(TfcRun *run, MlirOperation op, intptr_t begin, intptr_t end,
-                                const int64_t *axis) {
+                                bool areJoined) {
   TfcInts known = {0};
+  intptr_t forgiven = -1;
   bool anyRanked = false;
   for (intptr_t i = begin; i < end; ++i) {
     MlirType type = tfcOperandType(op, i);
@@ -130,16 +101,18 @@ static bool verifyOperandsAlike(TfcRun *run, MlirOperation op, intptr_t begin, i
     if (!anyRanked) known = tfcShape(run, type);
     anyRanked = true;
     if (tfcRank(type) != known.count)
-      return tfcOpError(
+      return tfcError(
           op, "operand type '%s' is not compatible with preceding operands; expected rank: %td",
           tfcTypeText(run, type), known.count);
     for (intptr_t d = 0; d < known.count; ++d) {
-      if (axis && (*axis == d || *axis == d - known.count)) continue;
+      if (areJoined && forgiven < 0 && tfcSizesConflict(known.data[d], tfcDim(type, d)))
+        forgiven = d;
+      if (d == forgiven) continue;
       if (tfcSizesConflict(known.data[d], tfcDim(type, d)))
-        return tfcOpError(op,
-                          "operand type '%s' is not compatible with preceding operands; expected "
-                          "dimension at index %td: %" PRId64,
-                          tfcTypeText(run, type), d, known.data[d]);
+        return tfcError(op,
+                        "operand type '%s' is not compatible with preceding operands; expected "
+                        "dimension at index %td: %" PRId64,
+                        tfcTypeText(run, type), d, known.data[d]);
       if (known.data[d] == kTfcDynamic) known.data[d] = tfcDim(type, d);
     }
   }
@@ -149,15 +122,13 @@ static bool verifyOperandsAlike(TfcRun *run, MlirOperation op, intptr_t begin, i
 static bool verifyConcat(TfcRun *run, MlirOperation op) {
   intptr_t count = tfcOperandCount(op), first = tfcIsOp(op, tf_Concat),
            axisAt = first ? 0 : count - 1;
-  int64_t axis;
   return tfcRequireRank(op, axisAt, 0, 1,
                         "requires axis to be of scalar type (or vector type for older versions)") &&
-         (!tfcConstantInt(run, tfcOperand(op, axisAt), &axis) ||
-          verifyOperandsAlike(run, op, first, first + count - 1, &axis));
+         verifyOperandsAlike(run, op, first, first + count - 1, true);
 }
 
 static bool verifyPack(TfcRun *run, MlirOperation op) {
-  if (!verifyOperandsAlike(run, op, 0, tfcOperandCount(op), NULL)) return false;
+  if (!verifyOperandsAlike(run, op, 0, tfcOperandCount(op), false)) return false;
   int64_t axis = tfcIntAttr(op, attr_axis);
   for (intptr_t i = 0; i < tfcOperandCount(op); ++i) {
     intptr_t rank = tfcRank(tfcOperandType(op, i)) + 1;
@@ -188,6 +159,11 @@ static bool verifyTile(TfcRun *run, MlirOperation op) {
         "expected size of multiples equal to rank of input, got multiples of size %" PRId64
         ", and input of rank %td",
         tfcDim(list, 0), tfcRank(input));
+  if (tfcSizesConflict(tfcRank(input), tfcRank(result)))
+    return tfcOpError(op,
+                      "expected rank of input to equal to rank of output, got input of rank %td, "
+                      "and output of rank %td",
+                      tfcRank(input), tfcRank(result));
   TfcInts multiples;
   if (!tfcConstantInts(run, tfcOperand(op, 1), &multiples)) return true;
   for (intptr_t i = 0; i < multiples.count; ++i) {
@@ -204,29 +180,9 @@ static bool verifyTile(TfcRun *run, MlirOperation op) {
   return true;
 }
 
-static bool verifyPad(TfcRun *run, MlirOperation op) {
-  (void)run;
-  return tfcRequireRank(op, 1, 2, 2, "failed to verify that operand 1 is 2-D");
-}
-
-static bool verifyFill(TfcRun *run, MlirOperation op) {
-  (void)run;
-  return tfcRequireRank(op, 0, 1, 1, "requires dims to be a 1D tensor") &&
-         tfcRequireRank(op, 1, 0, 0, "requires value to be a scalar");
-}
-
-static bool verifyInvertPermutation(TfcRun *run, MlirOperation op) {
-  (void)run;
-  return tfcRequireRank(op, 0, 1, 1, "requires input x to be 1-dimensional");
-}
-
 static bool verifyToBool(TfcRun *run, MlirOperation op) {
-  MlirType result = tfcResultType(op, 0);
-  return tfcRankWithin(result, 0, 0) ||
-         tfcOpError(
-             op,
-             "inferred type(s) 'tensor<i1>' are incompatible with return type(s) of operation '%s'",
-             tfcTypeText(run, result));
+  MlirType truth = tfcScalarType(tfcI1(run));
+  return tfcResultType(op, 0).ptr == truth.ptr || tfcResultsDiffer(run, op, TFC_TYPES(truth));
 }
 
 static unsigned bitWidth(MlirType type) {
@@ -245,6 +201,9 @@ static bool verifyBitcast(TfcRun *run, MlirOperation op) {
     return tfcShapesCompatible(input, output) ||
            tfcOpError(op, "output tensor shape shall be equal to input tensor shape");
   bool widens = from < to;
+  if (widens ? to % from : from % to)
+    return tfcOpError(op, "%s element bitwidth is not multiple of %s element bitwidth",
+                      widens ? "output" : "input", widens ? "input" : "output");
   intptr_t rank = tfcRank(input) + (widens ? -1 : 1);
   if (tfcRank(output) != rank)
     return tfcOpError(
@@ -267,20 +226,13 @@ static bool verifyBitcast(TfcRun *run, MlirOperation op) {
   return true;
 }
 
-const TfcHookRow tfcArrayVerifiers[] = {
-    TFC_HOOKS(.verify = verifyConst, tf_Const),
-    TFC_HOOKS(.verify = verifyShape, tf_Shape),
-    TFC_HOOKS(.verify = verifyShapeN, tf_ShapeN),
-    TFC_HOOKS(.verify = verifyVariableShape, tf_VariableShape),
-    TFC_HOOKS(.verify = verifyReshape, tf_Reshape),
-    TFC_HOOKS(.verify = verifyTranspose, tf_Transpose),
-    TFC_HOOKS(.verify = verifyConcat, tf_Concat, tf_ConcatV2),
-    TFC_HOOKS(.verify = verifyPack, tf_Pack),
-    TFC_HOOKS(.verify = verifySqueeze, tf_Squeeze),
-    TFC_HOOKS(.verify = verifyTile, tf_Tile),
-    TFC_HOOKS(.verify = verifyPad, tf_Pad, tf_PadV2),
-    TFC_HOOKS(.verify = verifyFill, tf_Fill),
-    TFC_HOOKS(.verify = verifyInvertPermutation, tf_InvertPermutation),
-    TFC_HOOKS(.verify = verifyToBool, tf_ToBool),
-    TFC_HOOKS(.verify = verifyBitcast, tf_Bitcast),
-    {0}};
+const TfcHookRow tfcArrayVerifiers[] = {TFC_HOOKS(.verify = verifyConst, tf_Const),
+                                        TFC_HOOKS(.verify = verifyReshape, tf_Reshape),
+                                        TFC_HOOKS(.verify = verifyTranspose, tf_Transpose),
+                                        TFC_HOOKS(.verify = verifyConcat, tf_Concat, tf_ConcatV2),
+                                        TFC_HOOKS(.verify = verifyPack, tf_Pack),
+                                        TFC_HOOKS(.verify = verifySqueeze, tf_Squeeze),
+                                        TFC_HOOKS(.verify = verifyTile, tf_Tile),
+                                        TFC_HOOKS(.verify = verifyToBool, tf_ToBool),
+                                        TFC_HOOKS(.verify = verifyBitcast, tf_Bitcast),
+                                        {0}};

@@ -27,9 +27,22 @@ static inline bool tfcIsAxis(int64_t axis, intptr_t rank) { return axis >= -rank
 // The first `operands` operands and the first result have one element type, references aside.
 bool tfcVerifySameElements(TfcRun *run, MlirOperation op, intptr_t operands);
 
+// As `4, 2, 3`.
+const char *tfcSizesText(TfcRun *run, TfcInts sizes);
+// That of its value if it is a constant whose declared type is not static.
+MlirType tfcKnownType(MlirValue value);
+
+// For the ops whose results TensorFlow infers. The first two report a failure and return false.
+bool tfcInferenceFails(MlirOperation op);
+bool tfcResultsDiffer(TfcRun *run, MlirOperation op, TfcTypes inferred);
+bool tfcVerifyInferred(TfcRun *run, MlirOperation op, TfcTypes inferred);
+
 extern const TfcHookRow tfcCallVerifiers[], tfcMathVerifiers[], tfcArrayVerifiers[],
-    tfcSlicingVerifiers[], tfcNetworkVerifiers[], tfcStateVerifiers[];
+    tfcSlicingVerifiers[], tfcNetworkVerifiers[], tfcStateVerifiers[], tfcMeasuringVerifiers[],
+    tfcRankVerifiers[], tfcBlockVerifiers[], tfcQuantizationVerifiers[], tfcServingVerifiers[],
+    tfcXlaVerifiers[], tfcStitchVerifiers[];
 
 #define TFC_VERIFIER_TABLES                                                                        \
   tfcCallVerifiers, tfcMathVerifiers, tfcArrayVerifiers, tfcSlicingVerifiers, tfcNetworkVerifiers, \
-      tfcStateVerifiers
+      tfcStateVerifiers, tfcMeasuringVerifiers, tfcRankVerifiers, tfcBlockVerifiers,               \
+      tfcQuantizationVerifiers, tfcServingVerifiers, tfcXlaVerifiers, tfcStitchVerifiers

@@ -25,7 +25,7 @@ static bool verifyIdentity(TfcRun *run, MlirOperation op) {
   MlirType input = tfcOperandType(op, 0), output = tfcResultType(op, 0);
   return tfcCastCompatible(run, input, output) ||
          tfcCastCompatible(run, tfcDereference(input), output) ||
-         tfcOpError(op, "requires all operands to be either same as or ref type of results");
+         tfcError(op, "requires all operands and results to have compatible element types");
 }
 
 static bool verifyKeepsShape(TfcRun *run, MlirOperation op) {
@@ -113,8 +113,12 @@ static bool verifyReduction(TfcRun *run, MlirOperation op) {
 }
 
 static bool verifyScan(TfcRun *run, MlirOperation op) {
-  (void)run;
-  return tfcRequireRank(op, 1, 0, 0, "requires scalar axis operand");
+  intptr_t rank = tfcRank(tfcOperandType(op, 0));
+  int64_t axis;
+  return tfcRequireRank(op, 1, 0, 0, "requires scalar axis operand") &&
+         (rank < 0 || !tfcConstantInt(run, tfcOperand(op, 1), &axis) || tfcIsAxis(axis, rank) ||
+          tfcError(op, "axis operand should be within range [%td, %td); actual value: %" PRId64,
+                   -rank, rank, axis));
 }
 
 static bool verifyUnsortedSegment(TfcRun *run, MlirOperation op) {
@@ -214,7 +218,7 @@ const TfcHookRow tfcMathVerifiers[] = {
     TFC_HOOKS(.verify = verifySelect, tf_Select),
     TFC_HOOKS(.verify = verifySelectV2, tf_SelectV2),
     TFC_HOOKS(.verify = verifyReduction, tf_All, tf_Any),
-    TFC_HOOKS(.verify = verifyScan, tf_Cumprod, tf_Cumsum),
+    TFC_HOOKS(.verify = verifyScan, tf_Cumprod, tf_Cumsum, tf_CumulativeLogsumexp),
     TFC_HOOKS(.verify = verifyUnsortedSegment, tf_UnsortedSegmentMax, tf_UnsortedSegmentMin,
               tf_UnsortedSegmentProd, tf_UnsortedSegmentSum),
     TFC_HOOKS(.verify = verifyBatchMatMul, tf_BatchMatMul, tf_BatchMatMulV2),

@@ -52,6 +52,38 @@ static bool verifyExplicitPaddings(TfcRun *run, MlirOperation op, intptr_t rank)
   return true;
 }
 
+static bool verifyWindow(TfcRun *run, MlirOperation op, intptr_t rank) {
+  return verifyExplicitPaddings(run, op, rank) && verifyWindowAttr(run, op, attr_strides, rank) &&
+         verifyWindowAttr(run, op, attr_dilations, rank);
+}
+
+static int64_t convolvedSize(TfcRun *run, MlirOperation op, intptr_t axis, int64_t window) {
+  TfcInts strides = tfcIntsAttr(run, op, attr_strides),
+          dilations = tfcIntsAttr(run, op, attr_dilations),
+          pads = tfcIntsAttr(run, op, attr_explicit_paddings);
+  MlirStringRef padding = tfcStringAttr(op, attr_padding);
+  int64_t size = tfcDim(tfcOperandType(op, 0), axis);
+  if (size == kTfcDynamic || axis >= strides.count) return kTfcDynamic;
+  __int128 stride = strides.data[axis], room = size;
+  if (tfcTextIs(padding, "SAME")) return (int64_t)((room + stride - 1) / stride);
+  if (window == kTfcDynamic) return kTfcDynamic;
+  if (tfcTextIs(padding, "EXPLICIT")) room = room + pads.data[2 * axis] + pads.data[2 * axis + 1];
+  room -= (__int128)(window - 1) * (axis < dilations.count ? dilations.data[axis] : 1) + 1;
+  __int128 steps = (room + stride) / stride;
+  return steps < 0 || steps > INT64_MAX ? kTfcDynamic : (int64_t)steps;
+}
+
+static bool verifyConvolved(TfcRun *run, MlirOperation op, intptr_t rank) {
+  MlirType input = tfcOperandType(op, 0), filter = tfcOperandType(op, 1);
+  intptr_t first = hasChannelsFirst(op) ? 2 : 1;
+  TfcInts dims = tfcIntsRange(run->arena, 0, rank);
+  dims.data[0] = tfcDim(input, 0);
+  dims.data[first == 2 ? 1 : rank - 1] = tfcDim(filter, -1);
+  for (intptr_t i = 0; i < rank - 2; ++i)
+    dims.data[first + i] = convolvedSize(run, op, first + i, tfcDim(filter, i));
+  return tfcVerifyInferred(run, op, TFC_TYPES(tfcTensorType(tfcElementType(input), dims)));
+}
+
 static bool verifyConvolution(TfcRun *run, MlirOperation op) {
   intptr_t rank = tfcIsOp(op, tf_Conv2D) ? 4 : 5;
   MlirType input = tfcOperandType(op, 0), filter = tfcOperandType(op, 1);
@@ -63,13 +95,15 @@ static bool verifyConvolution(TfcRun *run, MlirOperation op) {
                       "requires the number of input channels to be divisible by the number of "
                       "filter input channels; found %" PRId64 " and %" PRId64 ", respectively",
                       channels, perGroup);
-  return verifyExplicitPaddings(run, op, rank) && verifyWindowAttr(run, op, "strides", rank) &&
-         verifyWindowAttr(run, op, "dilations", rank);
+  return verifyWindow(run, op, rank) && verifyConvolved(run, op, rank);
 }
 
-static bool verifySoftmax(TfcRun *run, MlirOperation op) {
-  (void)run;
-  return tfcRequireRank(op, 0, 1, kTfcAnyRank, "requires operand to have rank at least 1");
+static bool verifyBackpropInput(TfcRun *run, MlirOperation op) {
+  if (!tfcRankWithin(tfcOperandType(op, 1), 4, 4) || !tfcRankWithin(tfcOperandType(op, 2), 4, 4))
+    return tfcOpError(op, "requires operands to be 4D tensor");
+  if (!tfcRankWithin(tfcResultType(op, 0), 4, 4))
+    return tfcOpError(op, "requires result to be 4D tensor");
+  return verifyWindow(run, op, 4);
 }
 
 static bool verifyCrossEntropy(TfcRun *run, MlirOperation op) {
@@ -87,58 +121,11 @@ static bool verifySparseCrossEntropy(TfcRun *run, MlirOperation op) {
           tfcOpError(op, "requires features and labels with matching first dimension"));
 }
 
-static bool verifyFakeQuant(TfcRun *run, MlirOperation op) {
-  (void)run;
-  int64_t bits = tfcIntAttr(op, attr_num_bits);
-  return tfcRequireRank(op, 1, 0, 0, "requires min to be a 0d float tensor") &&
-         tfcRequireRank(op, 2, 0, 0, "requires max to be a 0d float tensor") &&
-         ((bits >= 2 && bits <= 16) ||
-          tfcOpError(op, "requires num_bits to be between 2 and 16, inclusive"));
-}
-
-static bool verifySpaceToBatch(TfcRun *run, MlirOperation op) {
-  MlirType input = tfcOperandType(op, 0), block = tfcOperandType(op, 1),
-           list = tfcOperandType(op, 2);
-  if (!tfcRankWithin(block, 1, 1))
-    return tfcOpError(op, "requires rank of block_shape = 1; got %td", tfcRank(block));
-  if (!tfcRankWithin(list, 2, 2))
-    return tfcOpError(op, "requires rank of paddings = 2; got %td", tfcRank(list));
-  if (tfcSizesConflict(tfcDim(list, 1), 2))
-    return tfcOpError(op, "requires paddings.shape[1] to be 2; got %" PRId64, tfcDim(list, 1));
-  if (tfcSizesConflict(tfcDim(block, 0), tfcDim(list, 0)))
-    return tfcOpError(op, "requires block_shape.shape[0] must equal paddings.shape[0]");
-  if (tfcIsRanked(input) && tfcRank(input) <= tfcDim(block, 0))
-    return tfcOpError(op, "requires rank of input >= 1 + rank of block");
-  TfcInts sizes = {0}, paddings = {0};
-  tfcConstantInts(run, tfcOperand(op, 1), &sizes);
-  tfcConstantInts(run, tfcOperand(op, 2), &paddings);
-  for (intptr_t i = 0; i < sizes.count; ++i)
-    if (sizes.data[i] < 1)
-      return tfcOpError(
-          op, "requires all values of block_shape to be >= 1; failed for dimension %td", i);
-  for (intptr_t i = 0; i < paddings.count; ++i)
-    if (paddings.data[i] < 0)
-      return tfcOpError(op, "requires all values of paddings to be >= 0; failed for dimension %td",
-                        i / 2);
-  for (intptr_t i = 0; i < sizes.count && 2 * i + 1 < paddings.count; ++i) {
-    int64_t size = tfcDim(input, i + 1);
-    if (size != kTfcDynamic &&
-        ((uint64_t)size + paddings.data[2 * i] + paddings.data[2 * i + 1]) % sizes.data[i])
-      return tfcOpError(op,
-                        "requires block_shape[i] divides input_shape[i + 1] + paddings[i, 0] + "
-                        "paddings[i, 1]; failed for i=%td",
-                        i);
-  }
-  return true;
-}
-
 const TfcHookRow tfcNetworkVerifiers[] = {
     TFC_HOOKS(.verify = verifyBiasAdd, tf_BiasAdd),
     TFC_HOOKS(.verify = verifyBiasAddGrad, tf_BiasAddGrad),
     TFC_HOOKS(.verify = verifyConvolution, tf_Conv2D, tf_Conv3D),
-    TFC_HOOKS(.verify = verifySoftmax, tf_Softmax),
+    TFC_HOOKS(.verify = verifyBackpropInput, tf_Conv2DBackpropInput),
     TFC_HOOKS(.verify = verifyCrossEntropy, tf_SoftmaxCrossEntropyWithLogits),
     TFC_HOOKS(.verify = verifySparseCrossEntropy, tf_SparseSoftmaxCrossEntropyWithLogits),
-    TFC_HOOKS(.verify = verifyFakeQuant, tf_FakeQuantWithMinMaxArgs, tf_FakeQuantWithMinMaxVars),
-    TFC_HOOKS(.verify = verifySpaceToBatch, tf_SpaceToBatchND),
     {0}};

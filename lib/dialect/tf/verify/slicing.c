@@ -4,8 +4,14 @@
 static bool verifySliceBounds(TfcRun *run, MlirOperation op) {
   MlirType input = tfcOperandType(op, 0), result = tfcResultType(op, 0);
   TfcInts begins, sizes = {0};
-  if (!tfcConstantInts(run, tfcOperand(op, 1), &begins)) return true;
   tfcConstantInts(run, tfcOperand(op, 2), &sizes);
+  if (!tfcConstantInts(run, tfcOperand(op, 1), &begins)) {
+    for (intptr_t i = 0; i < sizes.count; ++i)
+      if (tfcDim(input, i) != kTfcDynamic && sizes.data[i] > tfcDim(input, i))
+        return tfcOpError(op,
+                          "requires size[i] <= Di, even if begin[i] is unknown at compile time");
+    return true;
+  }
   for (intptr_t i = 0; i < begins.count; ++i) {
     int64_t begin = begins.data[i], size = i < sizes.count ? sizes.data[i] : -1,
             whole = tfcDim(input, i);
@@ -46,7 +52,7 @@ static bool verifyStridedSlice(TfcRun *run, MlirOperation op) {
   for (intptr_t i = 1; i <= 3; ++i) {
     if (!tfcRequireRank(op, i, 1, 1, "requires begin, end and strides to be 1D tensors"))
       return false;
-    int64_t length = tfcDim(tfcOperandType(op, i), 0);
+    int64_t length = tfcDim(tfcKnownType(tfcOperand(op, i)), 0);
     if (length >= 32)
       return tfcOpError(op, "requires begin, end and strides operands with less than 32 elements");
     if (tfcSizesConflict(count, length))
@@ -130,9 +136,17 @@ static bool verifyGatherV2(TfcRun *run, MlirOperation op) {
   if (indexRank >= 0 && (batchDims < -indexRank || batchDims > indexRank))
     return tfcOpError(op, "batch_dims (%" PRId64 ") must be in range [%td, %td)", batchDims,
                       -indexRank, indexRank + 1);
-  return tfcRequireRank(op, 2, 0, 1, "requires axis to have rank at most 1") &&
-         (rank < 0 || !tfcConstantInt(run, tfcOperand(op, 2), &axis) || tfcIsAxis(axis, rank) ||
-          tfcOpError(op, "axis (%" PRId64 ") must be in range [%td, %td)", axis, -rank, rank));
+  if (!tfcRequireRank(op, 2, 0, 1, "requires axis to have rank at most 1")) return false;
+  if (rank < 0 || !tfcConstantInt(run, tfcOperand(op, 2), &axis)) return true;
+  if (!tfcIsAxis(axis, rank))
+    return tfcOpError(op, "axis (%" PRId64 ") must be in range [%td, %td)", axis, -rank, rank);
+  if (axis < 0) axis += rank;
+  if (batchDims < 0 && indexRank >= 0) batchDims += indexRank;
+  return axis >= batchDims ||
+         tfcOpError(op,
+                    "requires axis (%" PRId64
+                    ") to be greater than or equal to batch_dims (%" PRId64 ")",
+                    axis, batchDims);
 }
 
 static bool verifyTensorScatterUpdate(TfcRun *run, MlirOperation op) {
@@ -149,6 +163,9 @@ static bool verifyTensorScatterUpdate(TfcRun *run, MlirOperation op) {
 static bool verifyOneHot(TfcRun *run, MlirOperation op) {
   intptr_t rank = tfcRank(tfcOperandType(op, 0));
   int64_t axis = tfcIntAttr(op, attr_axis), depth;
+  if (axis < -1 && rank < 0)
+    return tfcOpError(op, "expected axis (%" PRId64 ") to be -1 or between [0, rank(indices()))",
+                      axis);
   if (axis < -1 || (rank >= 0 && axis > rank))
     return tfcOpError(op, "expected axis (%" PRId64 ") to be -1 or between [0, %td]", axis, rank);
   return tfcRequireRank(op, 1, 0, 0, "requires depth to be a scalar") &&
@@ -156,36 +173,6 @@ static bool verifyOneHot(TfcRun *run, MlirOperation op) {
          tfcRequireRank(op, 3, 0, 0, "requires off_value to be a scalar") &&
          (!tfcConstantInt(run, tfcOperand(op, 1), &depth) || depth >= 0 ||
           tfcOpError(op, "depth must be non-negative, got: %" PRId64, depth));
-}
-
-static bool verifyDynamicStitch(TfcRun *run, MlirOperation op) {
-  intptr_t count = tfcOperandCount(op) / 2;
-  if (!count) return tfcOpError(op, "requires attribute N with value >= 1");
-  if (!tfcRank(tfcResultType(op, 0))) return tfcOpError(op, "requires non scalar output");
-  for (intptr_t i = 0; i < count; ++i) {
-    TfcInts indices = {0};
-    tfcConstantInts(run, tfcOperand(op, i), &indices);
-    TFC_FOR_EACH (index, indices)
-      if (index < 0)
-        return tfcOpError(op, "requires non-negative index values; found %" PRId64, index);
-    MlirType prefix = tfcOperandType(op, i), data = tfcOperandType(op, count + i);
-    bool fits = tfcRankWithin(data, tfcRank(prefix), kTfcAnyRank);
-    for (intptr_t d = 0; d < tfcRank(prefix); ++d)
-      fits &= !tfcSizesConflict(tfcDim(prefix, d), tfcDim(data, d));
-    if (!fits)
-      return tfcOpError(op,
-                        "requires shape of data with type '%s' to have prefix matching with shape "
-                        "of the corresponding index type '%s'",
-                        tfcTypeText(run, data), tfcTypeText(run, prefix));
-  }
-  return true;
-}
-
-static bool verifyTopK(TfcRun *run, MlirOperation op) {
-  (void)run;
-  return tfcRequireRank(op, 0, 1, kTfcAnyRank,
-                        "requires input operand to have at least 1 dimension") &&
-         tfcRequireRank(op, 1, 0, 0, "requires k operand to be 0D tensor");
 }
 
 const TfcHookRow tfcSlicingVerifiers[] = {
@@ -198,6 +185,4 @@ const TfcHookRow tfcSlicingVerifiers[] = {
     TFC_HOOKS(.verify = verifyGatherV2, tf_GatherV2),
     TFC_HOOKS(.verify = verifyTensorScatterUpdate, tf_TensorScatterUpdate),
     TFC_HOOKS(.verify = verifyOneHot, tf_OneHot),
-    TFC_HOOKS(.verify = verifyDynamicStitch, tf_DynamicStitch),
-    TFC_HOOKS(.verify = verifyTopK, tf_TopKV2),
     {0}};

@@ -1,0 +1,5 @@
+// The canonical forms of control flow.
+#pragma once
+#include "rewrite/pattern.h"
+
+extern const TfcPattern tfcBranchPatterns[], tfcLoopPatterns[];
