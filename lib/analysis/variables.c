@@ -11,8 +11,8 @@ static const void *partOf(MlirOperation handle, const char *name) {
   return tfcStringAttr(handle, name).length ? tfcAttr(handle, name).ptr : NULL;
 }
 
-TfcVariables tfcVariablesOf(TfcRun *run, TfcOps functions) {
-  TfcVariables variables = {0};
+TfcHandleGroups tfcVariablesOf(TfcRun *run, TfcOps functions) {
+  TfcHandleGroups variables = {0};
   TfcMap places = {0}, positions = {0};
   TFC_FOR_EACH (function, functions)
     TFC_FOR_EACH (handle, tfcCollect(run, function, tf_VarHandleOp)) {

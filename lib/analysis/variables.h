@@ -5,8 +5,8 @@
 // Whether other ops can open the same resource: its shared_name is neither empty nor anonymous.
 bool tfcHasSharedName(MlirOperation handle);
 
-typedef TFC_VECTOR(TfcOps) TfcVariables;
+typedef TFC_VECTOR(TfcOps) TfcHandleGroups;
 
 // The tf.VarHandleOps within `functions`, at any depth, grouped by container, shared name and
 // device, in order of appearance. One without a shared name is a group of its own.
-TfcVariables tfcVariablesOf(TfcRun *run, TfcOps functions);
+TfcHandleGroups tfcVariablesOf(TfcRun *run, TfcOps functions);
