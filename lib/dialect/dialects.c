@@ -32,9 +32,12 @@ const char *const tfcDialectDifferences[] = {
     "A `tf_executor.Merge` with one operand and one type is an error, not a crash.",
     "A resource is not broadcast compatible with a variant, and the f8 reference types have value "
     "types.",
-    "Only the ops that passes read or write are verified beyond their operand and result types and "
-    "their attributes. "
-    "The declared result shape of a convolution is not checked.",
+    "A constant condition of `tf.If` counts as it does in the kernel: one that is no scalar is "
+    "true "
+    "unless it is empty.",
+    "The call that replaces a stateful `tf.Case` on a constant is stateful too.",
+    "`loop-invariant-code-motion` leaves an op in a loop if it can fail on a value, as an integer "
+    "division can, since the loop may not run.",
     "The twelve ops that TensorFlow models only since 2.20 are unknown ops here: kept as written, "
     "and taken to have effects.",
     NULL};

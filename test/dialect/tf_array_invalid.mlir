@@ -1,6 +1,7 @@
 // RUN: tfc-opt %s -split-input-file -verify-diagnostics
 
 func.func @f() {
+  // expected-error @+2 {{failed to infer returned types}}
   // expected-error @+1 {{inferred type(s) 'tensor<2xf32>' are incompatible with return type(s) of operation 'tensor<3xf32>'}}
   %0 = "tf.Const"() {value = dense<1.0> : tensor<2xf32>} : () -> tensor<3xf32>
   return
@@ -35,15 +36,15 @@ func.func @f(%a0: tensor<2x3xf32>) {
 // -----
 func.func @f(%a0: tensor<2xf32>) {
   %c1 = "tf.Const"() {value = dense<[7]> : tensor<1xi32>} : () -> tensor<1xi32>
-  // expected-error @+1 {{perm[0] must be in range [-1, 1)}}
+  // expected-error @+1 {{perm[0]=7 must be in range [-1, 1)}}
   %0 = "tf.Transpose"(%a0, %c1) : (tensor<2xf32>, tensor<1xi32>) -> tensor<2xf32>
   return
 }
 // -----
-func.func @f(%a0: tensor<2x1xf32>, %a1: tensor<3x1xf32>) {
+func.func @f(%a0: tensor<2x1xf32>, %a1: tensor<3x2xf32>) {
   %c2 = "tf.Const"() {value = dense<-1> : tensor<i32>} : () -> tensor<i32>
-  // expected-error @+1 {{expected dimension at index 0: 2}}
-  %0 = "tf.ConcatV2"(%a0, %a1, %c2) : (tensor<2x1xf32>, tensor<3x1xf32>, tensor<i32>) -> tensor<*xf32>
+  // expected-error @+1 {{expected dimension at index 1: 1}}
+  %0 = "tf.ConcatV2"(%a0, %a1, %c2) : (tensor<2x1xf32>, tensor<3x2xf32>, tensor<i32>) -> tensor<*xf32>
   return
 }
 // -----

@@ -71,7 +71,7 @@ func.func private @g(tensor<2xf32>) -> tensor<2xf32>
 func.func private @h(tensor<3xf32>) -> tensor<2xf32>
 // -----
 func.func @f(%a0: tensor<i1>) {
-  // expected-error @+1 {{then results (size = 0) should have the same number of values as results (size = 1)}}
+  // expected-error @+1 {{from Region #0 to parent results: source has 0 operands, but target successor needs 1}}
   %0 = "tf.IfRegion"(%a0) ({"tf.Yield"() : () -> ()}, {"tf.Yield"() : () -> ()}) {is_stateless = true} : (tensor<i1>) -> tensor<f32>
   return
 }

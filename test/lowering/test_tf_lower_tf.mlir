@@ -86,11 +86,9 @@ func.func @roll_of_nothing(%x: tensor<0xcomplex<f32>>) -> tensor<0xcomplex<f32>>
   return %0 : tensor<0xcomplex<f32>>
 }
 
-// CHECK-LABEL: func @stitch_with_a_gap
-func.func @stitch_with_a_gap(%x: tensor<2xf32>) -> tensor<3xf32> {
-  // CHECK-NEXT: arith.constant
+// CHECK-LABEL: func @stitch_by_unknown_indices
+func.func @stitch_by_unknown_indices(%x: tensor<2xf32>, %i: tensor<2xi32>) -> tensor<3xf32> {
   // CHECK-NEXT: "tf.DynamicStitch"
-  %i = arith.constant dense<[0, 2]> : tensor<2xi32>
   %0 = "tf.DynamicStitch"(%i, %x) : (tensor<2xi32>, tensor<2xf32>) -> tensor<3xf32>
   return %0 : tensor<3xf32>
 }

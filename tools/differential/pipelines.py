@@ -44,6 +44,9 @@ PIPELINES = {
     "to-functional": Pipeline(DISSOLVE, refuses_v1=True),
     "to-regions": Pipeline(REGIONS),
     "one-use": Pipeline(ONE_USE),
+    "unused-arguments": Pipeline(f"{STANDARD},tf-remove-unused-arguments"),
+    "tidy-loops": Pipeline(f"{STANDARD},{REGIONS},inline,func.func(tf-hoist-loop-invariant,"
+                           "loop-invariant-code-motion,tf-remove-unused-while-results)"),
     "lower-composites": Pipeline(f"{SHAPES},{COMPOSITES}", Rounding.COMPOSITE),
     "regions-inlined": Pipeline(f"{STANDARD},{REGIONS},inline,{SHAPES},canonicalize,cse"),
     "everything": Pipeline(f"{ONE_USE},{INLINING},{COMPOSITES},{JOBS},symbol-dce", *Rounding),
