@@ -100,6 +100,32 @@ TFC_CAPI_EXPORTED MlirModule tfcModelGetGraph(TfcModel model, intptr_t index);
 TFC_CAPI_EXPORTED MlirAttribute tfcModelReadVariable(TfcModel model, intptr_t graph,
                                                      MlirStringRef name);
 
+/// Where the values of variables come from, in place of TensorFlow's live session. `get` is given
+/// the name location of a tf.VarHandleOp if it has one, or else its `shared_name`, or a parameter's
+/// `tf.resource_name`. It sets `*value` to a constant tensor of the module's context, or leaves it
+/// null for a variable that is uninitialized, or fails. It runs on the calling thread.
+typedef struct {
+  MlirLogicalResult (*get)(MlirStringRef name, MlirAttribute *value, void *userData);
+  void *userData;
+} TfcValueSource;
+
+/// The checkpoint as a source, which lasts as long as the model. A variable that the graph does not
+/// restore is uninitialized. `get` is null for a number out of range.
+TFC_CAPI_EXPORTED TfcValueSource tfcModelGetValueSource(TfcModel model, intptr_t graph);
+
+/// Each is what the pass with that flag does, but with real values.
+typedef enum {
+  kTfcLiftVariables,            ///< tf-saved-model-lift-variables-test
+  kTfcMarkInitializedVariables, ///< tf-saved-model-mark-initialized-variables-test
+  kTfcInitializeVariables,      ///< tf-saved-model-initialize-variables-in-session-init
+  kTfcFreezeVariables,          ///< tf-freeze-variables-test-pass
+} TfcValueUse;
+
+/// Verifies `module` and puts the values of `source` to use in it. The module stays the caller's,
+/// and may be partly rewritten on failure.
+TFC_CAPI_EXPORTED MlirLogicalResult tfcModuleUseValues(MlirModule module, TfcValueUse use,
+                                                       TfcValueSource source);
+
 /// Writes a file, or for a SavedModel a folder that must not exist or be empty. The output appears
 /// whole or not at all, and is never the input. The modules stay as they are. Meanwhile the calling
 /// thread holds back SIGINT, SIGTERM, SIGHUP, SIGPIPE and SIGXFSZ: one that arrives makes the call

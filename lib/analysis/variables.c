@@ -26,3 +26,9 @@ TfcHandleGroups tfcVariablesOf(TfcRun *run, TfcOps functions) {
     }
   return variables;
 }
+
+MlirOperation tfcFirstTopLevelHandle(TfcOps handles) {
+  TFC_FOR_EACH (handle, handles)
+    if (tfcIsFunction(tfcParent(handle))) return handle;
+  return TFC_NO_OP;
+}

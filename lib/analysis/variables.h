@@ -10,3 +10,5 @@ typedef TFC_VECTOR(TfcOps) TfcHandleGroups;
 // The tf.VarHandleOps within `functions`, at any depth, grouped by container, shared name and
 // device, in order of appearance. One without a shared name is a group of its own.
 TfcHandleGroups tfcVariablesOf(TfcRun *run, TfcOps functions);
+// The first of the handles that stands directly in a function, or null.
+MlirOperation tfcFirstTopLevelHandle(TfcOps handles);

@@ -59,22 +59,43 @@ MlirModule tfcModelGetGraph(TfcModel model, intptr_t index) {
   return graphAt(model, index) ? graphAt(model, index)->module : (MlirModule){0};
 }
 
-MlirAttribute tfcModelReadVariable(TfcModel model, intptr_t graph, MlirStringRef name) {
-  TfcModelState *state = model.ptr;
-  TfcModelGraph *chosen = graphAt(model, graph);
-  if (chosen && state->saved && !chosen->variables) {
-    TfcVariables *variables = TFC_NEW(&state->arena, TfcVariables, 1);
-    if (!tfcOpenVariables(&state->run, state->folder, state->saved->meta_graphs[chosen->metaGraph],
-                          state->userOps, variables))
-      return TFC_NO_ATTR;
-    chosen->variables = variables;
+typedef struct {
+  TfcModelState *model;
+  TfcModelGraph *graph;
+} Checkpoint;
+
+static MlirLogicalResult readIfRestored(MlirStringRef name, MlirAttribute *value, void *data) {
+  TfcModelState *model = ((Checkpoint *)data)->model;
+  TfcModelGraph *graph = ((Checkpoint *)data)->graph;
+  if (model->saved && !graph->variables) {
+    TfcVariables *variables = TFC_NEW(&model->arena, TfcVariables, 1);
+    if (!tfcOpenVariables(&model->run, model->folder, model->saved->meta_graphs[graph->metaGraph],
+                          model->userOps, variables))
+      return resultOf(false);
+    graph->variables = variables;
   }
-  if (chosen && chosen->variables && tfcIsRestored(chosen->variables, name))
-    return tfcReadVariable(&state->run, chosen->variables, name);
-  if (state)
-    tfcErrorAt(state->file, "graph %td restores no variable '%.*s' from a checkpoint", graph,
-               TFC_FMT(name));
-  return TFC_NO_ATTR;
+  if (!graph->variables || !tfcIsRestored(graph->variables, name)) return resultOf(true);
+  *value = tfcReadVariable(&model->run, graph->variables, name);
+  return resultOf(value->ptr);
+}
+
+MlirAttribute tfcModelReadVariable(TfcModel model, intptr_t graph, MlirStringRef name) {
+  Checkpoint checkpoint = {model.ptr, graphAt(model, graph)};
+  MlirAttribute value = {0};
+  if (checkpoint.graph && mlirLogicalResultIsFailure(readIfRestored(name, &value, &checkpoint)))
+    return TFC_NO_ATTR;
+  if (checkpoint.model && !value.ptr)
+    tfcErrorAt(checkpoint.model->file, "graph %td restores no variable '%.*s' from a checkpoint",
+               graph, TFC_FMT(name));
+  return value;
+}
+
+TfcValueSource tfcModelGetValueSource(TfcModel model, intptr_t graph) {
+  if (!graphAt(model, graph)) return (TfcValueSource){0};
+  TfcModelState *state = model.ptr;
+  Checkpoint *checkpoint = TFC_NEW(&state->arena, Checkpoint, 1);
+  *checkpoint = (Checkpoint){state, graphAt(model, graph)};
+  return (TfcValueSource){readIfRestored, checkpoint};
 }
 
 static MlirLogicalResult save(TfcModelState *model, TfcFormat format, MlirStringRef path,

@@ -3,6 +3,7 @@
 #include "ir/attr.h"
 #include "ir/op.h"
 #include "ir/rewrite.h"
+#include "ir/signature.h"
 #include "ir/symbol.h"
 
 bool tfcIsFunction(MlirOperation op) { return tfcIsOp(op, func_func); }
@@ -114,29 +115,13 @@ MlirOperation tfcCreateFunction(TfcRun *run, MlirStringRef name, MlirLocation lo
   return function;
 }
 
-// Only an exported function may have tf_saved_model attributes on its parameters and results.
-static void dropSavedModelAttrs(TfcRun *run, MlirOperation function, const char *listName) {
-  TfcAttrValues dictionaries = tfcAsArray(run, tfcAttr(function, listName));
-  bool anyLeft = false;
-  for (intptr_t i = 0; i < dictionaries.count; ++i) {
-    TfcAttrs kept = {0};
-    TFC_FOR_EACH (attr, tfcAsDictionary(run, dictionaries.data[i]))
-      if (!tfcTextStartsWith(tfcText(attr.name), "tf_saved_model."))
-        TFC_PUSH(run->arena, kept, attr);
-    dictionaries.data[i] = tfcMakeDictionary(run, kept);
-    anyLeft |= kept.count > 0;
-  }
-  tfcSetAttr(run, function, listName, anyLeft ? tfcMakeArray(run, dictionaries) : TFC_NO_ATTR);
-}
-
 MlirOperation tfcCloneFunction(TfcRun *run, MlirOperation function) {
   MlirOperation copy = mlirOperationClone(function);
   tfcSetPrivate(run, copy);
   tfcRemoveAttr(run, copy, mark_tf_entry_function);
   tfcRemoveAttr(run, copy, mark_tf_saved_model_exported_names);
   tfcRemoveAttr(run, copy, mark_tf_saved_model_initializer_type);
-  dropSavedModelAttrs(run, copy, attr_arg_attrs);
-  dropSavedModelAttrs(run, copy, attr_res_attrs);
+  tfcStripSavedModelSignature(run, copy);
   tfcInsertSymbol(run, tfcParent(function), TFC_NO_OP, copy);
   return copy;
 }

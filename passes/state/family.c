@@ -2,11 +2,13 @@
 
 extern const TfcPassDef tfcRemoveVarsInSessionInitializerPass, tfcReadonlyReferencesToResourcesPass,
     tfcPromoteVarHandlesToArgsPass, tfcDedupBoundInputBindingPass, tfcInitTextFileToImportPass,
-    tfcInitTextFileTestPass, tfcInitTextFileSavedModelTestPass;
+    tfcInitTextFileTestPass, tfcInitTextFileSavedModelTestPass, tfcLocalizeVarHandlesPass,
+    tfcNameAnonymousIteratorsPass;
 
 const TfcPassFamily tfcStatePasses = {
     "SavedModels and variables",
     TFC_PASSES(&tfcRemoveVarsInSessionInitializerPass, &tfcReadonlyReferencesToResourcesPass,
                &tfcPromoteVarHandlesToArgsPass, &tfcDedupBoundInputBindingPass,
                &tfcInitTextFileToImportPass, &tfcInitTextFileTestPass,
-               &tfcInitTextFileSavedModelTestPass)};
+               &tfcInitTextFileSavedModelTestPass, &tfcLocalizeVarHandlesPass,
+               &tfcNameAnonymousIteratorsPass)};

@@ -1,34 +1,10 @@
 // Merges the parameters of an exported function that are bound to the same symbol.
 #include "dialect/tf_executor/model_form.h"
 #include "dialect/tf_saved_model/saved_model.h"
+#include "ops/flow/ends.h"
 #include "pass/pass.h"
 
 enum { kParametersCount };
-
-static void keepInputShapes(TfcRun *run, MlirOperation function, TfcInts kept) {
-  TfcAttrValues old = tfcAsArray(run, tfcAttr(function, mark_tf_input_shapes)), shapes = {0};
-  TFC_FOR_EACH (index, kept)
-    if (index < old.count) TFC_PUSH(run->arena, shapes, old.data[index]);
-  if (old.count) tfcSetAttr(run, function, mark_tf_input_shapes, tfcMakeArray(run, shapes));
-}
-
-// The names may end before the parameters do: those made from variables have none.
-static void keepInputNames(TfcRun *run, MlirOperation function, TfcInts kept) {
-  MlirAttribute entry = tfcAttr(function, mark_tf_entry_function);
-  MlirStringRef rest = tfcAsString(tfcEntry(entry, "inputs"));
-  if (!rest.length) return;
-  TfcTexts old = {0};
-  while (rest.length) TFC_PUSH(run->arena, old, tfcTextSplit(&rest, ','));
-  TfcTextBuffer names = {run->arena};
-  TFC_FOR_EACH (index, kept) {
-    if (index >= old.count) break;
-    if (index) tfcTextAppend(tfcText(","), &names);
-    tfcTextAppend(old.data[index], &names);
-  }
-  TfcAttrs entries = tfcWithAttrs(run, tfcAsDictionary(run, entry),
-                                  TFC_ATTRS({"inputs", tfcMakeText(run, tfcTextFinish(&names))}));
-  tfcSetAttr(run, function, mark_tf_entry_function, tfcMakeDictionary(run, entries));
-}
 
 static bool mergeBindings(TfcRun *run, MlirOperation function) {
   if (!tfcIsExported(function) || tfcHasFixedSignature(function)) return true;
@@ -46,9 +22,7 @@ static bool mergeBindings(TfcRun *run, MlirOperation function) {
     TFC_PUSH(run->arena, kept, i);
   }
   if (kept.count == parameters.count) return true;
-  tfcPermuteParameters(run, function, kept);
-  keepInputShapes(run, function, kept);
-  keepInputNames(run, function, kept);
+  tfcKeepParameters(run, function, kept);
   run->counts[kParametersCount] += parameters.count - kept.count;
   return true;
 }

@@ -110,9 +110,6 @@ MlirType tfcArgumentType(TfcImporter *importer, int dataType, Tfc__AttrValueEntr
 // Adds each as `tf.<name>`. In the model form, those that do not fit go to `rest`.
 bool tfcImportPrefixedAttrs(TfcNodeGraph *graph, Tfc__AttrValueEntry **entries, size_t count,
                             TfcAttrs *attrs, TfcAttrEntries *rest);
-// Sets `arg_attrs` or `res_attrs`, unless all the dictionaries are empty.
-void tfcSetSignatureAttrs(TfcRun *run, MlirOperation function, const char *name,
-                          TfcAttrValues dictionaries);
 // Appends a private function to the module. `pinned` are names of its nodes. Null on failure.
 MlirOperation tfcImportFunction(TfcImporter *importer, MlirOperation module,
                                 const Tfc__FunctionDef *def, TfcTexts pinned);

@@ -2,6 +2,7 @@
 #include "dialect/tf_executor/model_form.h"
 #include "format/graphdef/import.h"
 #include "format/proto/binary.h"
+#include "ir/signature.h"
 
 typedef struct {
   TfcNodeGraph graph;
@@ -96,15 +97,6 @@ static void addUniqueId(Import *import, const Tfc__Uint32Uint32Entry *field,
     TFC_PUSH(
         run->arena, *attrs,
         (TfcAttr){TFC_UNIQUE_ID_PLACE_ATTR, tfcMakeString(run, field ? "field" : "attribute")});
-}
-
-void tfcSetSignatureAttrs(TfcRun *run, MlirOperation function, const char *name,
-                          TfcAttrValues dictionaries) {
-  TFC_FOR_EACH (dictionary, dictionaries)
-    if (mlirDictionaryAttrGetNumElements(dictionary)) {
-      tfcSetAttr(run, function, name, tfcMakeArray(run, dictionaries));
-      return;
-    }
 }
 
 static bool addParameters(Import *import) {

@@ -1,4 +1,5 @@
 #include "format/graphdef/tf_form.h"
+#include "ir/signature.h"
 
 static bool isInLibrary(const TfcTfImport *import, MlirStringRef name) {
   return tfcTextMapFind(&import->importer.functions, name);

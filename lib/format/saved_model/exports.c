@@ -46,16 +46,6 @@ MlirAttribute tfcAddAsset(TfcSavedImport *import, intptr_t index, const Tfc__Ass
           {attr_filename, tfcMakeText(run, tfcTextConcat(run->arena, tfcText("assets/"), file))}));
 }
 
-void tfcAnnotateSignature(TfcRun *run, MlirOperation function, const char *list, TfcAttrs attrs) {
-  TfcAttrValues old = tfcAsArray(run, tfcAttr(function, list)), dictionaries = {0};
-  for (intptr_t i = 0; i < attrs.count; ++i) {
-    TfcAttrs own = tfcAsDictionary(run, i < old.count ? old.data[i] : TFC_NO_ATTR);
-    TFC_PUSH(run->arena, dictionaries,
-             tfcMakeDictionary(run, tfcWithAttrs(run, own, TFC_SLICE(attrs, i, i + 1))));
-  }
-  tfcSetSignatureAttrs(run, function, list, dictionaries);
-}
-
 typedef struct {
   int rank;
   MlirStringRef name;

@@ -40,6 +40,3 @@ bool tfcLeaveOut(const TfcSavedImport *import, MlirStringRef name, const char *r
 MlirAttribute tfcAddSymbolOp(TfcSavedImport *import, TfcOpKind kind, MlirStringRef name,
                              TfcAttrs attrs);
 MlirAttribute tfcAddAsset(TfcSavedImport *import, intptr_t index, const Tfc__AssetFileDef *asset);
-// Adds one attribute, or none for a null value, to each parameter or result from the first on.
-// `list` is `arg_attrs` or `res_attrs`.
-void tfcAnnotateSignature(TfcRun *run, MlirOperation function, const char *list, TfcAttrs attrs);

@@ -1,6 +1,7 @@
 // The variables that functions take by name, as global tensors with the checkpoint's values.
 #include "format/saved_model/exports.h"
 #include "format/saved_model/variables.h"
+#include "ir/signature.h"
 
 void tfcMarkUnrestoredHandles(TfcSavedImport *import, const TfcVariables *variables) {
   TFC_FOR_EACH (handle, tfcCollect(import->run, tfcModuleOfImport(import), tf_VarHandleOp))

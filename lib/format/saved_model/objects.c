@@ -2,6 +2,7 @@
 #include "format/saved_model/exports.h"
 #include "format/saved_model/object_graph.h"
 #include "format/saved_model/variables.h"
+#include "ir/signature.h"
 
 static const Tfc__SavedFunction *functionOf(const Tfc__SavedObject *object) {
   return object->kind_case == TFC__SAVED_OBJECT__KIND_FUNCTION ? object->function : NULL;

@@ -1,5 +1,6 @@
 // The signatures of a meta graph, its initializer and its restore op as functions.
 #include "format/saved_model/exports.h"
+#include "ir/signature.h"
 
 static MlirAttribute indexPath(TfcRun *run, TfcSignatureTensor tensor) {
   TfcAttrValues path = TFC_ATTR_VALUES(tfcMakeText(run, tensor.key), tfcMakeI64(run, tensor.part));
