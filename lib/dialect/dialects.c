@@ -18,6 +18,13 @@ const char *const tfcDialectDifferences[] = {
     "dead. TensorFlow drops both with the island's last use of a value.",
     "Ops with an operand of reference type, and placeholders, are neither merged nor dropped.",
     "A fold keeps the sign of a zero: `x + 0.0` stays, and `x + -0.0` is `x`.",
+    "Folds compute floats in double, round once and keep denormals, where TensorFlow runs its CPU "
+    "kernels. An op stays if its kernel has no one answer, as for the `Maximum` of 0.0 and -0.0.",
+    "The limit on a folded result goes by the shape that it will have. TensorFlow counts a dynamic "
+    "type as empty.",
+    "`tf.Size` is not folded to a number that its type cannot hold, nor a `tf.Range` whose `delta` "
+    "is "
+    "0 or points away from `limit`. TensorFlow wraps, crashes and counts upwards.",
     "`inline` keeps a call that asks for XLA, as `jit_compile` does, and ends with an error at the "
     "limit on copied ops.",
     "Handles of one name are taken for one variable unless their devices certainly differ.",

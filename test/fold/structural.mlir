@@ -175,3 +175,58 @@ func.func @partly_known_shape(%x: tensor<?x7xf32>) -> (tensor<i32>, tensor<i32>)
   %1 = "tf.StridedSlice"(%shape, %one, %zero, %one) {shrink_axis_mask = 1} : (tensor<2xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<i32>
   return %0, %1 : tensor<i32>, tensor<i32>
 }
+
+// CHECK-LABEL: func @sums_of_zeros
+func.func @sums_of_zeros(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) {
+  // CHECK-DAG: %[[PLUS:.*]] = arith.constant dense<0.0
+  // CHECK-DAG: %[[MINUS:.*]] = arith.constant dense<-0.0
+  %plus = arith.constant dense<0.0> : tensor<2xf32>
+  %minus = arith.constant dense<-0.0> : tensor<2xf32>
+  // CHECK: %0 = "tf.AddN"(%arg0, %[[PLUS]])
+  // CHECK-NEXT: %1 = "tf.AddN"(%arg0, %[[MINUS]], %arg0)
+  // CHECK-NEXT: return %arg0, %0, %1
+  %0 = "tf.AddN"(%minus, %x, %minus) : (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  %1 = "tf.AddN"(%x, %plus) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  %2 = "tf.AddN"(%x, %minus, %x) : (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  return %0, %1, %2 : tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
+}
+
+// CHECK-LABEL: func @trivial_powers_and_slopes
+func.func @trivial_powers_and_slopes(%x: tensor<2xf32>, %y: tensor<?xf32>) -> (tensor<2xf32>, tensor<2xf32>, tensor<?xf32>) {
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  %one = arith.constant dense<1.0> : tensor<f32>
+  // CHECK: %[[ONES:.*]] = "tf.Const"() <{value = dense<1.000000e+00> : tensor<2xf32>}>
+  // CHECK: %0 = "tf.Pow"(%arg1,
+  // CHECK-NEXT: return %arg0, %[[ONES]], %0
+  %0 = "tf.Pow"(%x, %one) : (tensor<2xf32>, tensor<f32>) -> tensor<2xf32>
+  %1 = "tf.LeakyRelu"(%0) {alpha = 1.0 : f32} : (tensor<2xf32>) -> tensor<2xf32>
+  %2 = "tf.Pow"(%x, %zero) : (tensor<2xf32>, tensor<f32>) -> tensor<2xf32>
+  %3 = "tf.Pow"(%y, %zero) : (tensor<?xf32>, tensor<f32>) -> tensor<?xf32>
+  return %1, %2, %3 : tensor<2xf32>, tensor<2xf32>, tensor<?xf32>
+}
+
+// CHECK-LABEL: func @shape_put_together_again
+func.func @shape_put_together_again(%x: tensor<?x7xf32>) -> (tensor<2xi32>, tensor<2xi32>) {
+  %zero = arith.constant dense<0> : tensor<1xi32>
+  %one = arith.constant dense<1> : tensor<1xi32>
+  %seven = arith.constant dense<7> : tensor<i32>
+  %eight = arith.constant dense<8> : tensor<i32>
+  // CHECK: %[[SHAPE:.*]] = "tf.Shape"
+  // CHECK: %[[OTHER:.*]] = "tf.Pack"
+  // CHECK-NEXT: return %[[SHAPE]], %[[OTHER]]
+  %shape = "tf.Shape"(%x) : (tensor<?x7xf32>) -> tensor<2xi32>
+  %batch = "tf.StridedSlice"(%shape, %zero, %one, %one) {shrink_axis_mask = 1} : (tensor<2xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<i32>
+  %0 = "tf.Pack"(%batch, %seven) : (tensor<i32>, tensor<i32>) -> tensor<2xi32>
+  %1 = "tf.Pack"(%batch, %eight) : (tensor<i32>, tensor<i32>) -> tensor<2xi32>
+  return %0, %1 : tensor<2xi32>, tensor<2xi32>
+}
+
+// CHECK-LABEL: func @results_without_elements
+func.func @results_without_elements(%x: tensor<0x2xf32>) -> (tensor<0x2xf32>, tensor<0x2xf32>) {
+  // CHECK-NEXT: %[[EMPTY:.*]] = "tf.Const"() <{value = dense<> : tensor<0x2xf32>}>
+  // CHECK-NEXT: %0 = "tf.Identity"(%arg0)
+  // CHECK-NEXT: return %[[EMPTY]], %0
+  %0 = "tf.Lgamma"(%x) : (tensor<0x2xf32>) -> tensor<0x2xf32>
+  %1 = "tf.Identity"(%x) : (tensor<0x2xf32>) -> tensor<0x2xf32>
+  return %0, %1 : tensor<0x2xf32>, tensor<0x2xf32>
+}

@@ -50,22 +50,37 @@ static ShortFloat shortFloat(TfcElements kind) {
   return kind == kTfcF16 ? (ShortFloat){10, 15, 0x7c00} : (ShortFloat){7, 127, 0x7f80};
 }
 
+// The layout of a double, which is several times faster to use than ldexp and ilogb.
+enum { kFractionBits = 52, kBias = 1023 };
+typedef union {
+  uint64_t bits;
+  double value;
+} Double;
+
+static double powerOfTwo(int exponent) {
+  return (Double){(uint64_t)(exponent + kBias) << kFractionBits}.value;
+}
+
+static int exponentOf(double value) {
+  return (int)((Double){.value = fabs(value)}.bits >> kFractionBits) - kBias;
+}
+
 static double widen(ShortFloat format, uint16_t bits) {
-  int rest = bits & 0x7fff, one = 1 << format.fractionBits, exponent = rest / one;
+  int rest = bits & 0x7fff, one = 1 << format.fractionBits, exponent = rest >> format.fractionBits;
   double magnitude = rest == format.infinity ? INFINITY : NAN;
   if (rest < format.infinity)
-    magnitude = ldexp(rest % one + (exponent ? one : 0),
-                      (exponent ? exponent : 1) - format.bias - format.fractionBits);
+    magnitude = ((rest & (one - 1)) + (exponent ? one : 0)) *
+                powerOfTwo((exponent ? exponent : 1) - format.bias - format.fractionBits);
   return copysign(magnitude, bits & 0x8000 ? -1 : 1);
 }
 
 static uint16_t narrow(ShortFloat format, double value) {
   int sign = signbit(value) ? 0x8000 : 0, one = 1 << format.fractionBits;
   if (!isfinite(value)) return (uint16_t)(sign | format.infinity | (isnan(value) ? one / 2 : 0));
-  int least = 1 - format.bias, exponent = value && ilogb(value) > least ? ilogb(value) : least;
+  int least = 1 - format.bias, exponent = exponentOf(value) > least ? exponentOf(value) : least;
   // A fraction that rounds up to the next power of two carries into the exponent.
-  int bits =
-      (exponent - least) * one + (int)rint(ldexp(fabs(value), format.fractionBits - exponent));
+  int bits = (exponent - least) * one +
+             (int)rint(fabs(value) * powerOfTwo(format.fractionBits - exponent));
   return (uint16_t)(sign | (bits < format.infinity ? bits : format.infinity));
 }
 
@@ -89,17 +104,7 @@ void tfcStoreFloat(TfcTensor *tensor, int64_t index, double value) {
   else *(uint16_t *)element = narrow(shortFloat(tensor->kind), value);
 }
 
-TfcNumber tfcNumberAt(const TfcTensor *tensor, int64_t index) {
-  return tensor->kind & kTfcComputedInts ? (TfcNumber){.whole = tfcIntAt(tensor, index)}
-                                         : (TfcNumber){.real = tfcFloatAt(tensor, index)};
-}
-
 bool tfcIsZeroAt(const TfcTensor *tensor, int64_t index) {
   return tensor->kind & kTfcComputedInts ? !tfcIntAt(tensor, index)
                                          : tfcFloatAt(tensor, index) == 0;
-}
-
-void tfcStoreNumber(TfcTensor *tensor, int64_t index, TfcNumber value) {
-  if (tensor->kind & kTfcComputedInts) tfcStoreInt(tensor, index, value.whole);
-  else tfcStoreFloat(tensor, index, value.real);
 }

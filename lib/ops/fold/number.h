@@ -26,10 +26,22 @@ static inline TfcNumber tfcSmallNumber(TfcElements kind, int value) {
 
 int64_t tfcIntAt(const TfcTensor *tensor, int64_t index);
 double tfcFloatAt(const TfcTensor *tensor, int64_t index);
-TfcNumber tfcNumberAt(const TfcTensor *tensor, int64_t index);
 bool tfcIsZeroAt(const TfcTensor *tensor, int64_t index);
 
 // These wrap or round. The first returns whether the element holds the whole value.
 bool tfcStoreInt(TfcTensor *tensor, int64_t index, int64_t value);
 void tfcStoreFloat(TfcTensor *tensor, int64_t index, double value);
-void tfcStoreNumber(TfcTensor *tensor, int64_t index, TfcNumber value);
+
+// Kernels spend their time in these two, and mostly on f32.
+static inline TfcNumber tfcNumberAt(const TfcTensor *tensor, int64_t index) {
+  if (tensor->kind == kTfcF32)
+    return (TfcNumber){.real = *(const float *)tfcElementAt(tensor, index)};
+  return tensor->kind & kTfcComputedInts ? (TfcNumber){.whole = tfcIntAt(tensor, index)}
+                                         : (TfcNumber){.real = tfcFloatAt(tensor, index)};
+}
+
+static inline void tfcStoreNumber(TfcTensor *tensor, int64_t index, TfcNumber value) {
+  if (tensor->kind == kTfcF32) *(float *)tfcElementAt(tensor, index) = (float)value.real;
+  else if (tensor->kind & kTfcComputedInts) tfcStoreInt(tensor, index, value.whole);
+  else tfcStoreFloat(tensor, index, value.real);
+}

@@ -63,8 +63,10 @@ MlirAttribute tfcTensorAttr(TfcRun *run, const TfcTensor *tensor, MlirType eleme
 
 void tfcCopyElements(TfcTensor *to, int64_t toIndex, const TfcTensor *from, int64_t fromIndex,
                      int64_t count) {
-  for (int64_t i = 0; i < count; ++i)
-    memcpy(tfcElementAt(to, toIndex + i), tfcElementAt(from, fromIndex + i), (size_t)to->width);
+  int64_t step = to->isSplat || from->isSplat ? 1 : count;
+  for (int64_t i = 0; i < count; i += step)
+    memcpy(tfcElementAt(to, toIndex + i), tfcElementAt(from, fromIndex + i),
+           (size_t)(step * to->width));
 }
 
 int64_t tfcTextBytes(const TfcTensor *tensor) {
@@ -78,13 +80,8 @@ TfcCursor tfcCursor(TfcRun *run, TfcInts dims, TfcInts strides, int64_t offset) 
   return (TfcCursor){dims, strides, TFC_SIZED(run->arena, TfcInts, dims.count), offset};
 }
 
-void tfcAdvance(TfcCursor *cursor) {
-  for (intptr_t i = cursor->dims.count - 1; i >= 0; --i) {
-    cursor->offset += cursor->strides.data[i];
-    if (++cursor->index.data[i] < cursor->dims.data[i]) return;
-    cursor->offset -= cursor->strides.data[i] * cursor->index.data[i];
-    cursor->index.data[i] = 0;
-  }
+int64_t tfcTakeLastAxis(TfcCursor *cursor) {
+  return cursor->dims.count ? cursor->strides.data[--cursor->dims.count] : 0;
 }
 
 TfcInts tfcStrides(TfcRun *run, TfcInts shape) {

@@ -40,7 +40,16 @@ typedef struct {
 } TfcCursor;
 
 TfcCursor tfcCursor(TfcRun *run, TfcInts dims, TfcInts strides, int64_t offset);
-void tfcAdvance(TfcCursor *cursor);
+static inline void tfcAdvance(TfcCursor *cursor) {
+  for (intptr_t i = cursor->dims.count - 1; i >= 0; --i) {
+    cursor->offset += cursor->strides.data[i];
+    if (++cursor->index.data[i] < cursor->dims.data[i]) return;
+    cursor->offset -= cursor->strides.data[i] * cursor->index.data[i];
+    cursor->index.data[i] = 0;
+  }
+}
+// Leaves the last axis, if any, to a loop of the caller's, and returns its stride.
+int64_t tfcTakeLastAxis(TfcCursor *cursor);
 // Row-major.
 TfcInts tfcStrides(TfcRun *run, TfcInts shape);
 // Reads a tensor of `shape` as if it were broadcast to `dims`.

@@ -18,12 +18,6 @@ static TfcTensor *broadcastOutput(TfcFolding *folding, TfcCursor *cursors) {
   return tfcOutput(folding, 0, shape, isSplat);
 }
 
-static TfcNumber nextNumber(const TfcTensor *tensor, TfcCursor *cursor) {
-  TfcNumber number = tfcNumberAt(tensor, cursor->offset);
-  tfcAdvance(cursor);
-  return number;
-}
-
 static bool evaluateElementwise(TfcFolding *folding) {
   const TfcScalarOp *scalar = tfcScalarOp(tfcOpKind(folding->op));
   intptr_t last = tfcOperandCount(folding->op) - 1;
@@ -34,11 +28,18 @@ static bool evaluateElementwise(TfcFolding *folding) {
   if (!output || output->kind != (scalar->isPredicate ? kTfcBool : x->kind)) return false;
   TfcNumber second = {0}, result;
   if (scalar->kind == tf_LeakyRelu) second.real = tfcFloatAttr(folding->op, attr_alpha);
-  for (int64_t i = 0; i < tfcStoredCount(output); ++i) {
-    if (last) second = nextNumber(y, &cursors[1]);
-    if (!tfcApply(scalar, x->kind, nextNumber(x, &cursors[0]), second, &result)) return false;
-    if (scalar->isPredicate && x->kind & kTfcComputedFloats) result.whole = result.real != 0;
-    tfcStoreNumber(output, i, result);
+  TfcCursor *left = &cursors[0], *right = &cursors[last];
+  int64_t length = output->shape.count && !output->isSplat ? TFC_LAST(output->shape) : 1;
+  int64_t xStride = tfcTakeLastAxis(left), yStride = last ? tfcTakeLastAxis(right) : 0;
+  for (int64_t row = 0; row < tfcStoredCount(output); row += length) {
+    for (int64_t i = 0; i < length; ++i) {
+      if (last) second = tfcNumberAt(y, right->offset + i * yStride);
+      if (!tfcApply(scalar, x->kind, tfcNumberAt(x, left->offset + i * xStride), second, &result))
+        return false;
+      if (scalar->isPredicate && x->kind & kTfcComputedFloats) result.whole = result.real != 0;
+      tfcStoreNumber(output, row + i, result);
+    }
+    for (intptr_t i = 0; i <= last; ++i) tfcAdvance(&cursors[i]);
   }
   return true;
 }

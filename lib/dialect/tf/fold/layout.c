@@ -7,10 +7,11 @@ static bool dropIfSameStaticType(TfcFolding *folding) {
 }
 
 static bool outputReshaped(TfcFolding *folding, TfcInts shape) {
-  int64_t count = folding->inputs[0].count;
-  return tfcProduct(shape) == count &&
-         tfcOutputView(folding, 0, shape, 0,
-                       tfcCursor(folding->run, TFC_INTS(count), TFC_INTS(1), 0));
+  const TfcTensor *input = &folding->inputs[0];
+  if (tfcProduct(shape) != input->count || !tfcKeepsElements(folding, 0, 1)) return false;
+  TfcTensor *output = tfcOutput(folding, 0, shape, input->isSplat);
+  if (output) tfcCopyElements(output, 0, input, 0, tfcStoredCount(input));
+  return output;
 }
 
 static bool evaluateReshape(TfcFolding *folding) {

@@ -11,10 +11,25 @@ static TfcTensor *productOutput(TfcFolding *folding, TfcInts shape, int64_t term
   return kinds & ~(TfcElements)kTfcInts && kinds & ~(TfcElements)kTfcComputedFloats ? NULL : output;
 }
 
+// Each element of a second operand is read many times, so 16-bit floats are made f32 once.
+static void widenShortFloats(TfcRun *run, TfcTensor *tensor) {
+  if (!(tensor->kind & (kTfcF16 | kTfcBF16))) return;
+  float *elements = TFC_NEW(run->arena, float, tfcStoredCount(tensor));
+  for (int64_t i = 0; i < tfcStoredCount(tensor); ++i) elements[i] = (float)tfcFloatAt(tensor, i);
+  tensor->kind = kTfcF32;
+  tensor->width = sizeof *elements;
+  tensor->bytes = (char *)elements;
+}
+
 // Adds `factor` times the elements of `tensor` from `offset` on, `stride` apart, to `count` totals.
 static void addMultiples(TfcNumber *totals, int64_t count, TfcNumber factor,
                          const TfcTensor *tensor, int64_t offset, int64_t stride) {
   TfcElements kind = tensor->kind;
+  if (kind == kTfcF32 && !tensor->isSplat) {
+    const float *elements = (const float *)tfcElementAt(tensor, offset);
+    for (int64_t i = 0; i < count; ++i) totals[i].real += factor.real * elements[i * stride];
+    return;
+  }
   for (int64_t i = 0; i < count; ++i, offset += stride)
     totals[i] = tfcSum(kind, totals[i], tfcTimes(kind, factor, tfcNumberAt(tensor, offset)));
 }
@@ -59,6 +74,7 @@ static bool evaluateMatMul(TfcFolding *folding) {
   TfcTensor *output = productOutput(folding, shape, a.columns, x->isSplat && y->isSplat);
   if (!output || !output->count) return output;
 
+  widenShortFloats(run, &folding->inputs[1]);
   TfcCursor left = tfcBroadcastCursor(run, a.batch, batch);
   TfcCursor right = tfcBroadcastCursor(run, b.batch, batch);
   TfcNumber *totals = TFC_NEW(run->arena, TfcNumber, b.columns);
@@ -130,15 +146,12 @@ static void convolve(const Convolution *c, int64_t image, int64_t row, int64_t c
     int64_t x = column * c->columns.stride + tap % c->columns.taps * c->columns.dilation -
                 c->columns.margin;
     bool isInside = y >= 0 && y < c->rows.size && x >= 0 && x < c->columns.size;
-    for (int64_t i = 0; i < c->channels; ++i) {
-      TfcNumber factor = {0};
-      if (isInside)
-        factor = tfcNumberAt(c->input,
-                             image + y * c->rowStride + x * c->columnStride + i * c->channelStride);
-      int64_t first = i / c->groupInputs * c->groupOutputs;
-      addMultiples(totals + first, c->groupOutputs, factor, c->filter,
-                   (tap * c->groupInputs + i % c->groupInputs) * c->outputs + first, 1);
-    }
+    int64_t offset = isInside ? image + y * c->rowStride + x * c->columnStride : 0;
+    for (int64_t first = 0; first < c->outputs; first += c->groupOutputs)
+      for (int64_t i = 0; i < c->groupInputs; ++i, offset += c->channelStride)
+        addMultiples(totals + first, c->groupOutputs,
+                     isInside ? tfcNumberAt(c->input, offset) : (TfcNumber){0}, c->filter,
+                     (tap * c->groupInputs + i) * c->outputs + first, 1);
   }
 }
 
@@ -179,6 +192,7 @@ static bool evaluateConvolution(TfcFolding *folding) {
   TfcTensor *output = productOutput(folding, shape, c.filter->count / c.outputs, false);
   if (!output) return false;
 
+  widenShortFloats(run, &folding->inputs[1]);
   TfcInts to = tfcStrides(run, shape);
   TfcCursor pixel = tfcCursor(run, TFC_INTS(shape.data[0], c.rows.positions, c.columns.positions),
                               TFC_INTS(to.data[0], to.data[rowAxis], to.data[rowAxis + 1]), 0);

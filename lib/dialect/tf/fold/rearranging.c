@@ -80,9 +80,10 @@ static bool evaluateRoll(TfcFolding *folding) {
   for (int64_t i = 0; i < inputs[1].count; ++i) {
     int64_t axis = tfcIntAt(&inputs[2], i);
     if (!tfcResolveAxis(&axis, shape.count)) return false;
-    int64_t size = shape.data[axis];
-    if (size)
-      totals.data[axis] = (totals.data[axis] + tfcIntAt(&inputs[1], i) % size + size) % size;
+    int64_t size = shape.data[axis], shift = tfcIntAt(&inputs[1], i);
+    // The kernel adds up shifts in 32 bits.
+    if (shift < INT32_MIN || shift > INT32_MAX - size) return false;
+    if (size) totals.data[axis] = (totals.data[axis] + shift % size + size) % size;
   }
   return outputShifted(folding, shape, totals, wrapped);
 }

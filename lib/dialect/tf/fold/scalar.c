@@ -61,7 +61,6 @@ ON_INTS(minimum, true, below(kind, x, y) ? x : y)
 ON_INTS(negate, true, -bits(x))
 ON_INTS(absolute, true, below(kind, x, 0) ? -bits(x) : bits(x))
 ON_INTS(sign, true, below(kind, x, 0) ? -1 : x != 0)
-ON_INTS(round, true, x)
 ON_INTS(relu, true, below(kind, x, 0) ? 0 : x)
 ON_INTS(relu6, true, clamped(kind, x, 6))
 ON_INTS(square, true, (bits(x) * bits(x)))
@@ -191,7 +190,7 @@ static const TfcScalarOp scalarOps[] = {
     {tf_Relu6, relu6Ints, relu6Floats},
     {tf_RightShift, rightShiftInts},
     {tf_Rint, .function = rint},
-    {tf_Round, roundInts, .function = rint},
+    {tf_Round, .function = rint}, // The CPU's kernel turns every integer into 0.
     {tf_Rsqrt, .function = reciprocalRoot},
     {tf_Selu, .function = selu},
     {tf_Sigmoid, .function = sigmoid},
@@ -221,12 +220,4 @@ const TfcScalarOp *tfcScalarOp(TfcOpKind kind) {
 bool tfcComputes(const TfcScalarOp *op, TfcElements kind) {
   return op && ((kind & kTfcComputedInts && op->onInts) ||
                 (kind & kTfcComputedFloats && (op->onFloats || op->function)));
-}
-
-bool tfcApply(const TfcScalarOp *op, TfcElements kind, TfcNumber x, TfcNumber y,
-              TfcNumber *result) {
-  if (kind & kTfcComputedInts) return op->onInts(kind, x.whole, y.whole, &result->whole);
-  if (op->onFloats) return op->onFloats(kind, x.real, y.real, &result->real);
-  result->real = op->function(x.real);
-  return true;
 }

@@ -18,7 +18,13 @@ const TfcScalarOp *tfcScalarOp(TfcOpKind kind);
 // False also for a null op.
 bool tfcComputes(const TfcScalarOp *op, TfcElements kind);
 // Only for elements that the op computes.
-bool tfcApply(const TfcScalarOp *op, TfcElements kind, TfcNumber x, TfcNumber y, TfcNumber *result);
+static inline bool tfcApply(const TfcScalarOp *op, TfcElements kind, TfcNumber x, TfcNumber y,
+                            TfcNumber *result) {
+  if (kind & kTfcComputedInts) return op->onInts(kind, x.whole, y.whole, &result->whole);
+  if (op->onFloats) return op->onFloats(kind, x.real, y.real, &result->real);
+  result->real = op->function(x.real);
+  return true;
+}
 
 static inline TfcNumber tfcSum(TfcElements kind, TfcNumber x, TfcNumber y) {
   if (kind & kTfcComputedFloats) return (TfcNumber){.real = x.real + y.real};

@@ -139,7 +139,7 @@ static bool evaluateUnpack(TfcFolding *folding) {
          outputParts(folding, 0, axis, true);
 }
 
-// One of the sizes may be -1, for the rest.
+// One of several sizes may be -1, for the rest.
 static bool evaluateSplitV(TfcFolding *folding) {
   TfcRun *run = folding->run;
   TfcInts from = folding->inputs[0].shape, strides = tfcStrides(run, from), sizes;
@@ -149,7 +149,7 @@ static bool evaluateSplitV(TfcFolding *folding) {
     return false;
   int64_t rest = from.data[axis], offset = 0;
   for (intptr_t i = 0; i < sizes.count; ++i)
-    if (sizes.data[i] == -1 && !open) open = &sizes.data[i];
+    if (sizes.data[i] == -1 && !open && sizes.count > 1) open = &sizes.data[i];
     else if (sizes.data[i] < 0 || sizes.data[i] > rest) return false;
     else rest -= sizes.data[i];
   if (open) *open = rest;
