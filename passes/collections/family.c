@@ -1,4 +1,9 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcCollectionPasses = {"Stacks, tensor arrays and tensor lists",
-                                           TFC_PASSES(NULL)};
+extern const TfcPassDef tfcReplicateTensorListInitOpsPass, tfcStackOpsDecompositionPass,
+    tfcTensorArrayOpsDecompositionPass, tfcTensorListOpsDecompositionPass;
+
+const TfcPassFamily tfcCollectionPasses = {
+    "Stacks, tensor arrays and tensor lists",
+    TFC_PASSES(&tfcReplicateTensorListInitOpsPass, &tfcStackOpsDecompositionPass,
+               &tfcTensorArrayOpsDecompositionPass, &tfcTensorListOpsDecompositionPass)};

@@ -32,25 +32,29 @@ static void rearrangeItems(TfcRun *run, MlirOperation op, const char *name, TfcI
   tfcSetAttr(run, op, name, items.count == order.count ? tfcMakeArray(run, items) : TFC_NO_ATTR);
 }
 
+static void rearrangeListsOfBody(const TfcFlow *flow, intptr_t body, bool ofInputs, TfcInts order) {
+  if (!flow->callees.count) return;
+  TfcRun *run = flow->run;
+  MlirOperation callee = flow->callees.data[body];
+  if (ofInputs) rearrangeItems(run, callee, mark_tf_input_shapes, order, TFC_NO_ATTR);
+  if (ofInputs || flow->kind != kTfcRunsLoop || body == kTfcLoopStepBody)
+    rearrangeItems(run, callee, ofInputs ? attr_arg_attrs : attr_res_attrs, order,
+                   tfcMakeDictionary(run, (TfcAttrs){0}));
+  tfcSyncSignature(run, callee);
+}
+
 // The lists of attributes that have an item for each input, or for each output, follow the change.
 static void rearrangeLists(const TfcFlow *flow, bool ofInputs, TfcInts order) {
   TfcRun *run = flow->run;
-  MlirAttribute empty = tfcMakeDictionary(run, (TfcAttrs){0});
-  const char *name = ofInputs ? attr_arg_attrs : attr_res_attrs;
-  rearrangeItems(run, flow->op, name, order, empty);
+  rearrangeItems(run, flow->op, ofInputs ? attr_arg_attrs : attr_res_attrs, order,
+                 tfcMakeDictionary(run, (TfcAttrs){0}));
   if (ofInputs) {
     tfcRemoveAttr(run, flow->op, mark_read_only_resource_inputs);
   } else {
     rearrangeItems(run, flow->op, attr_output_shapes, order, TFC_NO_ATTR);
     rearrangeItems(run, flow->op, mark_output_shapes, order, TFC_NO_ATTR);
   }
-  for (intptr_t i = 0; i < flow->callees.count; ++i) {
-    MlirOperation callee = flow->callees.data[i];
-    if (ofInputs) rearrangeItems(run, callee, mark_tf_input_shapes, order, TFC_NO_ATTR);
-    if (ofInputs || flow->kind != kTfcRunsLoop || i == kTfcLoopStepBody)
-      rearrangeItems(run, callee, name, order, empty);
-    tfcSyncSignature(run, callee);
-  }
+  for (intptr_t i = 0; i < flow->callees.count; ++i) rearrangeListsOfBody(flow, i, ofInputs, order);
 }
 
 static TfcInts withNewItems(TfcRun *run, intptr_t old, intptr_t added) {
@@ -82,29 +86,52 @@ static MlirOperation withOutputs(const TfcFlow *flow, TfcInts order, TfcTypes ad
   return op;
 }
 
+TfcValues tfcAddBodyInputs(const TfcFlow *flow, intptr_t body, TfcValues values) {
+  TfcRun *run = flow->run;
+  TfcValues arguments = {0};
+  TFC_FOR_EACH (value, values)
+    TFC_PUSH(run->arena, arguments,
+             mlirBlockAddArgument(tfcFlowBody(flow, body), tfcTypeOf(value),
+                                  mlirValueGetLocation(value)));
+  TfcInts order = withNewItems(run, flow->inputCount, values.count);
+  MlirOperation terminator = terminatorOf(flow, body);
+  if (flow->kind == kTfcRunsLoop && (body == kTfcLoopStepBody || tfcOperandCount(terminator) > 1)) {
+    spliceOperands(run, terminator, tfcOperandCount(terminator), arguments);
+    rearrangeListsOfBody(flow, body, false, order);
+  }
+  rearrangeListsOfBody(flow, body, true, order);
+  return arguments;
+}
+
+void tfcAddBodyOutputs(const TfcFlow *flow, intptr_t body, TfcValues yielded) {
+  spliceOperands(flow->run, terminatorOf(flow, body), outputCount(flow), yielded);
+  rearrangeListsOfBody(flow, body, false,
+                       withNewItems(flow->run, outputCount(flow), yielded.count));
+}
+
+TfcFlow tfcWithoutBodies(const TfcFlow *flow) {
+  TfcFlow outside = *flow;
+  outside.callees = (TfcOps){0};
+  outside.bodyCount = 0;
+  return outside;
+}
+
 MlirOperation tfcAddInputs(const TfcFlow *flow, TfcValues values) {
   TfcRun *run = flow->run;
-  intptr_t count = flow->inputCount;
-  spliceOperands(run, flow->op, tfcFlowDefOf(flow->op)->skippedFirst + count, values);
-  for (intptr_t body = 0; body < flow->bodyCount; ++body) {
-    TfcValues arguments = {0};
-    TFC_FOR_EACH (value, values)
-      TFC_PUSH(run->arena, arguments,
-               mlirBlockAddArgument(tfcFlowBody(flow, body), tfcTypeOf(value),
-                                    mlirValueGetLocation(value)));
-    MlirOperation terminator = terminatorOf(flow, body);
-    if (flow->kind == kTfcRunsLoop && (body == kTfcLoopStepBody || tfcOperandCount(terminator) > 1))
-      spliceOperands(run, terminator, tfcOperandCount(terminator), arguments);
-  }
-  TfcInts order = withNewItems(run, count, values.count);
-  rearrangeLists(flow, true, order);
-  return flow->kind == kTfcRunsLoop ? withOutputs(flow, order, tfcTypesOf(run, values)) : flow->op;
+  spliceOperands(run, flow->op, tfcFlowDefOf(flow->op)->skippedFirst + flow->inputCount, values);
+  for (intptr_t body = 0; body < flow->bodyCount; ++body) tfcAddBodyInputs(flow, body, values);
+  TfcFlow outside = tfcWithoutBodies(flow);
+  TfcInts order = withNewItems(run, flow->inputCount, values.count);
+  rearrangeLists(&outside, true, order);
+  return flow->kind == kTfcRunsLoop ? withOutputs(&outside, order, tfcTypesOf(run, values))
+                                    : flow->op;
 }
 
 MlirOperation tfcAddOutputs(const TfcFlow *flow, TfcTypes types, const TfcValues *yielded) {
   for (intptr_t body = 0; body < flow->bodyCount; ++body)
-    spliceOperands(flow->run, terminatorOf(flow, body), outputCount(flow), yielded[body]);
-  return withOutputs(flow, withNewItems(flow->run, outputCount(flow), types.count), types);
+    tfcAddBodyOutputs(flow, body, yielded[body]);
+  TfcFlow outside = tfcWithoutBodies(flow);
+  return withOutputs(&outside, withNewItems(flow->run, outputCount(flow), types.count), types);
 }
 
 // Drops operand `first + i` if `isDropped[i]`.

@@ -15,6 +15,11 @@ bool tfcCanEditFlow(const TfcFlow *flow);
 MlirOperation tfcAddInputs(const TfcFlow *flow, TfcValues values);
 // Appends an output for each type. `yielded` has, for each body, a value for each. Not for a loop.
 MlirOperation tfcAddOutputs(const TfcFlow *flow, TfcTypes types, const TfcValues *yielded);
+// The two in parts, for a callee that several ops share: each body once, which leaves the flow
+// valid, and then each op by a flow without bodies. The first returns the new arguments.
+TfcValues tfcAddBodyInputs(const TfcFlow *flow, intptr_t body, TfcValues values);
+void tfcAddBodyOutputs(const TfcFlow *flow, intptr_t body, TfcValues yielded);
+TfcFlow tfcWithoutBodies(const TfcFlow *flow);
 // Drops channel i if `isDropped[i]`. Only sources that go too may still use its targets.
 MlirOperation tfcDropChannels(TfcFlow *flow, const bool *isDropped);
 // The same for a function of any number of blocks, and all its calls. Its parameters come first in
