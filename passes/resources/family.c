@@ -1,3 +1,7 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcResourcePasses = {"Resource decomposition and lifting", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcDecomposeResourceOpsPass, tfcDecomposeResourceOpsInClusterPass;
+
+const TfcPassFamily tfcResourcePasses = {
+    "Resource decomposition and lifting",
+    TFC_PASSES(&tfcDecomposeResourceOpsPass, &tfcDecomposeResourceOpsInClusterPass)};
