@@ -122,7 +122,9 @@ static int64_t obtainedIdentity(TfcAliases *aliases, MlirOperation op, intptr_t 
   }
   const TfcOpDef *def = tfcOpDef(op);
   if (!def || !def->hooks.effect || !(def->hooks.effect->onResults & kTfcAllocates)) return -1;
-  return def->traits & kTfcOpUniqueAllocation
+  // TensorFlow reports all local variables as one.
+  bool isLocal = aliases->mode != kTfcAliasesAsReported && tfcIsOp(op, tf_MlirLocalVarOp);
+  return isLocal || def->traits & kTfcOpUniqueAllocation
              ? newIdentity(aliases, false)
              : globalIdentity(aliases, &aliases->kinds, tfcNumberKey(def->hooks.effect->kinds));
 }

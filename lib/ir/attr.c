@@ -193,6 +193,16 @@ MlirAttribute tfcMakeSegments(TfcRun *run, TfcInts sizes) {
   return mlirDenseI32ArrayGet(run->context, sizes.count, narrow);
 }
 
+// By its text, since the attribute may be a host's own.
+MlirAttribute tfcMakeShape(TfcRun *run, MlirType tensor) {
+  TfcTexts dims = {0};
+  TFC_FOR_EACH (dim, tfcShape(run, tensor))
+    TFC_PUSH(run->arena, dims,
+             dim == kTfcDynamic ? tfcText("?") : tfcFormat(run->arena, "%lld", (long long)dim));
+  const char *text = tfcIsRanked(tensor) ? tfcJoinTexts(run->arena, dims, "x").data : "*";
+  return mlirAttributeParseGet(run->context, tfcFormat(run->arena, "#tf_type.shape<%s>", text));
+}
+
 MlirAttribute tfcMakeDictionary(TfcRun *run, TfcAttrs entries) {
   return tfcShimDictionary(run->context, entries.count, entries.data);
 }

@@ -43,6 +43,8 @@ MlirAttribute tfcMakeI32Array(TfcRun *run, TfcInts values);
 MlirAttribute tfcMakeI64Array(TfcRun *run, TfcInts values);
 // `array<i32: ...>`, as segment sizes are written.
 MlirAttribute tfcMakeSegments(TfcRun *run, TfcInts sizes);
+// The #tf_type.shape of a tensor.
+MlirAttribute tfcMakeShape(TfcRun *run, MlirType tensor);
 // A later entry replaces an earlier one of its name, and a null one removes it.
 MlirAttribute tfcMakeDictionary(TfcRun *run, TfcAttrs entries);
 

@@ -116,7 +116,12 @@ MlirOperation tfcCreateFunction(TfcRun *run, MlirStringRef name, MlirLocation lo
 }
 
 MlirOperation tfcCloneFunction(TfcRun *run, MlirOperation function) {
+  return tfcCloneFunctionAs(run, function, tfcSymbolName(function));
+}
+
+MlirOperation tfcCloneFunctionAs(TfcRun *run, MlirOperation function, MlirStringRef name) {
   MlirOperation copy = mlirOperationClone(function);
+  tfcSetAttr(run, copy, attr_sym_name, tfcMakeText(run, name));
   tfcSetPrivate(run, copy);
   tfcRemoveAttr(run, copy, mark_tf_entry_function);
   tfcRemoveAttr(run, copy, mark_tf_saved_model_exported_names);

@@ -28,5 +28,7 @@ MlirOperation tfcCreateFunction(TfcRun *run, MlirStringRef name, MlirLocation lo
                                 TfcTypes parameters, TfcTypes results);
 // A private copy at the end of the module under a fresh name. It is no entry and is not exported.
 MlirOperation tfcCloneFunction(TfcRun *run, MlirOperation function);
+// The same, with a name of its own if that is free.
+MlirOperation tfcCloneFunctionAs(TfcRun *run, MlirOperation function, MlirStringRef name);
 
 MlirOperation tfcBuildFuncCall(TfcBuilder *builder, MlirOperation callee, TfcValues operands);

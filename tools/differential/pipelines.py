@@ -48,6 +48,8 @@ PIPELINES = {
     "tidy-loops": Pipeline(f"{STANDARD},{REGIONS},inline,func.func(tf-hoist-loop-invariant,"
                            "loop-invariant-code-motion,tf-remove-unused-while-results)"),
     "lower-composites": Pipeline(f"{SHAPES},{COMPOSITES}", Rounding.COMPOSITE),
+    "decompose-resources": Pipeline("func.func(tf-device-decompose-resource-ops)"),
+    "resource-devices": Pipeline("tf-resource-device-inference"),
     "regions-inlined": Pipeline(f"{STANDARD},{REGIONS},inline,{SHAPES},canonicalize,cse"),
     "everything": Pipeline(f"{ONE_USE},{INLINING},{COMPOSITES},{JOBS},symbol-dce", *Rounding),
 }

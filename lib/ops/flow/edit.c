@@ -200,6 +200,30 @@ void tfcSetChannelType(TfcFlow *flow, intptr_t channel, MlirType type) {
     if (tfcIsFunction(source.op)) tfcSyncSignature(flow->run, source.op);
 }
 
+static void forgetParameterShapes(TfcRun *run, MlirOperation function, TfcTypes retyped) {
+  tfcRemoveAttr(run, function, mark_tf_input_shapes);
+  TfcAttrValues all = tfcAsArray(run, tfcAttr(function, attr_arg_attrs));
+  for (intptr_t i = 0; i < all.count; ++i)
+    if (retyped.data[i].ptr)
+      all.data[i] = tfcMakeDictionary(run, tfcWithAttrs(run, tfcAsDictionary(run, all.data[i]),
+                                                        TFC_ATTRS({mark_tf_output_shapes})));
+  if (all.count) tfcSetAttr(run, function, attr_arg_attrs, tfcMakeArray(run, all));
+}
+
+void tfcRetypeInputs(const TfcFlow *flow, TfcTypes types) {
+  TfcRun *run = flow->run;
+  for (intptr_t i = 0; i < types.count; ++i)
+    for (intptr_t body = 0; types.data[i].ptr && body < flow->bodyCount; ++body)
+      mlirValueSetType(tfcArgument(tfcFlowBody(flow, body), i), types.data[i]);
+  TFC_FOR_EACH (callee, flow->callees) {
+    forgetParameterShapes(run, callee, types);
+    tfcSyncSignature(run, callee);
+  }
+  if (flow->kind != kTfcRunsLoop) return;
+  tfcRemoveAttr(run, flow->op, attr_output_shapes);
+  tfcRemoveAttr(run, flow->op, mark_output_shapes);
+}
+
 void tfcSetValueType(TfcRun *run, MlirValue value, MlirType type) {
   TfcValues pending = TFC_VALUES(value);
   while (pending.count) {

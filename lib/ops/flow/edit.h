@@ -28,6 +28,9 @@ void tfcDropFromCalls(TfcRun *run, MlirOperation function, TfcOps calls, const b
 
 // Gives a type to all targets of a channel, and to what callees declare for it.
 void tfcSetChannelType(TfcFlow *flow, intptr_t channel, MlirType type);
+// Input i, unless its type is null, is to carry something else: the arguments of the bodies take
+// `types[i]`, and recorded shapes go. Operands, yields and results are the caller's to match.
+void tfcRetypeInputs(const TfcFlow *flow, TfcTypes types);
 // Gives a value another type, and with it all that must have the same: the signature of its
 // function, and the results of the islands, launches and the like that hand it out.
 void tfcSetValueType(TfcRun *run, MlirValue value, MlirType type);
