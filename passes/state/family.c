@@ -3,7 +3,7 @@
 extern const TfcPassDef tfcRemoveVarsInSessionInitializerPass, tfcReadonlyReferencesToResourcesPass,
     tfcPromoteVarHandlesToArgsPass, tfcDedupBoundInputBindingPass, tfcInitTextFileToImportPass,
     tfcInitTextFileTestPass, tfcInitTextFileSavedModelTestPass, tfcLocalizeVarHandlesPass,
-    tfcNameAnonymousIteratorsPass;
+    tfcNameAnonymousIteratorsPass, tfcPromoteResourcesToArgsPass;
 
 const TfcPassFamily tfcStatePasses = {
     "SavedModels and variables",
@@ -11,4 +11,4 @@ const TfcPassFamily tfcStatePasses = {
                &tfcPromoteVarHandlesToArgsPass, &tfcDedupBoundInputBindingPass,
                &tfcInitTextFileToImportPass, &tfcInitTextFileTestPass,
                &tfcInitTextFileSavedModelTestPass, &tfcLocalizeVarHandlesPass,
-               &tfcNameAnonymousIteratorsPass)};
+               &tfcNameAnonymousIteratorsPass, &tfcPromoteResourcesToArgsPass)};
