@@ -1,5 +1,7 @@
 #include "rewrite/driver.h"
 
+#include "ir/dependence.h"
+#include "ir/effects.h"
 #include "rewrite/tables.h"
 
 // What `run->watched` knows of an op.
@@ -180,13 +182,31 @@ static void keepEmitted(TfcRewriter *rewriter) {
   rewriter->emitted.count = 0;
 }
 
+// MLIR's greedy driver removes dead ops, but not one through which its island waits for a value.
+static bool isStranded(MlirOperation op) {
+  return tfcHasTrait(op, kTfcOpPure) && !tfcHasTrait(op, kTfcOpNamesFunctions) &&
+         !tfcRegionCount(op) && !tfcAnyResultUsed(op) && !tfcReadsReference(op) &&
+         tfcCarriesDependence(op);
+}
+
+static void eraseStranded(TfcRun *run, TfcOps producers) {
+  TfcMap seen = {0};
+  TFC_FOR_EACH (producer, producers)
+    if (producer.ptr && tfcSetAdd(run->arena, &seen, producer.ptr) && isStranded(producer))
+      tfcErase(run, producer);
+}
+
 static void replace(TfcRewriter *rewriter, MlirOperation op, TfcValues values) {
   TfcRun *run = rewriter->run;
   tfcDisposeOfConstants(rewriter, values);
   tfcDisposeOfConstants(rewriter, tfcOperands(run, op));
   TFC_FOR_EACH_RESULT (result, op)
     TFC_FOR_EACH_USE (use, result) enqueue(rewriter, tfcUser(use));
+  TfcOps producers = {0};
+  if (isGreedy(rewriter))
+    TFC_FOR_EACH_OPERAND (operand, op) TFC_PUSH(run->arena, producers, tfcDefiningOp(operand));
   tfcReplaceOpCasting(run, op, values);
+  eraseStranded(run, producers);
 }
 
 static bool rewrite(TfcRewriter *rewriter, MlirOperation op, Candidates candidates) {

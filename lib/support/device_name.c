@@ -85,3 +85,8 @@ bool tfcMayBeSameDevice(TfcDeviceName a, TfcDeviceName b) {
   return tfcTextEqual(a.job, b.job) && tfcTextEqual(a.type, b.type) && a.replica == b.replica &&
          a.task == b.task && a.id == b.id;
 }
+
+bool tfcIsGpuDevice(MlirStringRef text) {
+  TfcDeviceName name;
+  return tfcParseFullOrLocalDeviceName(text, &name) && tfcTextIs(name.type, "GPU");
+}

@@ -19,3 +19,4 @@ MlirStringRef tfcDeviceNameText(TfcArena *arena, TfcDeviceName name);
 TfcDeviceName tfcCompleteDeviceName(TfcDeviceName name, TfcDeviceName defaults);
 // Whether no part that both of them give differs.
 bool tfcMayBeSameDevice(TfcDeviceName a, TfcDeviceName b);
+bool tfcIsGpuDevice(MlirStringRef text);

@@ -1,3 +1,8 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcFusionPasses = {"Fusion", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcOptimizePass, tfcFusedKernelMatcherPass, tfcGpuOpFusionPass,
+    tfcBroadcastFoldPass, tfcDataOptimizationPass;
+
+const TfcPassFamily tfcFusionPasses = {
+    "Fusion", TFC_PASSES(&tfcOptimizePass, &tfcFusedKernelMatcherPass, &tfcGpuOpFusionPass,
+                         &tfcBroadcastFoldPass, &tfcDataOptimizationPass)};

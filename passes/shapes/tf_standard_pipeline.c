@@ -49,10 +49,10 @@ static bool runStandardPipeline(TfcRun *run, MlirOperation module) {
     return false;
   eraseUnusedPureCalls(run, module);
   // Dead callers go first, so that they do not blur the shapes of their callees.
-  MlirStringRef rest =
-      tfcFormat(run->arena, "%ssymbol-dce,tf-shape-inference,%sfunc.func(canonicalize,cse)",
-                options->formsClusters ? "tf-device-cluster-formation," : "",
-                options->inlines ? "inline," : "");
+  MlirStringRef rest = tfcFormat(
+      run->arena, "%ssymbol-dce,tf-shape-inference,%sfunc.func(canonicalize,tf-optimize,cse)",
+      options->formsClusters ? "tf-device-cluster-formation," : "",
+      options->inlines ? "inline," : "");
   if (!tfcRunPipeline(run, module, rest.data)) return false;
   eraseUnusedPureCalls(run, module);
   return tfcRunPipeline(run, module, "symbol-dce");
@@ -65,10 +65,11 @@ const TfcPassDef tfcStandardPipelinePass = {
     .description =
         "Runs `tf-executor-graph-pruning`, `tf-executor-island-coarsening` and `canonicalize`, "
         "which leaves no graph unless it has V1 control flow; then `tf-device-cluster-formation` "
-        "if asked, `tf-shape-inference`, `inline` if asked, `canonicalize`, `cse` and "
+        "if asked, `tf-shape-inference`, `inline` if asked, `canonicalize`, `tf-optimize`, `cse` "
+        "and "
         "`symbol-dce`. Unused calls of functions without effects are removed.\n\n"
-        "It leaves out `tf-materialize-passthrough-op` and the rewrites of `tf-optimize`, for "
-        "which it runs `canonicalize` again, and it does not propagate shapes into StableHLO.",
+        "It leaves out `tf-materialize-passthrough-op`, and it does not propagate shapes into "
+        "StableHLO.",
     .differences = TFC_NAMES("An unused call goes only if its callee has no effects, whichever of "
                              "the call ops it is."),
     .options =

@@ -1,5 +1,6 @@
 // Trades tfl.batch_matmul, tfl.fully_connected and the transposes around them for cheaper ops.
 #include "matrices.h"
+#include "rewrite/successor.h"
 
 #include <mlir-c/Dialect/Quant.h>
 
@@ -28,11 +29,7 @@ static bool sizesAgree(int64_t a, int64_t b) {
 }
 
 static void fuseLocations(TfcRewriter *rewriter, TfcOps ops) {
-  TfcRun *run = rewriter->run;
-  MlirLocation *locations = TFC_NEW(run->arena, MlirLocation, ops.count);
-  for (intptr_t i = 0; i < ops.count; ++i) locations[i] = tfcLocation(ops.data[i]);
-  rewriter->builder.location =
-      mlirLocationFusedGet(run->context, ops.count, locations, TFC_NO_ATTR);
+  rewriter->builder.location = tfcFusedLocation(rewriter->run, ops);
 }
 
 // Whether it is a tfl.fully_connected that computes input * transpose(filter) in f32, and no more.

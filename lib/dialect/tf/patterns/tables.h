@@ -2,6 +2,10 @@
 #pragma once
 #include "rewrite/pattern.h"
 
-extern const TfcPattern tfcLayoutPatterns[];
+extern const TfcPattern tfcLayoutPatterns[], tfcNewerOpPatterns[], tfcArithmeticPatterns[],
+    tfcConstantOperandPatterns[], tfcLogicPatterns[], tfcReshapingPatterns[], tfcHoistingPatterns[],
+    tfcHandlePatterns[];
 
-#define TFC_CANONICAL_TABLES tfcLayoutPatterns
+#define TFC_CANONICAL_TABLES                                                                       \
+  tfcLayoutPatterns, tfcNewerOpPatterns, tfcArithmeticPatterns, tfcConstantOperandPatterns,        \
+      tfcLogicPatterns, tfcReshapingPatterns, tfcHoistingPatterns, tfcHandlePatterns
