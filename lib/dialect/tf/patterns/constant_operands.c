@@ -92,8 +92,11 @@ static MlirValue decideZeroTest(TfcRewriter *rewriter, MlirOperation op) {
     return TFC_NO_VALUE;
   unsigned found = classify(&y);
   MlirType type = tfcResultType(op, 0);
-  if (found == kSomeZero && tfcIsStatic(type))
-    return tfcEmitConstant(rewriter, tfcMakeSplat(rewriter->run, type, 0));
+  if (found == kSomeZero && tfcIsStatic(type)) {
+    MlirAttribute zeros = tfcMakeSplat(rewriter->run, type, 0);
+    MlirValue given = tfcOperand(op, 1);
+    return tfcConstantValue(given).ptr == zeros.ptr ? given : tfcEmitConstant(rewriter, zeros);
+  }
   if (found & kSomeZero) return TFC_NO_VALUE;
   return TFC_EMIT_FOR(rewriter, op, tfcIsOp(op, tf_DivNoNan) ? tf_Div : tf_Mul,
                       tfcOperands(rewriter->run, op));
