@@ -50,6 +50,8 @@ PIPELINES = {
     "lower-composites": Pipeline(f"{SHAPES},{COMPOSITES}", Rounding.COMPOSITE),
     "decompose-resources": Pipeline("func.func(tf-device-decompose-resource-ops)"),
     "resource-devices": Pipeline("tf-resource-device-inference"),
+    "localize-handles": Pipeline("tf-localize-var-handles"),
+    "localize-in-regions": Pipeline(f"{STANDARD},{REGIONS},tf-localize-var-handles"),
     "regions-inlined": Pipeline(f"{STANDARD},{REGIONS},inline,{SHAPES},canonicalize,cse"),
     "everything": Pipeline(f"{ONE_USE},{INLINING},{COMPOSITES},{JOBS},symbol-dce", *Rounding),
 }

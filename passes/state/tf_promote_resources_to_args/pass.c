@@ -4,6 +4,7 @@
 #include "analysis/call_graph.h"
 #include "dialect/tf_executor/model_form.h"
 #include "dialect/tf_saved_model/saved_model.h"
+#include "pass/lift_resources.h"
 #include "support/text_map.h"
 #include "values.h"
 
@@ -146,6 +147,8 @@ static bool promoteResources(TfcRun *run, MlirOperation module) {
   TfcOps functions = chosenFunctions(run, module);
   TFC_FOR_EACH (function, functions)
     if (!tfcCheckOneBlock(function)) return false;
+  TFC_FOR_EACH (function, functions)
+    if (!tfcLiftInFunction(run, function)) return false;
   const TfcCallGraph *graph = tfcCallGraph(run, module);
   TfcMap firstHandles = {0};
   TFC_FOR_EACH (function, functions)
@@ -158,9 +161,9 @@ const TfcPassDef tfcPromoteResourcesToArgsPass = {
     .anchor = "builtin.module",
     .summary = "Have functions take and return the values of their variables",
     .description =
-        "Lifts reads and writes out of branches, loops and calls. Each resource parameter, and "
-        "each "
-        "variable that a top-level `tf.VarHandleOp` names, then becomes a parameter of its value. "
+        "Lifts reads and writes out of branches, loops and partitioned calls, which an error does "
+        "not undo. Each resource parameter, and each variable that a top-level `tf.VarHandleOp` "
+        "names, then becomes a parameter of its value. "
         "The last value of a written one is a new result, whose number is the parameter's "
         "`tf.aliasing_output`. A named variable has `tf.resource_name`, on its result if its first "
         "value is never read. Any other user than `tf.ReadVariableOp` and `tf.AssignVariableOp` is "
