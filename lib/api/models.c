@@ -59,43 +59,20 @@ MlirModule tfcModelGetGraph(TfcModel model, intptr_t index) {
   return graphAt(model, index) ? graphAt(model, index)->module : (MlirModule){0};
 }
 
-typedef struct {
-  TfcModelState *model;
-  TfcModelGraph *graph;
-} Checkpoint;
-
-static MlirLogicalResult readIfRestored(MlirStringRef name, MlirAttribute *value, void *data) {
-  TfcModelState *model = ((Checkpoint *)data)->model;
-  TfcModelGraph *graph = ((Checkpoint *)data)->graph;
-  if (model->saved && !graph->variables) {
-    TfcVariables *variables = TFC_NEW(&model->arena, TfcVariables, 1);
-    if (!tfcOpenVariables(&model->run, model->folder, model->saved->meta_graphs[graph->metaGraph],
-                          model->userOps, variables))
-      return resultOf(false);
-    graph->variables = variables;
-  }
-  if (!graph->variables || !tfcIsRestored(graph->variables, name)) return resultOf(true);
-  *value = tfcReadVariable(&model->run, graph->variables, name);
-  return resultOf(value->ptr);
+TfcValueSource tfcModelGetValueSource(TfcModel model, intptr_t graph) {
+  const TfcModelGraph *chosen = graphAt(model, graph);
+  return chosen ? tfcCheckpointValues(chosen->source) : (TfcValueSource){0};
 }
 
 MlirAttribute tfcModelReadVariable(TfcModel model, intptr_t graph, MlirStringRef name) {
-  Checkpoint checkpoint = {model.ptr, graphAt(model, graph)};
+  TfcValueSource source = tfcModelGetValueSource(model, graph);
   MlirAttribute value = {0};
-  if (checkpoint.graph && mlirLogicalResultIsFailure(readIfRestored(name, &value, &checkpoint)))
+  if (source.get && mlirLogicalResultIsFailure(source.get(name, &value, source.userData)))
     return TFC_NO_ATTR;
-  if (checkpoint.model && !value.ptr)
-    tfcErrorAt(checkpoint.model->file, "graph %td restores no variable '%.*s' from a checkpoint",
-               graph, TFC_FMT(name));
+  if (model.ptr && !value.ptr)
+    tfcErrorAt(((TfcModelState *)model.ptr)->file,
+               "graph %td restores no variable '%.*s' from a checkpoint", graph, TFC_FMT(name));
   return value;
-}
-
-TfcValueSource tfcModelGetValueSource(TfcModel model, intptr_t graph) {
-  if (!graphAt(model, graph)) return (TfcValueSource){0};
-  TfcModelState *state = model.ptr;
-  Checkpoint *checkpoint = TFC_NEW(&state->arena, Checkpoint, 1);
-  *checkpoint = (Checkpoint){state, graphAt(model, graph)};
-  return (TfcValueSource){readIfRestored, checkpoint};
 }
 
 static MlirLogicalResult save(TfcModelState *model, TfcFormat format, MlirStringRef path,

@@ -76,6 +76,7 @@ class TableDialect : public TypeDialect {
 
 public:
   mutable std::vector<std::atomic<int64_t>> patternCounts;
+  DenseMap<void *, void *> attachments;
 
   TableDialect(const TfcDialectDef &def, MLIRContext *context)
       : TypeDialect(def, context), patternCounts(tfcPatternCount(def.patterns)) {
@@ -114,8 +115,32 @@ public:
   }
 };
 
+// Null unless the context has loaded ours of that name.
+TableDialect *loadedDialect(MLIRContext *context, const TfcDialectDef *def) {
+  Dialect *dialect = context->getLoadedDialect(def->name);
+  bool isOurs = dialect && dialect->getTypeID().getAsOpaquePointer() == def;
+  return isOurs ? static_cast<TableDialect *>(dialect) : nullptr;
+}
+
+TableDialect *holderOfAttachments(MlirOperation op) {
+  const TfcDialectDef *const *def = tfcDialects;
+  while (StringRef((*def)->name) != dialect_tf_type) ++def;
+  return loadedDialect(unwrap(op)->getContext(), *def);
+}
+
 } // namespace
 } // namespace tfc
+
+void tfcShimAttach(MlirOperation op, void *data) {
+  tfc::TableDialect *holder = tfc::holderOfAttachments(op);
+  if (holder && data) holder->attachments[op.ptr] = data;
+  else if (holder) holder->attachments.erase(op.ptr);
+}
+
+void *tfcShimAttached(MlirOperation op) {
+  tfc::TableDialect *holder = tfc::holderOfAttachments(op);
+  return holder ? holder->attachments.lookup(op.ptr) : nullptr;
+}
 
 void tfcBridgeRegisterDialects(MlirDialectRegistry handle) {
   DialectRegistry &registry = *unwrap(handle);
@@ -136,10 +161,9 @@ void tfcBridgeRegisterDialects(MlirDialectRegistry handle) {
 
 void tfcBridgeTakePatternCounts(MlirContext context, TfcAddPatternCount *add, void *data) {
   for (const TfcDialectDef *const *def = tfcDialects; *def; ++def) {
-    Dialect *dialect = unwrap(context)->getLoadedDialect((*def)->name);
-    if (!dialect || dialect->getTypeID().getAsOpaquePointer() != *def) continue;
-    for (auto [index, count] :
-         llvm::enumerate(static_cast<tfc::TableDialect *>(dialect)->patternCounts))
+    tfc::TableDialect *dialect = tfc::loadedDialect(unwrap(context), *def);
+    if (!dialect) continue;
+    for (auto [index, count] : llvm::enumerate(dialect->patternCounts))
       if (count) add(data, tfcPatternAt((*def)->patterns, index), count.exchange(0));
   }
 }

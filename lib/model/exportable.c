@@ -73,9 +73,14 @@ static bool checkOnlyFunctions(TfcRun *run, MlirOperation module, MlirOperation 
 
 static void destroyCopy(void *module) { mlirOperationDestroy((MlirOperation){module}); }
 
+MlirOperation tfcCopyForExport(TfcRun *run, MlirOperation module) {
+  MlirOperation copy = mlirOperationClone(module);
+  tfcArenaDefer(run->arena, destroyCopy, copy.ptr);
+  return copy;
+}
+
 static bool prepare(TfcRun *run, MlirOperation *module, MlirOperation *entry) {
-  *module = mlirOperationClone(*module);
-  tfcArenaDefer(run->arena, destroyCopy, module->ptr);
+  *module = tfcCopyForExport(run, *module);
   if (!tfcMakeGraphs(run, *module)) return false;
   *entry = findEntry(run, *module);
   TfcOps callers = tfcUsersOf(run, tfcCallNode(tfcCallGraph(run, *module), *entry));

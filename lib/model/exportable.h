@@ -6,7 +6,18 @@
 // The module is verified, and stays as it is. Null after an error. `userOps` may be null.
 Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module, const Tfc__OpList *userOps);
 
-// Its steps, each on a copy of the module.
+// A copy of a model, for as long as the run lasts, that has only the nodes which its signatures,
+// its initializer and the user need. A signature's call is replaced by the nodes of its function.
+// Null after an error.
+MlirOperation tfcOnlySignatures(TfcRun *run, MlirOperation module);
+// The meta graph with the outputs that the module gives its signatures.
+const Tfc__MetaGraphDef *tfcWithRedirects(TfcRun *run, const Tfc__MetaGraphDef *meta,
+                                          MlirOperation module);
+
+// A copy that lasts as long as the run.
+MlirOperation tfcCopyForExport(TfcRun *run, MlirOperation module);
+
+// The steps of tfcExportForRuntime, each on a copy of the module.
 
 // Gives each function one graph whose islands wrap one op each.
 bool tfcMakeGraphs(TfcRun *run, MlirOperation module);

@@ -37,8 +37,11 @@ TfcModelState *tfcStartModel(MlirContext context, const TfcReadOptions *options)
 
 void tfcFreeModel(TfcModelState *model) {
   if (!model) return;
-  TFC_FOR_EACH (graph, model->graphs)
+  TFC_FOR_EACH (graph, model->graphs) {
+    MlirOperation module = mlirModuleGetOperation(graph.module);
+    if (tfcModelSource(module) == graph.source) tfcShimAttach(module, NULL);
     if (model->ownsModules) mlirModuleDestroy(graph.module);
+  }
   TfcArena arena = model->arena;
   tfcArenaFree(&arena);
 }
@@ -74,6 +77,21 @@ static bool checkUserNodes(TfcModelState *model, GraphDefs graphs, const TfcRead
          checkNodesExist(model, graphs, options->feed, "feed");
 }
 
+static TfcModelSource *addGraph(TfcModelState *model, MlirModule module, intptr_t metaGraph) {
+  TfcModelSource *source = TFC_NEW(&model->arena, TfcModelSource, 1);
+  *source =
+      (TfcModelSource){&model->run, model->folder, model->saved,
+                       model->saved ? model->saved->meta_graphs[metaGraph] : NULL, model->userOps};
+  tfcShimAttach(mlirModuleGetOperation(module), source);
+  TFC_PUSH(&model->arena, model->graphs, (TfcModelGraph){module, metaGraph, source});
+  return source;
+}
+
+static void addNodeNames(TfcArena *arena, TfcTexts tensors, TfcTextMap *names) {
+  TFC_FOR_EACH (tensor, tensors)
+    tfcTextSetAdd(arena, names, tfcTextCopy(arena, tfcNodeOfTensor(tensor)));
+}
+
 static bool importGraph(TfcModelState *model, const Tfc__GraphDef *graph, TfcGraphUses uses,
                         const TfcReadOptions *options, intptr_t metaGraph) {
   TfcArena *arena = &model->arena;
@@ -81,8 +99,14 @@ static bool importGraph(TfcModelState *model, const Tfc__GraphDef *graph, TfcGra
   TFC_PUSH_ALL(arena, uses.fed, tfcTextParts(arena, options->feed, ','));
   uses.userOps = model->userOps;
   MlirModule module = tfcImportModelGraph(&model->run, model->file, graph, &uses);
-  if (module.ptr) TFC_PUSH(arena, model->graphs, (TfcModelGraph){module, metaGraph});
-  return module.ptr;
+  if (!module.ptr) return false;
+  TfcModelSource *source = addGraph(model, module, metaGraph);
+  source->knowsNames = true;
+  addNodeNames(arena, uses.fetched, &source->named);
+  addNodeNames(arena, uses.fed, &source->named);
+  addNodeNames(arena, tfcTextParts(arena, options->keep, ','), &source->namedByUser);
+  addNodeNames(arena, tfcTextParts(arena, options->feed, ','), &source->namedByUser);
+  return true;
 }
 
 static bool loadGraphDef(TfcModelState *model, const TfcInput *input,
@@ -204,6 +228,6 @@ bool tfcAdoptModule(TfcModelState *model, MlirModule module, MlirStringRef baseM
     if (!parseSavedModel(model, &input)) return false;
     index = findOrigin(model, mlirModuleGetOperation(module));
   }
-  if (index >= 0) TFC_PUSH(&model->arena, model->graphs, (TfcModelGraph){module, index});
+  if (index >= 0) addGraph(model, module, index);
   return index >= 0;
 }

@@ -1,13 +1,13 @@
 // What stands behind a TfcModel. The drivers come here for inputs that they have opened already.
 #pragma once
 #include "format/input.h"
-#include "format/saved_model/variables.h"
+#include "pass/model_source.h"
 #include "tfpasses/tfpasses.h"
 
 typedef struct {
   MlirModule module;
-  intptr_t metaGraph;      // Its number in the SavedModel.
-  TfcVariables *variables; // Once one has been asked for.
+  intptr_t metaGraph; // Its number in the SavedModel.
+  TfcModelSource *source;
 } TfcModelGraph;
 
 typedef struct {

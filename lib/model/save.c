@@ -50,8 +50,7 @@ static bool checkSize(TfcRun *run, MlirLocation file, const void *message,
 }
 
 static void addNodeOf(TfcArena *arena, TfcTextMap *names, MlirStringRef tensor) {
-  tfcTextConsume(&tensor, "^");
-  tfcTextSetAdd(arena, names, tfcTextSplit(&tensor, ':'));
+  tfcTextSetAdd(arena, names, tfcNodeOfTensor(tensor));
 }
 
 static bool isState(const Tfc__NodeDef *node) {
@@ -61,22 +60,19 @@ static bool isState(const Tfc__NodeDef *node) {
 }
 
 // Only a SavedModel's loader restores variables, fills tables and finds assets.
-static void warnOfLostState(TfcRun *run, MlirLocation file, MlirAttribute description,
+static void warnOfLostState(TfcRun *run, MlirLocation file, MlirOperation module,
                             const Tfc__GraphDef *graph) {
-  TfcAttrValues signatures = tfcAsArray(run, tfcEntry(description, "signatures"));
+  TfcModelSignatures signatures = tfcModelSignatures(run, module);
   if (!signatures.count) return;
   TfcTextMap nodes = {0}, assets = {0}, reached = {0};
   TFC_FOR_EACH_IN (node, graph, node)
     tfcTextMapAt(run->arena, &nodes, tfcTextOf(node->name))->value = node;
-  TFC_FOR_EACH (asset, tfcAsArray(run, tfcEntry(description, "assets")))
+  TFC_FOR_EACH (asset, tfcAsArray(run, tfcEntry(tfcAttr(module, TFC_MODEL_ATTR), "assets")))
     addNodeOf(run->arena, &assets, tfcAsString(asset));
   // What an earlier signature has reached holds no state.
   intptr_t next = 0;
   TFC_FOR_EACH (signature, signatures) {
-    TFC_FOR_EACH (output, tfcAsArray(run, tfcEntry(signature, "outputs"))) {
-      TfcAttrValues pair = tfcAsArray(run, output);
-      if (pair.count) addNodeOf(run->arena, &reached, tfcAsString(TFC_LAST(pair)));
-    }
+    TFC_FOR_EACH (output, signature.outputs) tfcTextSetAdd(run->arena, &reached, output);
     for (; next < tfcTextMapCount(&reached); ++next) {
       MlirStringRef name = tfcTextMapEntry(&reached, next)->key;
       const Tfc__NodeDef *node = tfcTextMapGet(&nodes, name);
@@ -85,7 +81,7 @@ static void warnOfLostState(TfcRun *run, MlirLocation file, MlirAttribute descri
             file,
             "a GraphDef has no variables or assets, and the signature '%.*s' needs them, for "
             "its node '%.*s'",
-            TFC_FMT(tfcAsString(tfcEntry(signature, "name"))), TFC_FMT(name));
+            TFC_FMT(signature.name), TFC_FMT(name));
         return;
       }
       TFC_FOR_EACH_IN (input, node, input) addNodeOf(run->arena, &reached, tfcTextOf(input));
@@ -96,9 +92,10 @@ static void warnOfLostState(TfcRun *run, MlirLocation file, MlirAttribute descri
 Tfc__GraphDef *tfcGraphDefOf(TfcRun *run, MlirLocation file, MlirModule module, bool isText,
                              const Tfc__OpList *userOps) {
   MlirOperation op = mlirModuleGetOperation(module);
-  Tfc__GraphDef *graph = tfcExportForRuntime(run, op, userOps);
+  if (tfcHasAttr(op, TFC_FROZEN_ATTR)) op = tfcOnlySignatures(run, op);
+  Tfc__GraphDef *graph = op.ptr ? tfcExportForRuntime(run, op, userOps) : NULL;
   if (!graph || !checkSize(run, file, graph, graph)) return NULL;
-  warnOfLostState(run, file, tfcAttr(op, TFC_MODEL_ATTR), graph);
+  warnOfLostState(run, file, op, graph);
   if (isText && tfcHasUnknownFields(graph))
     tfcWarningAt(file, "the graph has fields of a newer TensorFlow, which its text leaves out. "
                        "The binary format keeps them");
@@ -116,7 +113,7 @@ static bool saveSavedModel(TfcModelState *model, TfcRun *run, MlirStringRef path
     if (!exported) return false;
     Tfc__MetaGraphDef **meta = &saved.meta_graphs[graph.metaGraph];
     *meta = tfcWithNewGraph(
-        run, model->file, *meta, exported,
+        run, model->file, tfcWithRedirects(run, *meta, module), exported,
         tfcAttrAsMessage(run, tfcAttr(module, TFC_CUSTOM_OPS_ATTR), TFC_KIND(op_list)));
     if (!*meta || !checkSize(run, model->file, &saved, exported)) return false;
   }

@@ -28,6 +28,14 @@ enum {
   kTfcMaxFoldedResultBytes = 8 << 10,
   // The multiplications of a matrix product or a convolution that is evaluated.
   kTfcMaxFoldedMultiplications = 1 << 28,
+  // Rounds of simplification in tfc-optimize-for-inference. Each opens a level of constant
+  // branches.
+  kTfcMaxInferenceRounds = 64,
+  // Weights that it may copy for one of their users, and constants that it may store twice.
+  kTfcMaxCopiedWeightBytes = 1 << 20,
+  kTfcMaxRepeatedConstantBytes = 1 << 10,
+  // What it keeps free below the size of a message, for the nodes that it adds.
+  kTfcBytesForNewNodes = 64 << 20,
   // Messages within each other in a protocol buffer, and its size. Both are TensorFlow's limits.
   kTfcMaxMessageDepth = 100,
   kTfcMaxMessageBytes = 0x7FFFFFFF,

@@ -2,6 +2,7 @@
 #include "analysis/side_effects.h"
 #include "ops/flow/calls.h"
 #include "pass/pass.h"
+#include "pass/reshape_sizes.h"
 
 enum { kCallsCount };
 
@@ -49,11 +50,12 @@ static bool runStandardPipeline(TfcRun *run, MlirOperation module) {
     return false;
   eraseUnusedPureCalls(run, module);
   // Dead callers go first, so that they do not blur the shapes of their callees.
-  MlirStringRef rest = tfcFormat(
-      run->arena, "%ssymbol-dce,tf-shape-inference,%sfunc.func(canonicalize,tf-optimize,cse)",
-      options->formsClusters ? "tf-device-cluster-formation," : "",
-      options->inlines ? "inline," : "");
+  MlirStringRef rest = tfcFormat(run->arena, "%ssymbol-dce,tf-shape-inference%s",
+                                 options->formsClusters ? "tf-device-cluster-formation," : "",
+                                 options->inlines ? ",inline" : "");
   if (!tfcRunPipeline(run, module, rest.data)) return false;
+  tfcMakeReshapesConstant(run, module);
+  if (!tfcRunPipeline(run, module, "func.func(canonicalize,tf-optimize,cse)")) return false;
   eraseUnusedPureCalls(run, module);
   return tfcRunPipeline(run, module, "symbol-dce");
 }
@@ -66,12 +68,13 @@ const TfcPassDef tfcStandardPipelinePass = {
         "Runs `tf-executor-graph-pruning`, `tf-executor-island-coarsening` and `canonicalize`, "
         "which leaves no graph unless it has V1 control flow; then `tf-device-cluster-formation` "
         "if asked, `tf-shape-inference`, `inline` if asked, `canonicalize`, `tf-optimize`, `cse` "
-        "and "
-        "`symbol-dce`. Unused calls of functions without effects are removed.\n\n"
+        "and `symbol-dce`. Unused calls of functions without effects are removed.\n\n"
         "It leaves out `tf-materialize-passthrough-op`, and it does not propagate shapes into "
         "StableHLO.",
     .differences = TFC_NAMES("An unused call goes only if its callee has no effects, whichever of "
-                             "the call ops it is."),
+                             "the call ops it is.",
+                             "A `tf.Reshape` whose result has one dynamic size and no 0 takes a "
+                             "constant shape with -1."),
     .options =
         TFC_OPTIONS(TFC_OPTION(Options, inlines, "enable-inliner", false, "Inline calls"),
                     TFC_OPTION(Options, formsClusters, "form-clusters", false,

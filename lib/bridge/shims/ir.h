@@ -95,6 +95,11 @@ MlirAttribute tfcShimAttrPayload(MlirAttribute attr, const char *dialect, const 
 MlirAttribute tfcShimAttrGet(const char *dialect, const char *keyword, MlirAttribute payload,
                              MlirType type);
 
+// A pointer that goes with an op without being part of the IR. The context holds it until null is
+// attached in its place. Attaching must not overlap with a pass.
+void tfcShimAttach(MlirOperation op, void *data);
+void *tfcShimAttached(MlirOperation op);
+
 // Runs a pipeline from within the running pass `pass`.
 bool tfcShimRunPipeline(void *pass, MlirOperation op, MlirStringRef pipeline);
 

@@ -30,3 +30,45 @@ bool tfcShapesDescribe(TfcRun *run, MlirAttribute shapes, TfcTypes types) {
   }
   return true;
 }
+
+MlirOperation tfcPinIn(MlirOperation island) {
+  MlirOperation op = tfcIsIsland(island) ? tfcWrappedOp(island) : TFC_NO_OP;
+  return tfcIsOp(op, tf__TfcName) ? op : TFC_NO_OP;
+}
+
+MlirStringRef tfcNodeOfTensor(MlirStringRef tensor) {
+  tfcTextConsume(&tensor, "^");
+  return tfcTextSplit(&tensor, ':');
+}
+
+// `redirects` leads from a signature's name and a node's, as attributes, to a node's.
+static TfcTexts nodesOf(TfcRun *run, MlirAttribute signature, const char *side,
+                        const TfcMap *redirects) {
+  TfcTexts nodes = {0};
+  TFC_FOR_EACH (entry, tfcAsArray(run, tfcEntry(signature, side))) {
+    TfcAttrValues pair = tfcAsArray(run, entry);
+    if (!pair.count) continue;
+    MlirStringRef node = tfcNodeOfTensor(tfcAsString(TFC_LAST(pair)));
+    const TfcMapEntry *other =
+        tfcMapFindPair(redirects, tfcEntry(signature, "name").ptr, tfcMakeText(run, node).ptr);
+    TFC_PUSH(run->arena, nodes, other ? tfcAsString((MlirAttribute){other->value}) : node);
+  }
+  return nodes;
+}
+
+TfcModelSignatures tfcModelSignatures(TfcRun *run, MlirOperation module) {
+  TfcMap redirects = {0}, none = {0};
+  TFC_FOR_EACH (entry, tfcAsArray(run, tfcAttr(module, TFC_REDIRECTS_ATTR))) {
+    TfcAttrValues parts = tfcAsArray(run, entry);
+    if (parts.count == 3)
+      tfcMapAtPair(run->arena, &redirects, parts.data[0].ptr, parts.data[1].ptr)->value =
+          (void *)parts.data[2].ptr;
+  }
+  TfcModelSignatures signatures = {0};
+  TFC_FOR_EACH (signature, tfcAsArray(run, tfcEntry(tfcAttr(module, TFC_MODEL_ATTR), "signatures")))
+    TFC_PUSH(run->arena, signatures,
+             (TfcModelSignature){tfcAsString(tfcEntry(signature, "name")),
+                                 nodesOf(run, signature, "inputs", &none),
+                                 nodesOf(run, signature, "outputs", &redirects)});
+  return signatures;
+}

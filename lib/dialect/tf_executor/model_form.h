@@ -8,6 +8,10 @@
 #define TFC_MODEL_ATTR "tfc.model"
 #define TFC_CUSTOM_OPS_ATTR "tfc.custom_ops"
 #define TFC_RENAMED_MAIN_ATTR "tfc.renamed_main"
+// On the module: [signature, node, new node] for each output that a signature now takes elsewhere.
+#define TFC_REDIRECTS_ATTR "tfc.redirects"
+// On the module: its signatures have been frozen, so a GraphDef needs nothing but them.
+#define TFC_FROZEN_ATTR "tfc.frozen"
 // On the function whose graph has the model's own nodes.
 #define TFC_GRAPH_ATTR "tfc.graph"
 // On the module, a function, a parameter or a result: its message, less what the IR says.
@@ -32,6 +36,19 @@ bool tfcIsModelGraph(MlirOperation function);
 // A function that a model's users call by its name, with the parameters and results that it has.
 bool tfcHasFixedSignature(MlirOperation function);
 
+// The node in `node`, `node:1` or `^node`.
+MlirStringRef tfcNodeOfTensor(MlirStringRef tensor);
+
+typedef struct {
+  MlirStringRef name;
+  TfcTexts inputs, outputs; // Nodes. One may come several times.
+} TfcModelSignature;
+typedef TFC_VECTOR(TfcModelSignature) TfcModelSignatures;
+// With their redirected outputs.
+TfcModelSignatures tfcModelSignatures(TfcRun *run, MlirOperation module);
+
+// The pin that an island wraps, or null.
+MlirOperation tfcPinIn(MlirOperation island);
 // The island of a pin of `values`, or of `control` if there are none. A fed pin passes them on.
 MlirOperation tfcBuildPin(TfcBuilder *builder, MlirStringRef name, TfcValues values,
                           MlirValue control, bool isFed);

@@ -48,10 +48,14 @@ bool tfcOpenCheckpoint(TfcRun *run, MlirStringRef prefix, TfcCheckpoint *checkpo
          tfcParseCheckpoint(run, prefix, index, checkpoint);
 }
 
+Tfc__BundleEntryProto *tfcPeekCheckpointEntry(TfcRun *run, const TfcCheckpoint *checkpoint,
+                                              MlirStringRef key) {
+  return key.length ? parseValue(run, checkpoint, key, TFC_KIND(bundle_entry_proto)) : NULL;
+}
+
 Tfc__BundleEntryProto *tfcFindCheckpointEntry(TfcRun *run, const TfcCheckpoint *checkpoint,
                                               MlirStringRef key) {
-  Tfc__BundleEntryProto *entry =
-      key.length ? parseValue(run, checkpoint, key, TFC_KIND(bundle_entry_proto)) : NULL;
+  Tfc__BundleEntryProto *entry = tfcPeekCheckpointEntry(run, checkpoint, key);
   if (entry && entry->offset >= 0 && entry->size >= 0 && entry->size <= INT64_MAX - entry->offset &&
       entry->shard_id >= 0 && (entry->n_slices || entry->shard_id < checkpoint->header->num_shards))
     return entry;

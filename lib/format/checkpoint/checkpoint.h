@@ -24,11 +24,18 @@ bool tfcCheckShards(TfcRun *run, const TfcCheckpoint *checkpoint);
 // `part` is empty for the whole tensor, or else as in RestoreV2's `shape_and_slices`.
 MlirAttribute tfcReadCheckpointTensor(TfcRun *run, TfcCheckpoint *checkpoint, MlirStringRef key,
                                       MlirStringRef part);
+// The bytes that such a tensor takes, from the index alone. -1 if it has no value for us, and 0 if
+// reading it will report an error.
+int64_t tfcCheckpointTensorBytes(TfcRun *run, TfcCheckpoint *checkpoint, MlirStringRef key,
+                                 MlirStringRef part);
 
 // For those that follow. Returns false.
 bool tfcCheckpointError(TfcRun *run, const TfcCheckpoint *checkpoint, const char *format, ...)
     TFC_PRINTF(3, 4);
 Tfc__BundleEntryProto *tfcFindCheckpointEntry(TfcRun *run, const TfcCheckpoint *checkpoint,
+                                              MlirStringRef key);
+// The same without checks or errors.
+Tfc__BundleEntryProto *tfcPeekCheckpointEntry(TfcRun *run, const TfcCheckpoint *checkpoint,
                                               MlirStringRef key);
 // Before their checksum is checked, which for strings is not that of these bytes.
 bool tfcStoredBytes(TfcRun *run, TfcCheckpoint *checkpoint, const Tfc__BundleEntryProto *entry,

@@ -274,3 +274,17 @@ MlirAttribute tfcReadCheckpointTensor(TfcRun *run, TfcCheckpoint *checkpoint, Ml
   tfcArenaFree(&scratch);
   return value;
 }
+
+int64_t tfcCheckpointTensorBytes(TfcRun *run, TfcCheckpoint *checkpoint, MlirStringRef key,
+                                 MlirStringRef part) {
+  const Tfc__BundleEntryProto *entry = tfcPeekCheckpointEntry(run, checkpoint, key);
+  if (!entry) return 0;
+  int64_t width = (int64_t)elementSize(entry->dtype);
+  if (!width) return -1;
+  TfcInts shape = {0};
+  TFC_FOR_EACH_IN (dim, entry->shape, dim) TFC_PUSH(run->arena, shape, dim->size);
+  if (!entry->n_slices || tfcProduct(shape) < 0) return entry->size < 0 ? 0 : entry->size;
+  Box box = {0};
+  if (part.length && parsePart(run->arena, part, shape, &box)) shape = box.lengths;
+  return tfcProduct(shape) > INT64_MAX / width ? INT64_MAX : tfcProduct(shape) * width;
+}

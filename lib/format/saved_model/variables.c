@@ -151,3 +151,8 @@ MlirAttribute tfcReadVariable(TfcRun *run, TfcVariables *variables, MlirStringRe
   const Source *source = tfcTextMapGet(&variables->sources, name);
   return tfcReadCheckpointTensor(run, &variables->checkpoint, source->key, source->part);
 }
+
+int64_t tfcVariableBytes(TfcRun *run, TfcVariables *variables, MlirStringRef name) {
+  const Source *source = tfcTextMapGet(&variables->sources, name);
+  return tfcCheckpointTensorBytes(run, &variables->checkpoint, source->key, source->part);
+}

@@ -18,5 +18,7 @@ bool tfcOpenVariables(TfcRun *run, MlirStringRef folder, const Tfc__MetaGraphDef
 static inline bool tfcIsRestored(const TfcVariables *variables, MlirStringRef name) {
   return tfcTextMapFind(&variables->sources, name);
 }
-// Of a variable that is restored. Null after an error.
+// These two are for a variable that is restored. The first reads only the index, and gives -1 if it
+// has no constant value. The second gives null after an error.
+int64_t tfcVariableBytes(TfcRun *run, TfcVariables *variables, MlirStringRef name);
 MlirAttribute tfcReadVariable(TfcRun *run, TfcVariables *variables, MlirStringRef name);
