@@ -40,6 +40,22 @@ typedef struct {
   const char *name, *help;
 } TfcStatisticDef;
 
+// When --tfc-describe says that a job would change something.
+typedef enum {
+  kTfcIfTrialChanges, // It changes a copy, without options.
+  kTfcIfConcerned,    // Its options say what it changes, so one op that it concerns is enough.
+  kTfcNeverSuggested, // It converts any model to something else.
+} TfcJobSuggestion;
+
+// A job is a pass that people with a model ask for. --help lists it, and it ends with a report.
+typedef struct {
+  const char *purpose; // What it is good for, in at most 50 characters.
+  // The ops that it is about, if it has such. Without one it has nothing to do.
+  bool (*concerns)(MlirOperation op);
+  bool replacesThem; // So the report names those that are left.
+  TfcJobSuggestion suggestion;
+} TfcJobDef;
+
 typedef struct {
   const char *name;
   const char *anchor;      // builtin_module or func_func.
@@ -54,6 +70,7 @@ typedef struct {
   // saying, and a dialect brings those that it needs itself.
   const char *const *dialects;
   bool (*run)(TfcRun *run, MlirOperation op);
+  TfcJobDef job; // Zero unless it is one.
 } TfcPassDef;
 
 typedef struct {

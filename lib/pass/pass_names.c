@@ -13,28 +13,44 @@ static void say(MlirStringCallback onError, void *data, const char *format, ...)
   tfcArenaFree(&arena);
 }
 
-typedef struct {
-  MlirStringRef wanted;
-  const char *name;
-  unsigned distance;
-} Nearest;
+// A slip or two of the finger, or a quarter of a long name.
+static bool isClose(MlirStringRef wanted, unsigned distance) {
+  return distance <= (wanted.length < 8 ? (wanted.length + 1) / 3 : wanted.length / 4);
+}
 
-static void consider(Nearest *nearest, const char *name) {
-  unsigned distance = tfcShimEditDistance(nearest->wanted, tfcText(name));
-  if (!nearest->name || distance < nearest->distance)
-    *nearest = (Nearest){nearest->wanted, name, distance};
+void tfcConsiderName(MlirStringRef name, void *data) {
+  TfcNearestName *nearest = data;
+  // Only a name of about the right length can be close, which also bounds the work.
+  if (nearest->wanted.length > 2 * name.length) return;
+  unsigned distance = tfcShimEditDistance(nearest->wanted, name);
+  if (!isClose(nearest->wanted, distance)) return;
+  if (!nearest->name.data || distance < nearest->distance ||
+      (distance == nearest->distance && tfcTextCompare(name, nearest->name) < 0))
+    *nearest = (TfcNearestName){nearest->wanted, name, distance};
+}
+
+void tfcSuggestName(const TfcNearestName *nearest, const char *prefix, MlirStringCallback onError,
+                    void *data) {
+  if (nearest->name.data)
+    say(onError, data, "; did you mean '%s%.*s'?", prefix, TFC_FMT(nearest->name));
+  say(onError, data, "\n");
 }
 
 void tfcReportUnknownPass(MlirStringRef name, MlirStringCallback onError, void *data) {
-  Nearest nearest = {name};
+  if (tfcIsTensorFlowPass(name) && !tfcShimIsPassName(name)) {
+    say(onError, data, "'%.*s' is a TensorFlow pass that tfpasses does not have\n", TFC_FMT(name));
+    return;
+  }
+  TfcNearestName nearest = {name};
   for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)
     for (const TfcPassDef *const *def = (*family)->passes; *def; ++def)
-      consider(&nearest, (*def)->name);
+      tfcConsiderName(tfcText((*def)->name), &nearest);
   if (!tfcShimIsPassName(name))
     for (const char *const *generic = TFC_NAMES("canonicalize", "cse", "inline", "symbol-dce");
          *generic; ++generic)
-      consider(&nearest, *generic);
-  say(onError, data, "unknown pass '%.*s'; did you mean '%s'?\n", TFC_FMT(name), nearest.name);
+      tfcConsiderName(tfcText(*generic), &nearest);
+  say(onError, data, "unknown pass '%.*s'", TFC_FMT(name));
+  tfcSuggestName(&nearest, "", onError, data);
 }
 
 static bool isBlank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -97,13 +113,14 @@ bool tfcCheckPassOptions(const TfcPassDef *def, MlirStringRef options, MlirStrin
     bool hasValue = takeChar(&options) == '=';
     if (hasValue) value = unwrapped(takeUntil(&options, " "));
     const TfcOptionDef *option = def->options;
-    Nearest nearest = {name};
+    TfcNearestName nearest = {name};
     for (; option && option->name && !tfcTextIs(name, option->name); ++option)
-      consider(&nearest, option->name);
+      tfcConsiderName(tfcText(option->name), &nearest);
     if (!option || !option->name) {
       say(onError, data, "%s has no option '%.*s'", def->name, TFC_FMT(name));
-      if (nearest.name) say(onError, data, "; did you mean '%s'?", nearest.name);
-      say(onError, data, "\n");
+      for (option = def->options; !nearest.name.data && option && option->name; ++option)
+        say(onError, data, "%s%s", option == def->options ? "; it has " : ", ", option->name);
+      tfcSuggestName(&nearest, "", onError, data);
       return false;
     }
     if (!hasValue && option->kind != kTfcBoolOption) {

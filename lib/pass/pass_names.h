@@ -8,6 +8,18 @@
 extern "C" {
 #endif
 
+// Set `wanted`, and offer each name that exists. `name` stays null unless one is close.
+typedef struct {
+  MlirStringRef wanted, name;
+  unsigned distance;
+} TfcNearestName;
+// An MlirStringCallback whose data is a TfcNearestName. The name has to stay.
+void tfcConsiderName(MlirStringRef name, void *data);
+// Ends a message, with the suggestion if there is one.
+void tfcSuggestName(const TfcNearestName *nearest, const char *prefix, MlirStringCallback onError,
+                    void *data);
+
+bool tfcIsTensorFlowPass(MlirStringRef name);
 void tfcReportUnknownPass(MlirStringRef name, MlirStringCallback onError, void *data);
 bool tfcCheckPassOptions(const TfcPassDef *def, MlirStringRef options, MlirStringCallback onError,
                          void *data);

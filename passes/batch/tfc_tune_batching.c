@@ -76,4 +76,5 @@ const TfcPassDef tfcTuneBatchingPass = {
                                  {"copies", "Constants and handles copied into batch functions"}),
     .dialects = TFC_NAMES(dialect_tf),
     .run = tuneBatching,
+    .job = {"Change the settings of batch queues", isBatchOp, .suggestion = kTfcIfConcerned},
 };

@@ -105,4 +105,5 @@ const TfcPassDef tfcPrepareTpuEmbeddingPass = {
                        {"sequenced", "Loops sequenced"}),
     .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device),
     .run = prepareEmbedding,
+    .job = {"Pipeline the embedding lookups of a TPU loop", isEmbeddingOp},
 };

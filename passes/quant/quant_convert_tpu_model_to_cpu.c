@@ -1,7 +1,7 @@
 // Turns a model exported for TPU serving into plain calls and ops. tpu_ops.c does the work.
 #include "pass/pass.h"
 
-#include "cpu_support.h"
+#include "analysis/cpu_support.h"
 #include "pass/simplify.h"
 #include "tpu_ops.h"
 

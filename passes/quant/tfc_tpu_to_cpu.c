@@ -2,8 +2,8 @@
 // as on functional IR, so the model keeps its form without being converted.
 #include "pass/pass.h"
 
+#include "analysis/cpu_support.h"
 #include "bypass.h"
-#include "cpu_support.h"
 #include "quant_cast_bf16_ops_to_f32/widen.h"
 #include "support/device_name.h"
 #include "tpu_ops.h"
@@ -153,4 +153,5 @@ const TfcPassDef tfcTpuToCpuPass = {
                                  {"tpu-ops-left", "Ops that a CPU cannot run"}),
     .dialects = TFC_NAMES(dialect_tf),
     .run = convertToCpu,
+    .job = {"Make a bf16 TPU model an f32 CPU model"},
 };

@@ -167,4 +167,5 @@ const TfcPassDef tfcOutlineXlaLaunchPass = {
     .statistics = TFC_LAUNCH_STATISTICS,
     .dialects = TFC_NAMES(dialect_tf),
     .run = outlineLaunches,
+    .job = {"Turn jit_compile calls into XlaLaunch ops"},
 };

@@ -1,4 +1,4 @@
-#include "cpu_support.h"
+#include "analysis/cpu_support.h"
 
 #include "analysis/call_graph.h"
 #include "table/op_def.h"
