@@ -13,7 +13,7 @@ check_linker_flag(CXX "${quick_start};-Wl,--fatal-warnings" TFPASSES_CAN_START_Q
 option(TFPASSES_OWN_UNIQUER "Replace MLIR's tables of types and attributes in the drivers" ON)
 
 add_library(tfpasses_driver_objects OBJECT
-  common/report.c common/text_check.c ${bridge}/program.cpp
+  common/old_syntax.c common/progress.c common/report.c common/text_check.c ${bridge}/program.cpp
   $<$<BOOL:${TFPASSES_OWN_UNIQUER}>:${bridge}/uniquer.cpp>)
 tfpasses_compile(tfpasses_driver_objects)
 

@@ -126,6 +126,19 @@ typedef enum {
 TFC_CAPI_EXPORTED MlirLogicalResult tfcModuleUseValues(MlirModule module, TfcValueUse use,
                                                        TfcValueSource source);
 
+typedef enum {
+  kTfcDescribeAsText,
+  kTfcDescribeAsJson,
+  kTfcDescribeAsGraphviz,
+} TfcDescriptionForm;
+
+/// Hands `write` what `tfc-opt --tfc-describe` prints, in pieces that are each valid only during
+/// that call. An empty `signature` means all of them, or for Graphviz the default one. The model
+/// stays as it is.
+TFC_CAPI_EXPORTED MlirLogicalResult tfcModelDescribe(TfcModel model, TfcDescriptionForm form,
+                                                     MlirStringRef signature,
+                                                     MlirStringCallback write, void *userData);
+
 /// Writes a file, or for a SavedModel a folder that must not exist or be empty. The output appears
 /// whole or not at all, and is never the input. The modules stay as they are. Meanwhile the calling
 /// thread holds back SIGINT, SIGTERM, SIGHUP, SIGPIPE and SIGXFSZ: one that arrives makes the call

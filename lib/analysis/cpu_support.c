@@ -81,15 +81,20 @@ static const char *whyNotOnCpu(TfcRun *run, const TfcMap *compiled, MlirOperatio
   return NULL;
 }
 
-int64_t tfcWarnOfNonCpuOps(TfcRun *run, MlirOperation module) {
+TfcNonCpuOps tfcFindNonCpuOps(TfcRun *run, MlirOperation module) {
   TfcMap compiled = {0};
   TFC_FOR_EACH (nested, tfcModules(run, module)) findCompiledFunctions(run, nested, &compiled);
-  int64_t count = 0;
+  TfcNonCpuOps found = {0};
   TFC_FOR_EACH (op, tfcCollectAll(run, module)) {
     const char *reason = whyNotOnCpu(run, &compiled, op);
-    if (!reason) continue;
-    tfcWarning(op, "'%.*s' %s", TFC_FMT(tfcOpName(op)), reason);
-    ++count;
+    if (reason) TFC_PUSH(run->arena, found, (TfcNonCpuOp){op, reason});
   }
-  return count;
+  return found;
+}
+
+int64_t tfcWarnOfNonCpuOps(TfcRun *run, MlirOperation module) {
+  TfcNonCpuOps all = tfcFindNonCpuOps(run, module);
+  TFC_FOR_EACH (found, all)
+    tfcWarning(found.op, "'%.*s' %s", TFC_FMT(tfcOpName(found.op)), found.reason);
+  return all.count;
 }

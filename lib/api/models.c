@@ -75,12 +75,22 @@ MlirAttribute tfcModelReadVariable(TfcModel model, intptr_t graph, MlirStringRef
   return value;
 }
 
+static bool isValid(const TfcModelState *model) {
+  if (!model) return false;
+  TFC_FOR_EACH (graph, model->graphs)
+    if (!mlirOperationVerify(mlirModuleGetOperation(graph.module))) return false;
+  return true;
+}
+
+MlirLogicalResult tfcModelDescribe(TfcModel model, TfcDescriptionForm form, MlirStringRef signature,
+                                   MlirStringCallback write, void *userData) {
+  return resultOf(isValid(model.ptr) &&
+                  tfcDescribeModel(model.ptr, form, signature, write, userData));
+}
+
 static MlirLogicalResult save(TfcModelState *model, TfcFormat format, MlirStringRef path,
                               bool overwrites) {
-  if (!model) return resultOf(false);
-  TFC_FOR_EACH (graph, model->graphs)
-    if (!mlirOperationVerify(mlirModuleGetOperation(graph.module))) return resultOf(false);
-  return resultOf(tfcSaveModel(model, format, path, overwrites));
+  return resultOf(isValid(model) && tfcSaveModel(model, format, path, overwrites));
 }
 
 MlirLogicalResult tfcModelWrite(TfcModel model, TfcFormat format, MlirStringRef path) {

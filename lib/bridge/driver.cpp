@@ -39,6 +39,21 @@ struct Counting : PassInstrumentation {
   }
 };
 
+struct Watching : PassInstrumentation {
+  const TfcPassWatcher &watcher;
+  explicit Watching(const TfcPassWatcher &watcher) : watcher(watcher) {}
+  static const TfcPassDef *defOf(Pass *pass) { return tfcPassDefNamed(wrap(pass->getArgument())); }
+  void runBeforePass(Pass *pass, Operation *op) final {
+    if (const TfcPassDef *def = defOf(pass)) watcher.start(def, wrap(op));
+  }
+  void runAfterPass(Pass *pass, Operation *op) final {
+    if (const TfcPassDef *def = defOf(pass)) watcher.end(def, wrap(op), true);
+  }
+  void runAfterPassFailed(Pass *pass, Operation *op) final {
+    if (const TfcPassDef *def = defOf(pass)) watcher.end(def, wrap(op), false);
+  }
+};
+
 LogicalResult fail(const Twine &action, StringRef path, std::error_code error) {
   llvm::errs() << "tfc-opt: error: cannot " << action << " '" << path << "': " << error.message()
                << '\n';
@@ -197,7 +212,8 @@ struct TfcDriver {
                                                                                    : nullptr;
   }
 
-  LogicalResult runPasses(Operation *module, size_t inputBytes) {
+  LogicalResult runPasses(Operation *module, size_t inputBytes,
+                          const TfcPassWatcher *watcher = nullptr) {
     step.stop();
     // Neither a small module nor a single function repays the threads.
     constexpr size_t bytesWorthThreads = 256 << 10;
@@ -206,6 +222,7 @@ struct TfcDriver {
     PassManager passes(module->getName(), PassManager::Nesting::Implicit);
     passes.enableVerifier(config.shouldVerifyPasses());
     passes.enableTiming(timing);
+    if (watcher) passes.addInstrumentation(std::make_unique<Watching>(*watcher));
     LogicalResult result =
         success(succeeded(applyPassManagerCLOptions(passes)) &&
                 succeeded(config.setupPassPipeline(passes)) && succeeded(passes.run(module)));
@@ -246,6 +263,17 @@ struct TfcDriver {
                    succeeded(print(module, output)));
   }
 };
+
+bool tfcDriverHasFlag(MlirStringRef name, bool *needsValue) {
+  const cl::Option *flag = cl::getRegisteredOptions().lookup(unwrap(name));
+  bool isOutput = unwrap(name) == "o"; // MLIR declares it only as it parses.
+  *needsValue = isOutput || (flag && flag->getValueExpectedFlag() == cl::ValueRequired);
+  return flag || isOutput;
+}
+
+void tfcDriverListFlags(MlirStringCallback visit, void *data) {
+  for (const auto &[name, flag] : cl::getRegisteredOptions()) visit(wrap(name), data);
+}
 
 bool tfcDriverEmitsBytecode(TfcDriver *driver) { return driver->config.shouldEmitBytecode(); }
 void tfcDriverEmitBytecode(TfcDriver *driver) { driver->config.emitBytecode(true); }
@@ -296,8 +324,16 @@ MlirModule tfcDriverParse(TfcDriver *driver, MlirStringRef name, MlirStringRef b
   return wrap(cast_if_present<ModuleOp>(input ? driver->parse(std::move(input)) : nullptr));
 }
 
-bool tfcDriverRunPasses(TfcDriver *driver, MlirModule module, size_t inputBytes) {
-  return succeeded(driver->runPasses(unwrap(module), inputBytes));
+bool tfcDriverRunPasses(TfcDriver *driver, MlirModule module, size_t inputBytes,
+                        const TfcPassWatcher *watcher) {
+  return succeeded(driver->runPasses(unwrap(module), inputBytes, watcher));
+}
+
+bool tfcDriverWriteText(MlirStringRef text, MlirStringRef path) {
+  return succeeded(writeOutput(unwrap(path), false, [&](raw_ostream &output) {
+    output << unwrap(text);
+    return success();
+  }));
 }
 
 bool tfcDriverPrint(TfcDriver *driver, MlirModule module, MlirStringRef path) {
@@ -311,8 +347,9 @@ int tfcOptMain(int argc, char **argv, MlirDialectRegistry dialects, const TfcDri
   tfcBridgeStartProgram("tfc-opt", hooks->version, hooks->flags);
   DialectRegistry &registry = *unwrap(dialects);
   tfcBridgeAddOpaqueDialects(dialects);
-  auto [inputPath, outputPath] =
-      registerAndParseCLIOptions(argc, argv, "TensorFlow's MLIR graph rewrites", registry);
+  std::string overview = registerCLIOptions("TensorFlow's MLIR graph rewrites", registry);
+  if (!hooks->checkCommandLine(argc, argv)) return EXIT_FAILURE;
+  auto [inputPath, outputPath] = parseCLIOptions(argc, argv, overview);
 
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())

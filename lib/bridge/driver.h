@@ -12,6 +12,8 @@ typedef struct TfcDriver TfcDriver;
 typedef struct {
   const char *version;
   TfcFlag *flags;
+  // Once all flags are declared, and before LLVM reads them. False, after a message, refuses them.
+  bool (*checkCommandLine)(int argc, char **argv);
   // Does the work once the command line has been read.
   bool (*run)(TfcDriver *driver, MlirStringRef input, MlirStringRef output);
   // Sees text input before MLIR does. False, after a message, refuses it.
@@ -25,6 +27,10 @@ typedef struct {
 
 // Returns the exit status. The process has to end soon after: the IR is not freed.
 int tfcOptMain(int argc, char **argv, MlirDialectRegistry dialects, const TfcDriverHooks *hooks);
+
+bool tfcDriverHasFlag(MlirStringRef name, bool *needsValue);
+// The names stay.
+void tfcDriverListFlags(MlirStringCallback visit, void *data);
 
 bool tfcDriverEmitsBytecode(TfcDriver *driver);
 void tfcDriverEmitBytecode(TfcDriver *driver);
@@ -41,8 +47,15 @@ MlirContext tfcDriverStart(TfcDriver *driver);
 void tfcDriverBeginStep(TfcDriver *driver, const char *name);
 // Reports its own errors. `bytes` are followed by a NUL.
 MlirModule tfcDriverParse(TfcDriver *driver, MlirStringRef name, MlirStringRef bytes);
-// Leaves the module verified.
-bool tfcDriverRunPasses(TfcDriver *driver, MlirModule module, size_t inputBytes);
+// Hears of each run of one of our passes, one call at a time.
+typedef struct {
+  void (*start)(const TfcPassDef *pass, MlirOperation op);
+  void (*end)(const TfcPassDef *pass, MlirOperation op, bool succeeded);
+} TfcPassWatcher;
+// Leaves the module verified. `watcher` may be null.
+bool tfcDriverRunPasses(TfcDriver *driver, MlirModule module, size_t inputBytes,
+                        const TfcPassWatcher *watcher);
+bool tfcDriverWriteText(MlirStringRef text, MlirStringRef path);
 bool tfcDriverPrint(TfcDriver *driver, MlirModule module, MlirStringRef path);
 
 #ifdef __cplusplus

@@ -55,7 +55,7 @@ void addFlag(TfcFlag &flag) {
   if (!flag.name) texts.emplace_back(cl::Positional, cl::desc(flag.help), setText);
   else if (flag.valueName)
     texts.emplace_back(StringRef(flag.name), cl::desc(flag.help), cl::value_desc(flag.valueName),
-                       setText);
+                       setText, flag.isValueOptional ? cl::ValueOptional : cl::ValueRequired);
   else
     switches.emplace_back(StringRef(flag.name), cl::desc(flag.help),
                           cl::callback([&flag](const bool &isOn) { flag.isGiven = isOn; }));

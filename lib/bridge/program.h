@@ -11,6 +11,7 @@ typedef struct {
   const char *name;      // Null for the argument that is no flag.
   const char *valueName; // Null for a switch.
   const char *help;
+  bool isValueOptional;
 
   bool isGiven; // For a switch: and not as `=false`.
   MlirStringRef value;

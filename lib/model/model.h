@@ -38,6 +38,10 @@ bool tfcAdoptModule(TfcModelState *model, MlirModule module, MlirStringRef baseM
 // It warns of the others.
 intptr_t tfcChooseGraph(TfcModelState *model, TfcInts metaGraphs);
 
+// The modules are verified.
+bool tfcDescribeModel(TfcModelState *model, TfcDescriptionForm form, MlirStringRef signature,
+                      MlirStringCallback write, void *data);
+
 // Whether tfcSaveModel could write there. Asking first spares a run whose output has no place.
 bool tfcCheckModelOutput(TfcModelState *model, TfcFormat format, MlirStringRef path,
                          bool overwrites);

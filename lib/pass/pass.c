@@ -47,3 +47,14 @@ bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
   return tfcShimRunPipeline(run->pass, op,
                             tfcIsFunction(op) ? passes : tfcNestFunctionPasses(run->arena, passes));
 }
+
+TfcPassDefs tfcJobs(TfcArena *arena) {
+  TfcTexts names = {0};
+  for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)
+    for (const TfcPassDef *const *def = (*family)->passes; *def; ++def)
+      if ((*def)->job.purpose) TFC_PUSH(arena, names, tfcText((*def)->name));
+  tfcSortTexts(names);
+  TfcPassDefs jobs = {0};
+  TFC_FOR_EACH (name, names) TFC_PUSH(arena, jobs, tfcPassDefNamed(name));
+  return jobs;
+}

@@ -22,6 +22,10 @@
 #define TFC_STATISTICS(...) ((const TfcStatisticDef[]){__VA_ARGS__, {0}})
 #define TFC_PASSES(...) ((const TfcPassDef *const[]){__VA_ARGS__, NULL})
 
+typedef TFC_VECTOR(const TfcPassDef *) TfcPassDefs;
+// Sorted by name.
+TfcPassDefs tfcJobs(TfcArena *arena);
+
 // Runs other passes on `op`, which is this pass's op or an isolated op within it. Function passes
 // nest by themselves. Handles into `op` are stale afterwards.
 bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline);

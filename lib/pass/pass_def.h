@@ -52,7 +52,9 @@ typedef struct {
   const char *purpose; // What it is good for, in at most 50 characters.
   // The ops that it is about, if it has such. Without one it has nothing to do.
   bool (*concerns)(MlirOperation op);
-  bool replacesThem; // So the report names those that are left.
+  // For the report, if it is to get rid of something: the ops that are left, and what they are.
+  bool (*isLeft)(MlirOperation op);
+  const char *leftName;
   TfcJobSuggestion suggestion;
 } TfcJobDef;
 

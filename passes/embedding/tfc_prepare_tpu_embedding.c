@@ -105,5 +105,6 @@ const TfcPassDef tfcPrepareTpuEmbeddingPass = {
                        {"sequenced", "Loops sequenced"}),
     .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device),
     .run = prepareEmbedding,
-    .job = {"Pipeline the embedding lookups of a TPU loop", isEmbeddingOp},
+    .job = {"Pipeline the embedding lookups of a TPU loop", isEmbeddingOp, isExchanging,
+            "receive or send op"},
 };

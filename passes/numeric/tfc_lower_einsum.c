@@ -145,5 +145,5 @@ const TfcPassDef tfcLowerEinsumPass = {
     .patterns = TFC_PATTERN_TABLES(tfcEinsumPatterns),
     .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = lowerModel,
-    .job = {"Replace einsums by matrix products", isEinsum, .replacesThem = true},
+    .job = {"Replace einsums by matrix products", isEinsum, isEinsum, "einsum"},
 };

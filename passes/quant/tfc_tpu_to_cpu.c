@@ -132,6 +132,11 @@ static bool convertToCpu(TfcRun *run, MlirOperation module) {
   return true;
 }
 
+static bool isForTpu(MlirOperation op) {
+  return tfcNeedsTpu(op) || (tfcInDialect(op, dialect_tf) && !tfcIsOp(op, tf__TfcName) &&
+                             tfcHasElements(tfcResultType(op, 0), kTfcBF16));
+}
+
 const TfcPassDef tfcTpuToCpuPass = {
     .name = "tfc-tpu-to-cpu",
     .anchor = "builtin.module",
@@ -153,5 +158,6 @@ const TfcPassDef tfcTpuToCpuPass = {
                                  {"tpu-ops-left", "Ops that a CPU cannot run"}),
     .dialects = TFC_NAMES(dialect_tf),
     .run = convertToCpu,
-    .job = {"Make a bf16 TPU model an f32 CPU model"},
+    .job = {"Make a bf16 TPU model an f32 CPU model", .isLeft = isForTpu,
+            .leftName = "TPU op and no bfloat16 result"},
 };

@@ -167,5 +167,6 @@ const TfcPassDef tfcOutlineXlaLaunchPass = {
     .statistics = TFC_LAUNCH_STATISTICS,
     .dialects = TFC_NAMES(dialect_tf),
     .run = outlineLaunches,
-    .job = {"Turn jit_compile calls into XlaLaunch ops"},
+    .job = {"Turn jit_compile calls into XlaLaunch ops", .isLeft = isCompiledCall,
+            .leftName = "jit_compile call"},
 };

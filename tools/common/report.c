@@ -2,19 +2,22 @@
 
 #include "bridge/program.h"
 #include "format/graphdef/origin.h"
+#include "model/nodes.h"
+#include "progress.h"
 
 #include <mlir-c/Diagnostics.h>
 #include <stdio.h>
 
-// Names come from the input, and must not steer the terminal.
-static void print(MlirStringRef text, void *unused) {
-  (void)unused;
+void tfcReportLine(const char *format, ...) {
   TfcArena arena = {0};
-  char *shown = (char *)tfcTextCopy(&arena, text).data;
-  for (size_t i = 0; i < text.length; ++i)
-    if ((unsigned char)shown[i] < ' ' || shown[i] == '\x7F')
-      shown[i] = shown[i] == '\n' ? ' ' : '?';
-  (void)fputs(shown, stderr);
+  va_list arguments;
+  va_start(arguments, format);
+  MlirStringRef line = tfcPrintable(&arena, tfcFormatList(&arena, format, arguments));
+  va_end(arguments);
+  flockfile(stderr);
+  tfcHideProgress();
+  (void)fprintf(stderr, "%s\n", line.data);
+  funlockfile(stderr);
   tfcArenaFree(&arena);
 }
 
@@ -25,21 +28,25 @@ static void printDiagnostic(TfcRun *run, MlirDiagnostic diagnostic, MlirStringRe
                                            [MlirDiagnosticRemark] = "remark"};
   MlirLocation location = mlirDiagnosticGetLocation(diagnostic);
   bool isInFile = mlirLocationIsAFileLineColRange(location);
-  print(isInFile ? mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location)) : subject,
-        NULL);
+  TfcTextBuffer line = {run->arena};
+  if (isInFile) subject = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location));
+  tfcTextAppend(subject, &line);
   if (isInFile && mlirLocationFileLineColRangeGetStartLine(location))
-    (void)fprintf(stderr, ":%d:%d", mlirLocationFileLineColRangeGetStartLine(location),
-                  mlirLocationFileLineColRangeGetStartColumn(location));
-  (void)fprintf(stderr, ": %s: ", severities[mlirDiagnosticGetSeverity(diagnostic)]);
+    tfcTextAppend(tfcFormat(run->arena, ":%d:%d",
+                            mlirLocationFileLineColRangeGetStartLine(location),
+                            mlirLocationFileLineColRangeGetStartColumn(location)),
+                  &line);
+  tfcTextAppend(tfcFormat(run->arena, ": %s: ", severities[mlirDiagnosticGetSeverity(diagnostic)]),
+                &line);
   TfcOrigin origin = tfcOriginOf(run, location);
   if (origin.function.length)
-    print(tfcFormat(run->arena, "function '%.*s', ", TFC_FMT(origin.function)), NULL);
+    tfcTextAppend(tfcFormat(run->arena, "function '%.*s', ", TFC_FMT(origin.function)), &line);
   if (origin.node.length)
-    print(
+    tfcTextAppend(
         tfcFormat(run->arena, "%s'%.*s': ", origin.op.length ? "node " : "", TFC_FMT(origin.node)),
-        NULL);
-  mlirDiagnosticPrint(diagnostic, print, NULL);
-  (void)fputc('\n', stderr);
+        &line);
+  mlirDiagnosticPrint(diagnostic, tfcTextAppend, &line);
+  tfcReportLine("%s", tfcPrintable(run->arena, tfcTextFinish(&line)).data);
 }
 
 static MlirLogicalResult report(MlirDiagnostic diagnostic, void *subject) {
@@ -63,8 +70,7 @@ bool tfcReportError(MlirStringRef subject, const char *format, ...) {
   va_start(arguments, format);
   const char *message = tfcFormatList(&arena, format, arguments).data;
   va_end(arguments);
-  print(tfcFormat(&arena, "%.*s: error: %s", TFC_FMT(subject), message), NULL);
-  (void)fputc('\n', stderr);
+  tfcReportLine("%.*s: error: %s", TFC_FMT(subject), message);
   tfcArenaFree(&arena);
   return false;
 }

@@ -7,3 +7,5 @@ void tfcReportDiagnostics(MlirContext context, const MlirStringRef *subject);
 // Returns false.
 bool tfcReportError(MlirStringRef subject, const char *format, ...)
     __attribute__((__format__(printf, 2, 3)));
+// Names come from the input, so control characters do not get through.
+void tfcReportLine(const char *format, ...) __attribute__((__format__(printf, 1, 2)));

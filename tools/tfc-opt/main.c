@@ -1,12 +1,12 @@
 #include "bridge/driver.h"
+#include "command_line.h"
 #include "common/text_check.h"
-#include "pass/pass_names.h"
+#include "help.h"
 #include "run.h"
 #include "statistics.h"
 #include "support/text.h"
 #include "tfpasses/tfpasses.h"
 
-#include <stdio.h>
 #ifdef TFPASSES_HAS_MIMALLOC
 #include <mimalloc.h>
 #endif
@@ -23,36 +23,17 @@ static bool prepareForText(MlirStringRef fileName, MlirStringRef text) {
   return true;
 }
 
-static void printPiece(MlirStringRef piece, void *started) {
-  (void)fprintf(stderr, "%s%.*s", *(bool *)started ? "" : "tfc-opt: error: ", TFC_FMT(piece));
-  *(bool *)started = true;
-}
-
-// Catches a wrong pass name or option before the input is read. `next` may be null.
-static bool checkArgument(MlirStringRef value, const char *next) {
-  if (!tfcTextConsume(&value, "--") && !tfcTextConsume(&value, "-")) return true;
-  size_t length = value.length;
-  MlirStringRef flag = tfcTextSplit(&value, '=');
-  bool started = false;
-  if (tfcTextIs(flag, "pass-pipeline"))
-    return tfcCheckPipeline(flag.length == length && next ? tfcText(next) : value, printPiece,
-                            &started);
-  const TfcPassDef *pass = tfcPassDefNamed(flag);
-  return !pass || tfcCheckPassOptions(pass, value, printPiece, &started);
-}
-
 int main(int argc, char **argv) {
+  int status;
+  if (tfcAnswerHelp(argc, argv, &status)) return status;
   tfcRegisterPasses();
-  for (int i = 1; i < argc; ++i)
-    if (!checkArgument(tfcText(argv[i]), argv[i + 1])) return 1;
-
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   tfcRegisterDialects(registry);
   TfcStatistics statistics = {0};
-  int status =
+  status =
       tfcOptMain(argc, argv, registry,
-                 &(TfcDriverHooks){TFPASSES_VERSION, tfcOptFlags, tfcRunOpt, prepareForText,
-                                   tfcAddCounts, tfcAddPatternCount, &statistics});
+                 &(TfcDriverHooks){TFPASSES_VERSION, tfcOptFlags, tfcCheckCommandLine, tfcRunOpt,
+                                   prepareForText, tfcAddCounts, tfcAddPatternCount, &statistics});
   tfcFinishStatistics(&statistics);
   mlirDialectRegistryDestroy(registry);
   return status;

@@ -1,9 +1,25 @@
 #include "run.h"
 
+#include "common/old_syntax.h"
+#include "common/progress.h"
 #include "common/report.h"
+#include "job_report.h"
 #include "model/model.h"
 
-enum { kEmit, kBaseModel, kTags, kKeep, kFeed, kOpList, kOverwrite, kFlagCount };
+#include <unistd.h>
+
+enum {
+  kEmit,
+  kBaseModel,
+  kTags,
+  kKeep,
+  kFeed,
+  kOpList,
+  kOverwrite,
+  kDescribe,
+  kSignature,
+  kFlagCount
+};
 
 TfcFlag tfcOptFlags[kFlagCount + 1] = {
     [kEmit] = {"emit", "kind",
@@ -16,6 +32,9 @@ TfcFlag tfcOptFlags[kFlagCount + 1] = {
     [kFeed] = {"feed", "node,...", "Further nodes of a model that callers feed"},
     [kOpList] = {"op-list", "file", "An OpList, binary or text, that declares custom ops"},
     [kOverwrite] = {"overwrite", NULL, "Let the output take the place of an existing SavedModel"},
+    [kDescribe] = {"tfc-describe", "form",
+                   "Describe the model, after any passes, as text, json or dot", true},
+    [kSignature] = {"signature", "name", "The one signature to describe or draw"},
 };
 
 static const MlirStringRef program = {"tfc-opt", sizeof "tfc-opt" - 1};
@@ -25,7 +44,10 @@ typedef struct {
   TfcInput input;
   MlirStringRef output;
   TfcFormat format;
+  TfcDescriptionForm form;
 } Run;
+
+static bool describes(void) { return tfcOptFlags[kDescribe].isGiven; }
 
 static bool isMlir(TfcFormat format) {
   return format == kTfcFormatMlir || format == kTfcFormatBytecode;
@@ -67,6 +89,24 @@ static bool chooseFormat(Run *run) {
       TFC_FMT(given));
 }
 
+static bool chooseForm(Run *run) {
+  static const char *const names[] = {[kTfcDescribeAsText] = "text",
+                                      [kTfcDescribeAsJson] = "json",
+                                      [kTfcDescribeAsGraphviz] = "dot"};
+  MlirStringRef given = tfcOptFlags[kDescribe].value;
+  run->format = kTfcFormatMlir;
+  if (tfcOptFlags[kEmit].isGiven || tfcDriverEmitsBytecode(run->driver))
+    return tfcReportError(program, "--tfc-describe writes no model, so --emit does not apply");
+  if (!given.length && tfcTextEndsWith(run->output, ".json")) given = tfcText("json");
+  if (!given.length && tfcTextEndsWith(run->output, ".dot")) given = tfcText("dot");
+  for (intptr_t form = 0; form < TFC_COUNT_OF(names); ++form) {
+    run->form = (TfcDescriptionForm)form;
+    if (!given.length || tfcTextIs(given, names[form])) return true;
+  }
+  return tfcReportError(program, "--tfc-describe takes text, json or dot, not '%.*s'",
+                        TFC_FMT(given));
+}
+
 static bool onlyIf(bool applies, int flag, const char *condition) {
   return applies || !tfcOptFlags[flag].isGiven ||
          tfcReportError(program, "--%s applies only %s", tfcOptFlags[flag].name, condition);
@@ -75,7 +115,7 @@ static bool onlyIf(bool applies, int flag, const char *condition) {
 static bool checkFlags(const Run *run) {
   bool readsModel = run->input.kind != kTfcMlirInput,
        writesFolder = run->format == kTfcFormatSavedModel;
-  bool touchesModel = readsModel || !isMlir(run->format);
+  bool touchesModel = readsModel || !isMlir(run->format) || describes();
   const char *forText = tfcDriverFlagForTextOnly(run->driver);
   if (touchesModel && forText)
     return tfcReportError(program, "--%s applies only from MLIR to MLIR", forText);
@@ -88,17 +128,40 @@ static bool checkFlags(const Run *run) {
          onlyIf(readsModel, kKeep, "to a model as input") &&
          onlyIf(readsModel, kFeed, "to a model as input") &&
          onlyIf(touchesModel, kOpList, "where a model is read or written") &&
+         onlyIf(describes(), kSignature, "with --tfc-describe") &&
          onlyIf(writesFolder, kOverwrite, "to a SavedModel as output");
 }
 
 static bool load(const Run *run, TfcModelState *model, const TfcReadOptions *options) {
   if (run->input.kind != kTfcMlirInput) {
     tfcDriverBeginStep(run->driver, "Import");
-    return tfcLoadModel(model, &run->input, options, run->format != kTfcFormatSavedModel);
+    tfcShowProgress("reading");
+    return tfcLoadModel(model, &run->input, options,
+                        run->format != kTfcFormatSavedModel && !describes());
   }
   tfcProtectInput(model, run->input.file);
   MlirModule module = tfcDriverParse(run->driver, run->input.file, run->input.bytes);
+  if (!module.ptr) tfcExplainOldSyntax(run->input.file, run->input.bytes);
   return module.ptr && tfcAdoptModule(model, module, tfcOptFlags[kBaseModel].value);
+}
+
+static bool describe(const Run *run, TfcModelState *model) {
+  tfcShowProgress("trying the jobs");
+  TfcTextBuffer text = {&model->arena};
+  bool described =
+      tfcDescribeModel(model, run->form, tfcOptFlags[kSignature].value, tfcTextAppend, &text);
+  tfcEndProgress();
+  return described && tfcDriverWriteText(tfcTextFinish(&text), run->output);
+}
+
+static bool runPasses(const Run *run, const TfcModelState *model) {
+  static const TfcPassWatcher reporter = {tfcNoteStartOfPass, tfcNoteEndOfPass};
+  TFC_FOR_EACH (graph, model->graphs) {
+    tfcShowProgress("running passes");
+    if (!tfcDriverRunPasses(run->driver, graph.module, run->input.bytes.length, &reporter))
+      return false;
+  }
+  return true;
 }
 
 static bool runOnModel(const Run *run) {
@@ -110,10 +173,11 @@ static bool runOnModel(const Run *run) {
   tfcBridgeNeverFree(model);
   bool overwrites = tfcOptFlags[kOverwrite].isGiven;
   if (!model || !load(run, model, &options) ||
-      !tfcCheckModelOutput(model, run->format, run->output, overwrites))
+      !tfcCheckModelOutput(model, run->format, run->output, overwrites) || !runPasses(run, model))
     return false;
-  TFC_FOR_EACH (graph, model->graphs)
-    if (!tfcDriverRunPasses(run->driver, graph.module, run->input.bytes.length)) return false;
+  if (describes()) return describe(run, model);
+  if (tfcTextIs(run->output, "-") || isMlir(run->format)) tfcEndProgress();
+  else tfcShowProgress("writing");
   if (isMlir(run->format))
     return tfcDriverPrint(run->driver, model->graphs.data[0].module, run->output);
   tfcDriverBeginStep(run->driver, "Export");
@@ -121,21 +185,29 @@ static bool runOnModel(const Run *run) {
 }
 
 static bool openAndRun(Run *run, TfcArena *arena, MlirStringRef path) {
+  if (tfcTextIs(path, "-") && isatty(STDIN_FILENO))
+    tfcReportLine(
+        "tfc-opt: no model is named, so it is read from the terminal; see tfc-opt --help");
   const char *problem = tfcOpenInput(arena, path, &run->input);
   if (run->input.readError)
     return tfcReportError(program, "cannot read '%.*s': %s", TFC_FMT(run->input.file),
                           strerror(run->input.readError));
   if (problem) return tfcReportError(run->input.file, "%s", problem);
-  if (!chooseFormat(run) || !checkFlags(run)) return false;
+  if (!(describes() ? chooseForm : chooseFormat)(run) || !checkFlags(run)) return false;
   if (run->format == kTfcFormatBytecode) tfcDriverEmitBytecode(run->driver);
-  if (run->input.kind != kTfcMlirInput || !isMlir(run->format)) return runOnModel(run);
-  return tfcDriverRunOnMlir(run->driver, run->input.file, run->input.bytes, run->input.owner,
-                            run->output);
+  if (run->input.kind != kTfcMlirInput || !isMlir(run->format) || describes())
+    return runOnModel(run);
+  if (tfcDriverRunOnMlir(run->driver, run->input.file, run->input.bytes, run->input.owner,
+                         run->output))
+    return true;
+  tfcExplainOldSyntax(run->input.file, run->input.bytes);
+  return false;
 }
 
 bool tfcRunOpt(TfcDriver *driver, MlirStringRef path, MlirStringRef output) {
   TfcArena arena = {0};
   bool succeeded = openAndRun(&(Run){driver, .output = output}, &arena, path);
+  tfcEndProgress();
   tfcArenaFree(&arena);
   return succeeded;
 }

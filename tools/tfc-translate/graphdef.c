@@ -1,4 +1,5 @@
 // -graphdef-to-mlir and -mlir-to-graphdef.
+#include "common/old_syntax.h"
 #include "common/text_check.h"
 #include "format/graphdef/export.h"
 #include "format/proto/binary.h"
@@ -68,7 +69,10 @@ Tfc__GraphDef *tfcTranslateToGraphDef(TfcRun *run, MlirStringRef file, MlirStrin
   if (!tfcTextStartsWith(bytes, "ML\xEFR") && !tfcCheckText(file, bytes, &longestString))
     return NULL;
   MlirModule parsed = tfcBridgeParseModule(run->context, file, bytes);
-  if (!parsed.ptr) return NULL;
+  if (!parsed.ptr) {
+    tfcExplainOldSyntax(file, bytes);
+    return NULL;
+  }
   tfcArenaDefer(run->arena, destroyModule, (void *)parsed.ptr);
   MlirOperation module = mlirModuleGetOperation(parsed);
   TFC_FOR_EACH (function, tfcFunctions(run, module))

@@ -1,6 +1,6 @@
 // What C has no portable call for, from LLVM's support library and C++'s.
 #pragma once
-#include <mlir-c/Support.h>
+#include <mlir-c/IR.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,6 +18,10 @@ bool tfcShimParseReal(MlirStringRef text, double *value);
 enum { kTfcRealTextSize = 32 };
 // The fewest digits that read back as the same double, or the same float. Returns the length.
 size_t tfcShimPrintReal(double value, bool isFloat, char text[kTfcRealTextSize]);
+
+bool tfcShimIsUtf8(MlirStringRef text);
+// Dictionaries, arrays, strings, booleans and integers. Anything else is null.
+void tfcShimPrintJson(MlirAttribute value, MlirStringCallback write, void *data);
 
 // Whether any pass or pipeline is registered under this name.
 bool tfcShimIsPassName(MlirStringRef name);
