@@ -1,3 +1,7 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcLayoutPasses = {"Layout", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcLayoutAssignmentPass, tfcMoveTransposesPass, tfcLayoutOptimizationPass;
+
+const TfcPassFamily tfcLayoutPasses = {
+    "Layout",
+    TFC_PASSES(&tfcLayoutAssignmentPass, &tfcMoveTransposesPass, &tfcLayoutOptimizationPass)};
