@@ -19,7 +19,8 @@ target_include_directories(tfpasses_shared SYSTEM INTERFACE $<INSTALL_INTERFACE:
 
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN *.1 EXCLUDE)
+install(FILES docs/tfc-opt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(TARGETS tfc-opt tfc-translate tfpasses_shared EXPORT tfpassesTargets)
 install(TARGETS tfpasses_static EXPORT tfpassesStaticTargets)
 if(TARGET tfpasses_plugin)

@@ -104,7 +104,8 @@ static void report(TfcRun *run, const TfcPassDef *job, MlirOperation module) {
   if (!job->job.isLeft) return;
   TFC_FOR_EACH (op, tfcCollectIf(run, module, job->job.isLeft))
     TFC_PUSH(run->arena, left, tfcCountNode(op));
-  if (!left.count) tfcReportLine("  %-8s no %s", "left", job->job.leftName);
+  if (!left.count && tfcHasChanges(&changes))
+    tfcReportLine("  %-8s no %s", "left", job->job.leftName);
   reportNodes(run, "left", left, none, kNamesOfLeft);
 }
 
