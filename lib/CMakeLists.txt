@@ -31,7 +31,9 @@ endforeach()
 target_link_libraries(tfpasses_shared PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${capi_archives}>")
 tfpasses_link_with_own_mlir(tfpasses_shared ${capi_archives})
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-target_link_options(tfpasses_shared PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+# Its own calls of that API must not reach another MLIR in the process, such as TensorFlow's.
+target_link_options(tfpasses_shared PRIVATE
+  LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-Bsymbolic-functions)
 set_target_properties(tfpasses_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports})
 if(NOT TFPASSES_INSTALL)

@@ -25,6 +25,8 @@ function(tfpasses_add_driver target)
   if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
     target_link_libraries(${target} PRIVATE ${TFPASSES_MIMALLOC})
     target_compile_definitions(${target} PRIVATE TFPASSES_HAS_MIMALLOC)
+    # A wheel has it beside the drivers.
+    target_link_options(${target} PRIVATE "LINKER:-rpath,$ORIGIN")
   endif()
   if(TFPASSES_CAN_START_QUICKLY AND NOT TFPASSES_SANITIZE)
     target_link_options(${target} PRIVATE ${quick_start})

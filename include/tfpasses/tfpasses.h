@@ -5,6 +5,7 @@
 #ifndef TFPASSES_TFPASSES_H
 #define TFPASSES_TFPASSES_H
 
+#include <mlir-c/Diagnostics.h>
 #include <mlir-c/IR.h>
 #include <mlir-c/Pass.h>
 
@@ -51,6 +52,11 @@ TFC_CAPI_EXPORTED MlirLogicalResult tfcModuleRunPipeline(MlirModule module, Mlir
                                                          MlirStringCallback onError,
                                                          void *userData);
 
+/// Hands `write` the pieces of the line that tfc-opt prints for a diagnostic of a model, with its
+/// function and node, and without its notes. `subject` stands in where the location has no file.
+TFC_CAPI_EXPORTED void tfcDiagnosticPrint(MlirDiagnostic diagnostic, MlirStringRef subject,
+                                          MlirStringCallback write, void *userData);
+
 /// A SavedModel or a frozen graph, with a module for each of its graphs. All the functions below
 /// report failure through the context's diagnostic handlers. One thread uses a model at a time.
 typedef struct {
@@ -64,6 +70,12 @@ typedef enum {
   kTfcFormatGraphDefText,
   kTfcFormatSavedModel,
 } TfcFormat;
+
+/// Sets `*format` to that of the file or folder at `path`. Unless their `data` is null, `bytes` are
+/// the content and `path` only names it. It fails for an input that is known to be something else,
+/// and for text that nests too deeply for MLIR's parser.
+TFC_CAPI_EXPORTED MlirLogicalResult tfcRecognizeFormat(MlirContext context, MlirStringRef path,
+                                                       MlirStringRef bytes, TfcFormat *format);
 
 /// Zero it and set `size`. Lists are separated by commas, and empty text means none.
 typedef struct {

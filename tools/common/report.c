@@ -1,11 +1,10 @@
 #include "report.h"
 
 #include "bridge/program.h"
-#include "format/graphdef/origin.h"
 #include "model/nodes.h"
 #include "progress.h"
+#include "tfpasses/tfpasses.h"
 
-#include <mlir-c/Diagnostics.h>
 #include <stdio.h>
 
 void tfcReportLine(const char *format, ...) {
@@ -22,30 +21,8 @@ void tfcReportLine(const char *format, ...) {
 }
 
 static void printDiagnostic(TfcRun *run, MlirDiagnostic diagnostic, MlirStringRef subject) {
-  static const char *const severities[] = {[MlirDiagnosticError] = "error",
-                                           [MlirDiagnosticWarning] = "warning",
-                                           [MlirDiagnosticNote] = "note",
-                                           [MlirDiagnosticRemark] = "remark"};
-  MlirLocation location = mlirDiagnosticGetLocation(diagnostic);
-  bool isInFile = mlirLocationIsAFileLineColRange(location);
   TfcTextBuffer line = {run->arena};
-  if (isInFile) subject = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location));
-  tfcTextAppend(subject, &line);
-  if (isInFile && mlirLocationFileLineColRangeGetStartLine(location))
-    tfcTextAppend(tfcFormat(run->arena, ":%d:%d",
-                            mlirLocationFileLineColRangeGetStartLine(location),
-                            mlirLocationFileLineColRangeGetStartColumn(location)),
-                  &line);
-  tfcTextAppend(tfcFormat(run->arena, ": %s: ", severities[mlirDiagnosticGetSeverity(diagnostic)]),
-                &line);
-  TfcOrigin origin = tfcOriginOf(run, location);
-  if (origin.function.length)
-    tfcTextAppend(tfcFormat(run->arena, "function '%.*s', ", TFC_FMT(origin.function)), &line);
-  if (origin.node.length)
-    tfcTextAppend(
-        tfcFormat(run->arena, "%s'%.*s': ", origin.op.length ? "node " : "", TFC_FMT(origin.node)),
-        &line);
-  mlirDiagnosticPrint(diagnostic, tfcTextAppend, &line);
+  tfcDiagnosticPrint(diagnostic, subject, tfcTextAppend, &line);
   tfcReportLine("%s", tfcPrintable(run->arena, tfcTextFinish(&line)).data);
 }
 

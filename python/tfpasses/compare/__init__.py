@@ -1,0 +1,1 @@
+"""`python -m tfpasses compare`. Only `tensorflow_models` needs TensorFlow."""
