@@ -36,6 +36,8 @@ InMemory = TypeVar("InMemory", bound=Union[bytes, GraphDef, ConcreteFunction])
 _EMITTED = {kind.name.lower().replace("_", "-"): kind for kind in Format}
 _SUFFIXES = {".mlir": Format.MLIR, ".mlirbc": Format.BYTECODE, ".pb": Format.GRAPHDEF,
              ".pbtxt": Format.GRAPHDEF_TEXT}
+# What any MLIR or text GraphDef has, and hardly a path.
+_MARKS_TEXT = re.compile(r"[{\n]| @")
 
 
 class Pass(TypedDict):
@@ -82,7 +84,7 @@ def _read(opened: Session, source: Any, options: ReadOptions, base_model: FilePa
     elif not isinstance(source, (str, bytes)):
         raise TypeError("the source has to be a path, MLIR text, bytes, a GraphDef or a "
                         f"ConcreteFunction, not {type(source).__name__}")
-    elif isinstance(source, str) and re.search(r"[{\n]", source) and not os.path.exists(source):
+    elif isinstance(source, str) and _MARKS_TEXT.search(source) and not os.path.exists(source):
         source = source.encode()
     opened.read(source, options, path_ref(base_model), known)
 

@@ -1,0 +1,171 @@
+"""Functions, GraphDefs and `compare` in real TensorFlow, which is imported before the library."""
+
+import contextlib
+import io
+import os
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import tensorflow as tf
+import tfpasses
+from tfpasses.__main__ import main
+
+ROOT = Path(__file__).resolve().parents[3]
+EXAMPLES, INPUTS = ROOT / "examples", ROOT / "test/formats/Inputs"
+LOWER = "tfc-lower-einsum"
+X = tf.constant([[1., 2.], [3., 4.]])
+MATRIX = tf.TensorSpec([None, 2], name="x")
+
+
+def concrete(function, *specs):
+    return tf.function(function, autograph=False).get_concrete_function(*(specs or [MATRIX]))
+
+
+def product(x, w):
+    return tf.einsum("bi,ji->bj", x, w)
+
+
+def executed_ops(function):
+    graph = function.graph.as_graph_def()
+    return {node.op for nodes in (graph.node, *(f.node_def for f in graph.library.function))
+            for node in nodes}
+
+
+class InScratch(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        os.chdir(scratch.name)
+
+
+class Sources(InScratch):
+    def test_function_shares_state_and_structure(self):
+        w, calls, offset = tf.Variable(X), tf.Variable(0), tf.ones([200, 2])
+
+        def function(x, more, flag):
+            calls.assign_add(1)
+            y = tf.cond(more["b"] > 0, lambda: product(x, w), lambda: -x)
+            return {"y": y * more["a"] + offset[0], "rest": (None, tf.sparse.from_dense(x))}
+
+        scalar = tf.TensorSpec([])
+        old = concrete(function, MATRIX, {"b": scalar, "a": scalar}, True)
+        new = tfpasses.rewrite(old, LOWER)
+        self.assertNotIn("Einsum", executed_ops(new))
+        self.assertIn("Einsum", executed_ops(old))
+        w.assign(X * 2)
+        more = {"a": tf.constant(3.), "b": tf.constant(1.)}
+        result = new(X, more, True)
+        np.testing.assert_allclose(result["y"], product(X, X * 2) * 3 + 1)
+        np.testing.assert_allclose(tf.sparse.to_dense(result["rest"][1]), X)
+        self.assertEqual(int(calls), 1)
+        self.assertEqual(new.structured_outputs["y"].shape, old.structured_outputs["y"].shape)
+        self.assertEqual({id(each) for each in new.variables}, {id(w), id(calls)})
+
+    def test_function_keeps_keywords_gradients_and_effects(self):
+        w = tf.Variable(X)
+        old = concrete(lambda x: product(x, w))
+        gradients = []
+        for function in (old, tfpasses.rewrite(old, LOWER)):
+            with tf.GradientTape() as tape:
+                y = function(x=X)
+            gradients.append(tape.gradient(y, w))
+        np.testing.assert_allclose(*gradients)
+        self.assertIsNone(tfpasses.rewrite(concrete(lambda x: w.assign(-x) is None or None), "")(X))
+        np.testing.assert_allclose(w, -X)
+
+    def test_loaded_signatures(self):
+        for path, key, x in ((EXAMPLES / "attention", "serving_default", tf.ones([1, 2, 8])),
+                             (INPUTS / "session", "product", X)):
+            loaded = tf.saved_model.load(str(path), ["serve", "cpu"] if key == "product" else None)
+            old = loaded.signatures[key]
+            new = tfpasses.rewrite(old, LOWER)
+            self.assertNotIn("Einsum", executed_ops(new))
+            np.testing.assert_allclose(new(x=x)["y"], old(x=x)["y"], atol=1e-5)
+
+    def test_function_to_files(self):
+        w = tf.Variable(X)
+        old = concrete(lambda x: {"y": product(x, w)})
+        loaded = tf.saved_model.load(str(tfpasses.rewrite(old, LOWER, "saved")))
+        np.testing.assert_allclose(loaded.signatures["serving_default"](x=X)["y"], old(X)["y"])
+        frozen = tf.compat.v1.GraphDef.FromString(tfpasses.rewrite(old, "", "f.pb").read_bytes())
+        lowered = tfpasses.rewrite(frozen, LOWER)
+        self.assertIn("Einsum", [node.op for node in frozen.node])
+        self.assertNotIn("Einsum", [node.op for node in lowered.node])
+        run = concrete(lambda x: tf.graph_util.import_graph_def(lowered, {"x": x}, ["Identity:0"]))
+        np.testing.assert_allclose(run(X)[0], old(X)["y"])
+        with self.assertRaisesRegex(tfpasses.Error, "writes a variable"):
+            tfpasses.rewrite(concrete(w.assign_add), "", "state.pb")
+        self.assertIn("Einsum", str(tfpasses.describe(old)))
+
+    def test_tensorflow_keeps_its_own_mlir(self):
+        text = tf.mlir.experimental.convert_function(concrete(lambda x: product(x, X)))
+        self.assertNotIn("tf.Einsum", tfpasses.rewrite(text, LOWER))
+        self.assertIn("tf.Einsum", tf.mlir.experimental.run_pass_pipeline(text, "cse"))
+
+
+class Compare(InScratch):
+    def check(self, status, text, *arguments):
+        printed = io.StringIO()
+        with mock.patch.object(sys, "argv", ["", "compare", "--runs=1", *map(str, arguments)]), \
+                contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            found = main()
+        self.assertRegex(printed.getvalue(), text)
+        self.assertEqual(found, status, printed.getvalue())
+
+    def save(self, name, function, *specs):
+        tf.saved_model.save(tf.Module(), name, concrete(function, *specs))
+        return name
+
+    def test_rewritten_models(self):
+        for old, pipeline, text in ((EXAMPLES / "attention", LOWER, "1 same"),
+                                    (INPUTS / "session", LOWER, "(?s)train/count.*3 same")):
+            self.check(0, text, old, tfpasses.rewrite(old, pipeline, old.name))
+        self.check(0, "signatures: 2 same", INPUTS / "session", "session", "--tags=serve,cpu")
+        self.check(2, "cannot load OLD", INPUTS / "session", "session", "--tags=absent")
+        self.check(0, "output sparse.indices", INPUTS / "objects", INPUTS / "objects")
+
+    def test_tolerance(self):
+        old, new = self.save("old", lambda x: x), self.save("new", lambda x: x * 1.01)
+        self.check(1, "relative 0.01;", old, new)
+        self.check(0, "1 same", old, new, "--rtol=0.02")
+
+    def test_what_cannot_be_compared(self):
+        self.check(2, "OLD does not run.*TPU", *[EXAMPLES / "tpu_serving"] * 2)
+        self.check(2, "NaNs", *[self.save("log", tf.math.log)] * 2)
+        gather = self.save("gather", lambda i: tf.gather(X, i), tf.TensorSpec([9], tf.int64))
+        self.check(0, "from 0 to 1", gather, gather)
+        self.check(2, r"is not in \[0, 2\)", gather, gather, "--integers-below=50")
+        upper = self.save("upper", tf.strings.upper, tf.TensorSpec([], tf.string, "s"))
+        self.check(2, "takes strings", upper, upper)
+        np.savez("words.npz", s="größe")
+        self.check(0, "exactly", upper, upper, "--inputs=words.npz")
+        endless = self.save("endless", lambda x: tf.while_loop(
+            lambda x: tf.size(tf.where(x == x)) > 0, lambda x: [-x], [x]))
+        self.check(2, "longer than --timeout", endless, endless, "--timeout=0.5")
+
+    def test_narrow_floats(self):
+        spec = tf.TensorSpec([4], tf.bfloat16, "x")
+        self.check(1, r"bfloat16\[4\]: different: largest", self.save("old", tf.abs, spec),
+                   self.save("new", lambda x: -tf.abs(x), spec))
+
+    def test_graphs(self):
+        for name, function in (("old", lambda x: tf.abs(x, "a") + 1),
+                               ("new", lambda x: tf.abs(x, "a") + 2)):
+            tf.io.write_graph(concrete(function).graph, ".", f"{name}.pbtxt")
+        self.check(0, "output Identity", "old.pbtxt", tfpasses.rewrite("old.pbtxt", "", "old.pb"))
+        self.check(1, "difference 1,", "old.pb", "new.pbtxt")
+        self.check(0, "output a ", "old.pb", "new.pbtxt", "--fetch=a")
+        self.check(1, "input a ", "old.pb", "new.pbtxt", "--feed=a")
+        self.check(2, "absent", "old.pb", "new.pbtxt", "--fetch=absent")
+        saved = self.save("saved", tf.abs)
+        bare = tfpasses.rewrite(saved, "", "bare.pb")
+        self.check(0, "serving_default", saved, bare)
+        self.check(0, "serving_default", bare, saved)
+        self.check(1, "only OLD has the input", saved, "old.pb")
+
+
+unittest.main()
