@@ -66,6 +66,9 @@ class Call:
 
     def with_graph(self, graph_def: Any) -> Any:
         _rename_functions(graph_def)
+        # The eager runtime learns of functions only from an import outside of any trace.
+        with tf.init_scope():
+            tf.graph_util.import_graph_def(type(graph_def)(library=graph_def.library), name="")
         caller = self.caller
 
         def rewritten(*_: Any, **__: Any) -> Any:
@@ -108,4 +111,5 @@ def freeze(function: Any) -> Any:
         raise error(_SUBJECT, "it writes a variable or captures another resource, and a bare graph "
                               "holds no state. Write a SavedModel, or give no output")
     from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
-    return convert_variables_to_constants_v2(function, lower_control_flow=False).graph.as_graph_def()
+    frozen = convert_variables_to_constants_v2(function, lower_control_flow=False)
+    return frozen.graph.as_graph_def()

@@ -76,8 +76,7 @@ def _load(arguments: argparse.Namespace) -> tuple[Model, Model]:
     if arguments.feed and not arguments.fetch and Format.SAVED_MODEL in kinds.values():
         raise Problem("with a SavedModel, --feed needs --fetch")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    from .tensorflow_models import Choices, Loaded, tf
-    tf.get_logger().setLevel("ERROR")
+    from .tensorflow_models import Choices, Loaded
     choices = Choices(arguments.tags, arguments.feed, arguments.fetch, arguments.timeout)
     loaded = []
     for label, path in paths.items():

@@ -75,6 +75,7 @@ class Inputs(NamedTuple):
             raise Problem(f"input '{name}' {what}, which cannot be made up. Give it with --inputs")
         shape = [self.size if size is None else size for size in wanted.shape]
         random = np.random.default_rng([self.seed, *name.encode()])
+        values: Array
         if dtype.kind in "biu":
             limit = 2 if dtype.kind == "b" else min(self.integers_below, np.iinfo(dtype).max + 1)
             values, origin = random.integers(limit, size=shape), f"seeded, from 0 to {limit - 1}"

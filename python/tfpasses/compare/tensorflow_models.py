@@ -18,6 +18,8 @@ from .._capi import Format
 from .model import Array, Input, Model, Problem, Signature
 
 v1 = tf.compat.v1
+# Its advice is for those who write models.
+tf.get_logger().setLevel("ERROR")
 
 
 class Choices(NamedTuple):
@@ -152,12 +154,12 @@ class Loaded:
         saved = _parse(folder / ("saved_model.pbtxt" if is_text else "saved_model.pb"),
                        saved_model_pb2.SavedModel(), is_text)
         present = [sorted(meta.meta_info_def.tags) for meta in saved.meta_graphs]
-        chosen = [self.choices.tags] if self.choices.tags else present
+        chosen = [list(self.choices.tags)] if self.choices.tags else present
         for tags in chosen:
             session = self._open()
             with session.graph.as_default():
                 meta = v1.saved_model.load(session, tags, str(folder))
-            # The loader runs those that start so, and they are no signatures to callers.
+            # These name the ops that initialize and train, which callers never ask for.
             interfaces = {key: _interface_of(signature)
                           for key, signature in meta.signature_def.items()
                           if not key.startswith("__saved_model_")}

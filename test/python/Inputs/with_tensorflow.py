@@ -1,6 +1,7 @@
 """Functions, GraphDefs and `compare` in real TensorFlow, which is imported before the library."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -74,8 +75,24 @@ class Sources(InScratch):
                 y = function(x=X)
             gradients.append(tape.gradient(y, w))
         np.testing.assert_allclose(*gradients)
-        self.assertIsNone(tfpasses.rewrite(concrete(lambda x: w.assign(-x) is None or None), "")(X))
+
+        def negate(x):
+            w.assign(-x)
+
+        self.assertIsNone(tfpasses.rewrite(concrete(negate), "")(X))
         np.testing.assert_allclose(w, -X)
+
+    def test_function_outlives_the_original_and_can_be_saved(self):
+        root = tf.Module()
+        root.w = tf.Variable(X)
+        new = tfpasses.rewrite(concrete(lambda x: {"y": product(x, root.w)}), LOWER)
+        gc.collect()
+        tf.saved_model.save(root, "saved", new)
+        self.assertNotIn("Einsum", tfpasses.describe("saved")["graphs"][0]["ops"])
+        loaded = tf.saved_model.load("saved")
+        for function in (new, concrete(lambda x: new(x)), tfpasses.rewrite(new, "cse"),
+                         loaded.signatures["serving_default"]):
+            np.testing.assert_allclose(function(x=X)["y"], product(X, X))
 
     def test_loaded_signatures(self):
         for path, key, x in ((EXAMPLES / "attention", "serving_default", tf.ones([1, 2, 8])),
