@@ -14,7 +14,7 @@ from setuptools import setup
 from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parent
-# setuptools' own choice, build/, is CMake's.
+# Not build/, where setuptools' lib/ would meet that of a developer's build.
 SCRATCH = "build-wheel"
 
 
@@ -24,7 +24,7 @@ def cmake(*arguments: object) -> None:
 
 def build_binaries() -> Path:
     given = os.environ.get("TFPASSES_BUILD_DIR")
-    build = Path(given or ROOT / SCRATCH / "cmake")
+    build = Path(given or ROOT / SCRATCH)
     if not given:
         cmake("-S", ROOT, "-B", build, "-G", "Ninja", "-DTFPASSES_BUILD_TESTS=OFF",
               "-DTFPASSES_INSTALL=OFF")
@@ -47,6 +47,6 @@ setup(
     version=re.findall(r"tfpasses VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
     cmdclass={"build_py": BuildWithBinaries},
     # With ctypes, one wheel serves every Python of a platform.
-    options={"build": {"build_base": SCRATCH},
+    options={"build": {"build_base": f"{SCRATCH}/setuptools"},
              "bdist_wheel": {"plat_name": sysconfig.get_platform()}},
 )

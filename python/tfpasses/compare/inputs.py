@@ -67,12 +67,12 @@ class Inputs(NamedTuple):
             if key in self.given:
                 return _convert(name, self.given[key], wanted), "from --inputs"
         dtype = wanted.dtype
-        if wanted.shape is None:
-            raise Problem(f"input '{name}' has no known rank. Give it with --inputs")
         if wanted.is_component or not (is_real(dtype) or dtype.kind in "biuc"):
             what = "is part of a sparse or ragged tensor" if wanted.is_component else (
                 f"takes {'strings' if dtype.kind == 'O' else dtype}")
             raise Problem(f"input '{name}' {what}, which cannot be made up. Give it with --inputs")
+        if wanted.shape is None:
+            raise Problem(f"input '{name}' has no known rank. Give it with --inputs")
         shape = [self.size if size is None else size for size in wanted.shape]
         random = np.random.default_rng([self.seed, *name.encode()])
         values: Array

@@ -82,7 +82,8 @@ def _interface_of(signature: Any) -> Interface:
 
 def _interface_of_graph(graph: Any, choices: Choices) -> Interface:
     """What is fetched, or else what nothing uses, and the placeholders that it needs."""
-    outputs = {name: _tensor_name(name) for name in choices.fetch} or {
+    outputs = {name: graph.get_tensor_by_name(_tensor_name(name)).name
+               for name in choices.fetch} or {
         tensor.name.removesuffix(":0"): tensor.name for op in graph.get_operations()
         if not any(each.consumers() for each in op.outputs) for tensor in op.outputs}
     inputs = {name: _tensor_name(name) for name in choices.feed}
@@ -100,7 +101,9 @@ def _interface_of_graph(graph: Any, choices: Choices) -> Interface:
     return Interface(inputs, outputs, {})
 
 
-def _input(tensor: Any, info: Any) -> Input:
+def _input(graph: Any, name: str, info: Any) -> Input:
+    with _as_problem():
+        tensor = graph.get_tensor_by_name(name)
     shape, is_component = tensor.shape, info is not None and not info.name
     if shape.rank is None and info is not None and not is_component:
         shape = tf.TensorShape(info.tensor_shape)
@@ -169,17 +172,20 @@ class Loaded:
             for key, interface in interfaces.items():
                 self.interfaces[prefix + key], self.sessions[prefix + key] = interface, session
 
+    def _signature(self, session: Any, interface: Interface) -> Signature:
+        inputs = {name: _input(session.graph, tensor, interface.declared.get(name))
+                  for name, tensor in interface.inputs.items()}
+        return Signature(inputs, functools.partial(_run, session, interface, self.choices.timeout))
+
     def model(self, other: Loaded) -> Model:
-        """A GraphDef is run by the names of `other`, since it has no signatures."""
-        signatures = {}
-        for key, interface in (other if self.is_bare else self).interfaces.items():
-            session = self.session if self.is_bare else self.sessions[key]
-            tensors = {tensor.name: tensor
-                       for op in session.graph.get_operations() for tensor in op.outputs}
-            outputs = {name: each for name, each in interface.outputs.items() if each in tensors}
-            signatures[key] = Signature(
-                {name: _input(tensors[each], interface.declared.get(name))
-                 for name, each in interface.inputs.items() if each in tensors},
-                functools.partial(_run, session, interface._replace(outputs=outputs),
-                                  self.choices.timeout))
-        return signatures
+        """A GraphDef is run by those names of `other` that it has, since it has no signatures."""
+        if not self.is_bare:
+            return {key: self._signature(self.sessions[key], interface)
+                    for key, interface in self.interfaces.items()}
+        present = {each.name for op in self.session.graph.get_operations() for each in op.outputs}
+
+        def found(tensors: Mapping[str, str]) -> dict[str, str]:
+            return {name: tensor for name, tensor in tensors.items() if tensor in present}
+
+        return {key: self._signature(self.session, Interface(found(ins), found(outs), declared))
+                for key, (ins, outs, declared) in other.interfaces.items()}

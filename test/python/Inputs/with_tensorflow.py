@@ -13,6 +13,7 @@ from unittest import mock
 import numpy as np
 import tensorflow as tf
 import tfpasses
+from tensorflow.core.protobuf import saved_model_pb2
 from tfpasses.__main__ import main
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -163,6 +164,13 @@ class Compare(InScratch):
         endless = self.save("endless", lambda x: tf.while_loop(
             lambda x: tf.size(tf.where(x == x)) > 0, lambda x: [-x], [x]))
         self.check(2, "longer than --timeout", endless, endless, "--timeout=0.5")
+
+    def test_signature_that_names_no_tensor(self):
+        path = Path(self.save("damaged", tf.abs), "saved_model.pb")
+        saved = saved_model_pb2.SavedModel.FromString(path.read_bytes())
+        saved.meta_graphs[0].signature_def["serving_default"].outputs["z"].name = "absent:0"
+        path.write_bytes(saved.SerializeToString())
+        self.check(2, "OLD does not run.*absent", "damaged", "damaged")
 
     def test_narrow_floats(self):
         spec = tf.TensorSpec([4], tf.bfloat16, "x")
