@@ -1,6 +1,7 @@
 #include "pass/pass.h"
 
-extern const TfcPassDef tfcLowerCompositeOpsPass, tfcTestLowerTfPass;
+extern const TfcPassDef tfcLowerCompositeOpsPass, tfcTestLowerTfPass, tfcLowerQuantizedPass;
 
 const TfcPassFamily tfcLoweringPasses = {
-    "Lowering of composite ops", TFC_PASSES(&tfcLowerCompositeOpsPass, &tfcTestLowerTfPass)};
+    "Lowering of composite ops",
+    TFC_PASSES(&tfcLowerCompositeOpsPass, &tfcTestLowerTfPass, &tfcLowerQuantizedPass)};

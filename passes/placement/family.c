@@ -1,3 +1,10 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcPlacementPasses = {"Placement", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcSimpleDeviceAssignmentPass, tfcDeviceAssignmentByFuncAttrPass,
+    tfcConstantOpDeviceAssignmentPass, tfcDeviceIndexSelectorPass, tfcTensorDeviceCopyPass,
+    tfcClusterTfOpsByHostPass;
+
+const TfcPassFamily tfcPlacementPasses = {
+    "Placement", TFC_PASSES(&tfcSimpleDeviceAssignmentPass, &tfcDeviceAssignmentByFuncAttrPass,
+                            &tfcConstantOpDeviceAssignmentPass, &tfcDeviceIndexSelectorPass,
+                            &tfcTensorDeviceCopyPass, &tfcClusterTfOpsByHostPass)};

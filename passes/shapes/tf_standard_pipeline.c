@@ -42,12 +42,24 @@ static void eraseUnusedPureCalls(TfcRun *run, MlirOperation module) {
   }
 }
 
+static bool isPassthrough(MlirOperation op) { return tfcIsOp(op, tf_MlirPassthroughOp); }
+
+#define COARSEN "tf-executor-graph-pruning,tf-executor-island-coarsening"
+
+// The text of a passthrough op may load any dialect, so its functions do not run in parallel.
+// Loading all dialects beforehand would slow down every other model.
+static bool dissolveGraphs(TfcRun *run, MlirOperation module) {
+  if (!tfcFind(module, isPassthrough).ptr)
+    return tfcRunPipeline(run, module, "func.func(" COARSEN ",canonicalize)");
+  if (!tfcRunPipeline(run, module, "func.func(" COARSEN ")")) return false;
+  TFC_FOR_EACH (function, tfcFunctions(run, module))
+    if (!tfcRunPassNamed("tf-materialize-passthrough-op", function)) return false;
+  return tfcRunPipeline(run, module, "func.func(canonicalize)");
+}
+
 static bool runStandardPipeline(TfcRun *run, MlirOperation module) {
   const Options *options = run->options;
-  if (!tfcRunPipeline(run, module,
-                      "func.func(tf-executor-graph-pruning,tf-executor-island-coarsening,"
-                      "canonicalize)"))
-    return false;
+  if (!dissolveGraphs(run, module)) return false;
   eraseUnusedPureCalls(run, module);
   // Dead callers go first, so that they do not blur the shapes of their callees.
   MlirStringRef rest = tfcFormat(run->arena, "%ssymbol-dce,tf-shape-inference%s",
@@ -65,12 +77,12 @@ const TfcPassDef tfcStandardPipelinePass = {
     .anchor = "builtin.module",
     .summary = "Prune and dissolve graphs, infer shapes, and simplify",
     .description =
-        "Runs `tf-executor-graph-pruning`, `tf-executor-island-coarsening` and `canonicalize`, "
+        "Runs `tf-executor-graph-pruning`, `tf-executor-island-coarsening`, "
+        "`tf-materialize-passthrough-op` and `canonicalize`, "
         "which leaves no graph unless it has V1 control flow; then `tf-device-cluster-formation` "
         "if asked, `tf-shape-inference`, `inline` if asked, `canonicalize`, `tf-optimize`, `cse` "
         "and `symbol-dce`. Unused calls of functions without effects are removed.\n\n"
-        "It leaves out `tf-materialize-passthrough-op`, and it does not propagate shapes into "
-        "StableHLO.",
+        "It does not propagate shapes into StableHLO.",
     .differences = TFC_NAMES("An unused call goes only if its callee has no effects, whichever of "
                              "the call ops it is.",
                              "A `tf.Reshape` whose result has one dynamic size and no 0 takes a "

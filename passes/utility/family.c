@@ -1,3 +1,11 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcUtilityPasses = {"Utilities", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcDropWhileShapeInvariantPass, tfcDropWhileShapeInvariantInClusterPass,
+    tfcStripNoinlineAttributePass, tfcStripTfAttributesPass, tfcPrintPass,
+    tfcMaterializePassthroughOpPass, tfcOrderByDialectPass, tfcGroupByDialectPass;
+
+const TfcPassFamily tfcUtilityPasses = {
+    "Utilities",
+    TFC_PASSES(&tfcDropWhileShapeInvariantPass, &tfcDropWhileShapeInvariantInClusterPass,
+               &tfcStripNoinlineAttributePass, &tfcStripTfAttributesPass, &tfcPrintPass,
+               &tfcMaterializePassthroughOpPass, &tfcOrderByDialectPass, &tfcGroupByDialectPass)};

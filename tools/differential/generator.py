@@ -8,6 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 import control_steps  # noqa: F401
+import image_steps  # noqa: F401
 import value_steps  # noqa: F401
 from effect_steps import open_variable
 from functions import Interface, call

@@ -23,6 +23,9 @@ COMPOSITES = "func.func(tfc-lower-composite-ops)"
 BATCHING = ("tfc-tune-batching{tfrt-num-batch-threads=2 tfrt-max-batch-size=16 "
             "tfrt-allowed-batch-sizes=8,16 tfrt-batch-timeout-micros=0 "
             "tfrt-max-enqueued-batches=4}")
+# A CPU cannot run NCHW, so each pipeline ends in NHWC.
+TO_NCHW = "func.func(tf-layout-optimization{force-data-format=NCHW})"
+TO_NHWC = "func.func(tf-layout-optimization{force-data-format=NHWC})"
 JOBS = f"tfc-tpu-to-cpu,tfc-lower-einsum,{BATCHING},tfc-outline-xla-launch"
 
 PIPELINES = {
@@ -52,6 +55,17 @@ PIPELINES = {
     "resource-devices": Pipeline("tf-resource-device-inference"),
     "localize-handles": Pipeline("tf-localize-var-handles"),
     "localize-in-regions": Pipeline(f"{STANDARD},{REGIONS},tf-localize-var-handles"),
+    "layout": Pipeline(f"{INLINING},{TO_NCHW},{TO_NHWC}"),
+    "layout-in-islands": Pipeline(f"{COARSEN},{TO_NCHW},{TO_NHWC}"),
+    "move-transposes": Pipeline(f"{INLINING},func.func(tf-move-transposes,tf-move-transposes"
+                                "{direction=end},tf-layout-assignment{force-data-format=NHWC})"),
+    "place": Pipeline(f"{STANDARD},func.func(tf-device-assignment-by-func-attr,"
+                      "tf-simple-device-assignment{default-device=/device:CPU:0}),"
+                      "constant-op-device-assignment"),
+    "device-copy": Pipeline("func.func(tf-tensor-device-copy)"),
+    "order-by-dialect": Pipeline(f"{STANDARD},tf-order-by-dialect"),
+    "group-by-dialect": Pipeline(f"{STANDARD},tf-group-by-dialect,inline"),
+    "strip-noinline": Pipeline("tf-strip-noinline-attribute,inline"),
     "regions-inlined": Pipeline(f"{STANDARD},{REGIONS},inline,{SHAPES},canonicalize,cse"),
     "everything": Pipeline(f"{ONE_USE},{INLINING},{COMPOSITES},{JOBS},symbol-dce", *Rounding),
 }

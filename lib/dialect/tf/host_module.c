@@ -17,10 +17,9 @@ static void parse(void *data) {
   work->module = mlirModuleCreateParse(work->context, work->text);
 }
 
-MlirModule tfcParseHostModule(TfcRun *run, MlirOperation op, MlirStringRef *reason) {
+MlirModule tfcParseEmbeddedModule(TfcRun *run, MlirStringRef text, MlirStringRef *reason) {
   // The parser needs a NUL behind the text.
-  Parse work = {run->context,
-                tfcFormat(run->arena, "%.*s", TFC_FMT(tfcStringAttr(op, attr_host_mlir_module)))};
+  Parse work = {run->context, tfcFormat(run->arena, "%.*s", TFC_FMT(text))};
   intptr_t longestString;
   *reason = tfcText("It nests too deeply.");
   if (depth == kMaxModulesWithinEachOther || tfcFindDeepNesting(work.text, &longestString))
@@ -29,6 +28,10 @@ MlirModule tfcParseHostModule(TfcRun *run, MlirOperation op, MlirStringRef *reas
   *reason = tfcCatchError(run, parse, &work);
   --depth;
   return work.module;
+}
+
+MlirModule tfcParseHostModule(TfcRun *run, MlirOperation op, MlirStringRef *reason) {
+  return tfcParseEmbeddedModule(run, tfcStringAttr(op, attr_host_mlir_module), reason);
 }
 
 MlirOperation tfcHostFunction(MlirModule module) {
