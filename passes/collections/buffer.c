@@ -6,6 +6,7 @@ static TfcInts elementShape(TfcRun *run, MlirType buffer) {
 }
 
 MlirType tfcWithoutRows(TfcRun *run, MlirType buffer) {
+  if (tfcRank(buffer) < 1) return TFC_NO_TYPE;
   return tfcTensorType(tfcElementType(buffer), elementShape(run, buffer));
 }
 

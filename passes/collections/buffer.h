@@ -3,7 +3,7 @@
 #pragma once
 #include "ir/ir.h"
 
-// [rows, E...] and [E...].
+// [rows, E...] and [E...]. The second is null for a type without rows.
 MlirType tfcWithRows(TfcRun *run, MlirType buffer, int64_t rows);
 MlirType tfcWithoutRows(TfcRun *run, MlirType buffer);
 // [rows, E...] for an element [E...].

@@ -202,9 +202,8 @@ bool tfcDecompose(TfcRun *run, MlirOperation module, const TfcCollectionKind *ki
   MlirOperation entry = tfcLookup(run, module, tfcText("main"));
   if (!tfcIsFunction(entry)) return true;
   if (!tfcHasOneBlock(entry, 0)) return checkUnconcerned(&walk, entry, false);
-  if (kind->elementTold)
-    TFC_FOR_EACH (node, tfcCallGraph(run, module)->calleesFirst)
-      tfcSurveyUsages(&decomposition, node->function);
+  TFC_FOR_EACH (node, tfcCallGraph(run, module)->calleesFirst)
+    tfcSurveyUsages(&decomposition, node->function);
   if (!walkFrom(&walk, entry)) return false;
   TFC_FOR_EACH (placeholder, decomposition.placeholders)
     tfcReplaceOp(run, placeholder, tfcOperands(run, placeholder));

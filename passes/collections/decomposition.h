@@ -42,7 +42,7 @@ typedef struct {
   bool isValue;                   // Otherwise it is a resource, which keeps its identity.
   bool hidesCallees;              // A public callee that keeps its signature becomes private.
   bool returnsByTensorCast;       // Rather than tf.Cast, where a type has become more precise.
-  // The element type that an op tells about the resource that is its first operand, or null.
+  // The element type that an op tells about the collection that is its first operand, or null.
   MlirType (*elementTold)(TfcRun *run, MlirOperation op);
 } TfcCollectionKind;
 

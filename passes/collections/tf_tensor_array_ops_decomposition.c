@@ -9,10 +9,6 @@
 // A scatter of more rows becomes one op.
 enum { kMaxUnrolledRows = 256 };
 
-static MlirType rowOf(TfcRun *run, MlirType rows) {
-  return tfcRank(rows) > 0 ? tfcWithoutRows(run, rows) : TFC_NO_TYPE;
-}
-
 static MlirType elementOfSplit(TfcRun *run, MlirOperation op) {
   MlirType value = tfcOperandType(op, 1);
   int64_t count = tfcDim(tfcOperandType(op, 2), 0), rows = tfcDim(value, 0);
@@ -20,7 +16,7 @@ static MlirType elementOfSplit(TfcRun *run, MlirOperation op) {
 }
 
 static MlirType elementOfGather(TfcRun *run, MlirOperation op) {
-  MlirType result = tfcResultType(op, 0), row = rowOf(run, result);
+  MlirType result = tfcResultType(op, 0), row = tfcWithoutRows(run, result);
   if (tfcIsStatic(row)) return row;
   return tfcAsShapedType(run, tfcAttr(op, attr_element_shape), tfcElementType(result));
 }
@@ -28,7 +24,7 @@ static MlirType elementOfGather(TfcRun *run, MlirOperation op) {
 static MlirType elementTold(TfcRun *run, MlirOperation op) {
   switch (tfcOpKind(op)) {
   case tf_TensorArrayWriteV3: return tfcOperandType(op, 2);
-  case tf_TensorArrayScatterV3: return rowOf(run, tfcOperandType(op, 2));
+  case tf_TensorArrayScatterV3: return tfcWithoutRows(run, tfcOperandType(op, 2));
   case tf_TensorArraySplitV3: return elementOfSplit(run, op);
   case tf_TensorArrayGatherV3: return elementOfGather(run, op);
   default: return TFC_NO_TYPE;

@@ -2,6 +2,7 @@
 #include "buffer.h"
 #include "pass/pass.h"
 #include "rules.h"
+#include "usage.h"
 
 static bool giveList(TfcRuleStep *step, TfcCollection list, MlirValue buffer, MlirValue size) {
   list.value = buffer;
@@ -15,7 +16,18 @@ static MlirValue buildIdentity(TfcBuilder *builder, MlirValue value) {
   return TFC_BUILD_VALUE(builder, tfcTypeOf(value), tf_Identity, TFC_VALUES(value));
 }
 
-static MlirType staticElement(TfcRun *run, MlirOperation op) {
+static MlirType elementTold(TfcRun *run, MlirOperation op) {
+  switch (tfcOpKind(op)) {
+  case tf_TensorListPushBack: return tfcOperandType(op, 1);
+  case tf_TensorListSetItem: return tfcOperandType(op, 2);
+  case tf_TensorListScatterIntoExistingList: return tfcWithoutRows(run, tfcOperandType(op, 1));
+  default: return TFC_NO_TYPE;
+  }
+}
+
+static MlirType staticElement(const TfcRuleStep *step) {
+  TfcRun *run = step->run;
+  MlirOperation op = step->op;
   TfcTypes subtypes = tfcSubtypes(run, tfcResultType(op, 0));
   if (subtypes.count != 1) return TFC_NO_TYPE;
   MlirType element = subtypes.data[0];
@@ -23,13 +35,13 @@ static MlirType staticElement(TfcRun *run, MlirOperation op) {
   if (!tfcIsStatic(element) && tfcRank(tfcOperandType(op, 0)) == 1 &&
       tfcConstantInts(run, tfcOperand(op, 0), &dims))
     element = tfcTensorType(tfcElementType(element), dims);
-  return tfcIsStatic(element) ? element : TFC_NO_TYPE;
+  return tfcIsStatic(element) ? element : tfcRefine(run, element, tfcElementFromUses(step));
 }
 
 static bool createList(TfcRuleStep *step) {
   TfcBuilder *builder = step->builder;
   MlirValue count = tfcOperand(step->op, 1);
-  MlirType element = staticElement(step->run, step->op);
+  MlirType element = staticElement(step);
   if (!element.ptr) return tfcOpError(step->op, "unknown tensor list element shape");
   MlirType type = tfcNewBufferType(step, count, element);
   if (!type.ptr) return false;
@@ -82,6 +94,26 @@ static bool areWithin(const TfcRuleStep *step, MlirValue ids) {
   return true;
 }
 
+// What a list grows by is zeros, but a pop leaves its element in the buffer.
+static MlirValue bufferToGrow(const TfcRuleStep *step) {
+  TfcRun *run = step->run;
+  TfcBuilder *builder = step->builder;
+  const TfcCollection *list = step->collection;
+  if (list->isFull) return list->value;
+  int64_t rows = tfcDim(list->type, 0);
+  TfcInts column = TFC_INTS(rows);
+  while (column.count < tfcRank(list->type)) TFC_PUSH(run->arena, column, 1);
+  MlirValue first = tfcBuildI32(builder, 0);
+  MlirValue end = tfcBuildI32(builder, rows);
+  MlirValue ids = TFC_BUILD_VALUE(builder, tfcTensorType(tfcI32(run), TFC_INTS(rows)), tf_Range,
+                                  TFC_VALUES(first, end, tfcBuildI32(builder, 1)));
+  ids = tfcBuildReshapeTo(builder, ids, tfcTensorType(tfcI32(run), column));
+  MlirValue isInUse = TFC_BUILD_VALUE(builder, tfcTensorType(tfcI1(run), column), tf_Less,
+                                      TFC_VALUES(ids, list->size));
+  return TFC_BUILD_VALUE(builder, list->type, tf_SelectV2,
+                         TFC_VALUES(isInUse, list->value, tfcBuildZeroBuffer(builder, list->type)));
+}
+
 // The size of the list after it has grown to hold the elements at `ids`, a vector.
 static MlirValue grownSize(const TfcRuleStep *step, MlirValue ids) {
   TfcBuilder *builder = step->builder;
@@ -104,7 +136,8 @@ static bool setItem(TfcRuleStep *step) {
     return tfcOpError(step->op, "cannot resize a fixed-size tensor list");
   if (!tfcCheckElement(step, element)) return false;
   MlirValue index = tfcBuildIndex(step->builder, id);
-  MlirValue buffer = tfcBuildSetElement(step->builder, list->value, index, element);
+  MlirValue buffer =
+      tfcBuildSetElement(step->builder, resizes ? bufferToGrow(step) : list->value, index, element);
   return giveList(step, *list, buffer, resizes ? grownSize(step, index) : list->size);
 }
 
@@ -112,8 +145,10 @@ static bool scatter(TfcRuleStep *step) {
   const TfcCollection *list = step->collection;
   MlirValue rows = tfcOperand(step->op, 1), ids = tfcOperand(step->op, 2);
   if (!tfcCheckRows(step, ids, rows)) return false;
+  if (list->isFixed && tfcConstantValue(ids).ptr && !areWithin(step, ids))
+    return tfcOpError(step->op, "cannot resize a fixed-size tensor list");
   MlirValue buffer =
-      tfcBuildScatterRows(step->builder, tf_TensorScatterUpdate, list->value, ids, rows);
+      tfcBuildScatterRows(step->builder, tf_TensorScatterUpdate, bufferToGrow(step), ids, rows);
   return giveList(step, *list, buffer, grownSize(step, ids));
 }
 
@@ -196,8 +231,9 @@ static const TfcCollectionRule rules[] = {
     {tf_ZerosLike, applyToBuffers, unknown, .isGeneric = true},
     {0}};
 
-static const TfcCollectionKind lists = {"tensor list", "_tensorlist_decomposed", rules,
-                                        .isValue = true, .hidesCallees = true};
+static const TfcCollectionKind lists = {
+    "tensor list",   "_tensorlist_decomposed", rules,
+    .isValue = true, .hidesCallees = true,     .elementTold = elementTold};
 
 static bool decomposeLists(TfcRun *run, MlirOperation module) {
   return tfcDecompose(run, module, &lists);
@@ -212,11 +248,13 @@ const TfcPassDef tfcTensorListOpsDecompositionPass = {
         "`tf.StopGradient`s on its way. A list needs a constant maximum size and a "
         "static element shape, so run `tf-shape-inference` first. The result is for "
         "XLA, and no longer fails on an index out of range or on a full or an empty "
-        "list.",
+        "list. A scatter whose indices are not constant must stay within a fixed-size list.",
     .differences = TFC_NAMES(
+        "An element shape that is left open is taken from what is put into the list.",
         "`tf.TensorListStack` gives only the elements that the list has.",
         "A list that is not full grows by a scatter, or by a `tf.TensorListSetItem` that resizes. "
-        "The latter is an error if it could outgrow a fixed-size list.",
+        "On a fixed-size list, the former is an error if its constant indices lie outside, and the "
+        "latter if its index could.",
         "It is an error if branches or iterations give lists of different shapes.",
         TFC_DECOMPOSITION_DIFFERENCES),
     .dialects = TFC_NAMES(dialect_tf),

@@ -2,13 +2,17 @@
 
 #include "ops/flow/flow.h"
 
+static bool isHandle(MlirValue value) {
+  return tfcHasElements(tfcTypeOf(value), kTfcResource | kTfcVariant);
+}
+
 TfcUsage *tfcUsageOf(const TfcDecomposition *decomposition, MlirValue value) {
-  return tfcIsResource(value) ? tfcMapGet(&decomposition->usages, value.ptr) : NULL;
+  return isHandle(value) ? tfcMapGet(&decomposition->usages, value.ptr) : NULL;
 }
 
 // The value shares a usage, or for null begins one.
 static void define(TfcDecomposition *decomposition, MlirValue value, TfcUsage *usage) {
-  if (!tfcIsResource(value)) return;
+  if (!isHandle(value)) return;
   TfcArena *arena = decomposition->run->arena;
   if (!usage) {
     usage = TFC_NEW(arena, TfcUsage, 1);
@@ -47,12 +51,12 @@ static void surveyFlow(TfcDecomposition *decomposition, MlirOperation op) {
   TfcFlow flow = tfcFlowOf(decomposition->run, op);
   for (intptr_t i = 0; i < flow.inputCount; ++i) {
     TfcUsage *usage = usageAt(decomposition, &flow, i);
-    TFC_FOR_EACH (callee, flow.callees)
+    for (intptr_t body = 0; usage && body < flow.bodyCount; ++body)
       inherit(decomposition->run->arena, usage,
-              tfcUsageOf(decomposition, tfcArgument(tfcBody(callee, 0), i)));
+              tfcUsageOf(decomposition, tfcArgument(tfcFlowBody(&flow, body), i)));
   }
   for (intptr_t i = 0; i < tfcResultCount(op); ++i)
-    if (tfcIsResource(tfcResult(op, i)))
+    if (isHandle(tfcResult(op, i)))
       define(decomposition, tfcResult(op, i),
              flow.bodyCount ? usageOfResult(decomposition, &flow, i) : NULL);
 }
@@ -62,7 +66,9 @@ static void surveyOp(TfcDecomposition *decomposition, MlirOperation op) {
   if (usage && !usage->element.ptr) usage->element = staticElementTold(decomposition, op);
   if (usage && tfcIsOp(op, tf_TensorArrayGradV3))
     tfcSetAdd(decomposition->run->arena, &usage->sources, tfcAttr(op, attr_source).ptr);
-  bool renames = TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN, tf_Cast);
+  // Whatever takes a list and gives one keeps its element shape.
+  bool renames =
+      decomposition->kind->isValue || TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN, tf_Cast);
   for (intptr_t i = 0; i < tfcResultCount(op); ++i)
     define(decomposition, tfcResult(op, i),
            renames ? tfcUsageOf(decomposition, tfcOperand(op, i)) : NULL);
@@ -77,7 +83,7 @@ static void defineArguments(MlirOperation op, void *data) {
 }
 
 void tfcSurveyUsages(TfcDecomposition *decomposition, MlirOperation function) {
-  if (!decomposition->kind->elementTold || !tfcHasOneBlock(function, 0)) return;
+  if (!tfcHasOneBlock(function, 0)) return;
   defineArguments(function, decomposition);
   tfcVisit(function, defineArguments, decomposition);
   TFC_FOR_EACH (op, tfcCollectAll(decomposition->run, function))

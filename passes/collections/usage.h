@@ -1,4 +1,4 @@
-// What the uses of a resource tell before they are decomposed, also those in callees.
+// What the uses of a handle tell before they are decomposed, also those in callees.
 #pragma once
 #include "decomposition.h"
 
@@ -10,7 +10,7 @@ typedef struct {
 
 // Records the usages of a function. Its callees come first.
 void tfcSurveyUsages(TfcDecomposition *decomposition, MlirOperation function);
-// Null for a value that is no resource, or was not surveyed.
+// Null for a value that is no resource or variant, or was not surveyed.
 TfcUsage *tfcUsageOf(const TfcDecomposition *decomposition, MlirValue value);
 // The static element type of the collection that the step's op makes, or null.
 MlirType tfcElementFromUses(const TfcRuleStep *step);
