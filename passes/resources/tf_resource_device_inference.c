@@ -71,11 +71,20 @@ static bool placeDeclared(Inference *inference, MlirOperation function) {
   return true;
 }
 
+static bool unresolved(MlirOperation op) {
+  return tfcError(op, "Cannot propagate device attribute to callee: Unable to resolve call");
+}
+
+static bool passesDevice(const Inference *inference, MlirOperation function, MlirOperation op) {
+  TFC_FOR_EACH_OPERAND (operand, op)
+    if (deviceOf(inference, function, operand).ptr) return true;
+  return false;
+}
+
 static bool passToCallees(Inference *inference, MlirOperation function, MlirOperation op) {
   TFC_FOR_EACH (callee, tfcCallees(inference->run, op)) {
     MlirOperation target = tfcResolve(inference->run, op, callee.symbol);
-    if (!tfcIsFunction(target))
-      return tfcError(op, "Cannot propagate device attribute to callee: Unable to resolve call");
+    if (!tfcIsFunction(target)) return unresolved(op);
     for (intptr_t i = 0; i < callee.arguments.count; ++i)
       if (!place(inference, target, tfcArgument(tfcBody(target, 0), i),
                  deviceOf(inference, function, tfcOperand(op, callee.arguments.begin + i))))
@@ -96,6 +105,8 @@ static bool passToLoopRegions(Inference *inference, MlirOperation function, Mlir
 
 static bool propagate(Inference *inference, MlirOperation function) {
   TFC_FOR_EACH (op, tfcCollectAllPreOrder(inference->run, function)) {
+    if (tfcTextIs(tfcOpName(op), "func.call_indirect") && passesDevice(inference, function, op))
+      return unresolved(op);
     TfcFlowKind kind = tfcFlowKindOf(op);
     if (!tfcIsCall(op) && kind != kTfcRunsBranch && kind != kTfcRunsLoop) continue;
     if (!passToCallees(inference, function, op) ||
@@ -156,7 +167,8 @@ const TfcPassDef tfcResourceDeviceInferencePass = {
         "A resource has the `tf.device` of its parameter or the `device` of its `tf.VarHandleOp`. "
         "That follows its handle into calls, branches and loops. Each resource parameter without a "
         "device then gets `tf.device`, and each `tf.Identity` of a resource without one gets "
-        "`device`. A parameter that would get two devices is an error.",
+        "`device`. A parameter that would get two devices is an error, and so is an indirect call "
+        "that is passed a resource with a device.",
     .differences = TFC_NAMES("Devices also reach the branches of a `tf.Case`."),
     .run = inferDevices,
 };

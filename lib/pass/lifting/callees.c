@@ -38,14 +38,6 @@ MlirOperation tfcCopyCallee(TfcLifter *lifter, MlirOperation function, const cha
   return copy;
 }
 
-void tfcSetCallee(TfcRun *run, MlirOperation op, intptr_t body, MlirOperation function) {
-  const char *const *names = tfcFlowDefOf(op)->callees;
-  TfcAttrValues list = tfcAsArray(run, tfcAttr(op, names[0]));
-  if (list.count) list.data[body] = tfcSymbolRef(run, function);
-  tfcSetAttr(run, op, names[list.count ? 0 : body],
-             list.count ? tfcMakeArray(run, list) : tfcSymbolRef(run, function));
-}
-
 // A body of an op to lift.
 typedef struct {
   MlirOperation op;
@@ -55,7 +47,7 @@ typedef struct {
 typedef TFC_VECTOR(Site) Sites;
 
 typedef struct {
-  intptr_t references;
+  intptr_t references, liftedReferences; // Edges of the call graph: all, and those of the sites.
   Sites exclusive; // Control flow that passes handles changes its functions in place.
   Sites sharing;
 } Users;
@@ -64,6 +56,7 @@ typedef struct {
   TfcLifter *lifter;
   const TfcCallGraph *graph; // Before any copy.
   Users *users;              // By the index of a node.
+  TfcMap branches; // An op with a list of functions -> the new list, which is made only once.
 } Owning;
 
 static bool hasHandle(TfcTypes types) {
@@ -109,8 +102,12 @@ static bool addSites(Owning *owning, MlirOperation op) {
   }
   if (flow.callees.count && !agreesOnHandles(&flow))
     return tfcOpError(op, "does not agree with its function on which values are resources");
+  TfcMap listed = {0};
   for (intptr_t body = 0; body < flow.callees.count; ++body) {
     Users *users = &owning->users[tfcCallNode(owning->graph, flow.callees.data[body])->index];
+    // A list gives one edge to a function, however often it names it.
+    users->liftedReferences += !tfcIsArray(tfcAttr(op, tfcFlowDefOf(op)->callees[0])) ||
+                               tfcSetAdd(run->arena, &listed, users);
     Sites *sites = passesHandles && flow.kind != kTfcRunsBody ? &users->exclusive : &users->sharing;
     TFC_PUSH(run->arena, *sites, (Site){op, body});
   }
@@ -121,6 +118,22 @@ static bool addAllSites(Owning *owning, MlirOperation function) {
   TFC_FOR_EACH (op, tfcOpsToLift(owning->lifter, function))
     if (!addSites(owning, op)) return false;
   return true;
+}
+
+static void setCallee(Owning *owning, Site site, MlirOperation function) {
+  TfcRun *run = owning->lifter->run;
+  const char *const *names = tfcFlowDefOf(site.op)->callees;
+  MlirAttribute first = tfcAttr(site.op, names[0]);
+  if (!tfcIsArray(first)) {
+    tfcSetAttr(run, site.op, names[site.body], tfcSymbolRef(run, function));
+    return;
+  }
+  TfcMapEntry *list = tfcMapAt(run->arena, &owning->branches, site.op.ptr);
+  if (!list->value) {
+    list->value = TFC_NEW(run->arena, TfcAttrValues, 1);
+    *(TfcAttrValues *)list->value = tfcAsArray(run, first);
+  }
+  ((TfcAttrValues *)list->value)->data[site.body] = tfcSymbolRef(run, function);
 }
 
 static bool giveCopy(Owning *owning, MlirOperation function, Sites sites) {
@@ -134,7 +147,7 @@ static bool giveCopy(Owning *owning, MlirOperation function, Sites sites) {
                     kTfcMaxClonedOps);
   MlirOperation copy = tfcCopyCallee(lifter, function, "_lifted");
   tfcSetAdd(run->arena, &lifter->owned, copy.ptr);
-  TFC_FOR_EACH (site, sites) tfcSetCallee(run, site.op, site.body, copy);
+  TFC_FOR_EACH (site, sites) setCallee(owning, site, copy);
   TFC_FOR_EACH (edge, node->outgoing) ++owning->users[edge.to->index].references;
   return addAllSites(owning, copy);
 }
@@ -144,9 +157,8 @@ static bool shareOut(Owning *owning, const TfcCallNode *node) {
   TfcLifter *lifter = owning->lifter;
   MlirOperation function = node->function;
   Users users = owning->users[node->index];
-  bool isFree = users.references == users.exclusive.count + users.sharing.count &&
-                function.ptr != lifter->main.ptr && !tfcIsEntryFunction(function) &&
-                !tfcHasFixedSignature(function);
+  bool isFree = users.references == users.liftedReferences && function.ptr != lifter->main.ptr &&
+                !tfcIsEntryFunction(function) && !tfcHasFixedSignature(function);
   intptr_t copies = users.exclusive.count - (isFree && !users.sharing.count);
   for (intptr_t i = 0; i < copies; ++i)
     if (!giveCopy(owning, function, TFC_SLICE(users.exclusive, i, i + 1))) return false;
@@ -165,5 +177,10 @@ bool tfcOwnCallees(TfcLifter *lifter) {
   TFC_FOR_EACH (node, graph->nodes) owning.users[node->index].references = node->incoming.count;
   TFC_FOR_EACH_REVERSED (node, graph->calleesFirst)
     if (!shareOut(&owning, node)) return false;
+  TFC_FOR_EACH (list, owning.branches.entries) {
+    MlirOperation op = {(void *)list.key};
+    tfcSetAttr(lifter->run, op, tfcFlowDefOf(op)->callees[0],
+               tfcMakeArray(lifter->run, *(TfcAttrValues *)list.value));
+  }
   return true;
 }

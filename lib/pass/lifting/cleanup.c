@@ -162,6 +162,16 @@ static void uniteCaptures(const TfcLifter *lifter, MlirOperation cluster) {
   tfcRemapInside(run, cluster, &mapping);
 }
 
+// An unranked type on the way may have hidden that the two contradict each other.
+static bool checkShape(TfcRun *run, MlirValue result, MlirValue handle) {
+  MlirType declared = tfcTypeOf(result);
+  return tfcShapesCompatible(declared, tfcTypeOf(handle)) ||
+         tfcOpError(tfcDefiningOp(result),
+                    "gives a handle of type '%s' as result #%td of type '%s'",
+                    tfcTypeText(run, tfcTypeOf(handle)), tfcValueIndex(result),
+                    tfcTypeText(run, declared));
+}
+
 bool tfcUntieHandles(const TfcLifter *lifter, MlirOperation op) {
   TfcRun *run = lifter->run;
   TfcFlow flow = tfcFlowOf(run, op);
@@ -175,7 +185,7 @@ bool tfcUntieHandles(const TfcLifter *lifter, MlirOperation op) {
     MlirValue handle = (flow.callees.count ? tiedOperand
                         : isLoop           ? tiedLoopOperand
                                            : tiedCapture)(&flow, tfcValueIndex(result));
-    if (!handle.ptr) return false;
+    if (!handle.ptr || !checkShape(run, result, handle)) return false;
     replace(lifter, tfcBefore(run, op), result, handle);
     hasHandleResult = true;
   }

@@ -201,7 +201,7 @@ static void hoistFromCall(TfcLifter *lifter, TfcFlow *flow) {
   } else {
     return;
   }
-  tfcSetCallee(run, flow->op, 0, change->callee);
+  tfcSetAttr(run, flow->op, attr_f, tfcSymbolRef(run, change->callee));
   changeOp(flow, change);
 }
 

@@ -37,7 +37,6 @@ bool tfcOwnCallees(TfcLifter *lifter);
 bool tfcOwnsBodies(const TfcLifter *lifter, const TfcFlow *flow);
 // A private copy, named as the function's original with a suffix.
 MlirOperation tfcCopyCallee(TfcLifter *lifter, MlirOperation function, const char *suffix);
-void tfcSetCallee(TfcRun *run, MlirOperation op, intptr_t body, MlirOperation function);
 
 // cleanup.c
 
