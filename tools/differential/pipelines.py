@@ -52,6 +52,10 @@ PIPELINES = {
                            "loop-invariant-code-motion,tf-remove-unused-while-results)"),
     "lower-composites": Pipeline(f"{SHAPES},{COMPOSITES}", Rounding.COMPOSITE),
     "decompose-resources": Pipeline("func.func(tf-device-decompose-resource-ops)"),
+    # They must not harm a model. What they rewrite is in compare_lowerings.py.
+    "lowerings": Pipeline("tf-tensor-list-ops-decomposition,tf-stack-ops-decomposition,"
+                          "tf-tensor-array-ops-decomposition,tf-resource-op-lifting,"
+                          "tf-resource-op-lifting-for-main-function"),
     "resource-devices": Pipeline("tf-resource-device-inference"),
     "localize-handles": Pipeline("tf-localize-var-handles"),
     "localize-in-regions": Pipeline(f"{STANDARD},{REGIONS},tf-localize-var-handles"),
