@@ -7,7 +7,8 @@ function(tfpasses_compile target)
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(${target} SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS}
-    ${TFPASSES_NAMES_DIR} ${TFPASSES_SCHEMA_DIR} ${TFPASSES_PROTOBUF_C_HEADERS} ${TFPASSES_SNAPPY_HEADERS})
+    ${TFPASSES_NAMES_DIR} ${TFPASSES_SCHEMA_DIR} ${TFPASSES_PROTOBUF_C_HEADERS} ${TFPASSES_SNAPPY_HEADERS}
+    ${TFPASSES_FLATBUFFERS_HEADERS})
   # Models are folders of files, which C itself has no calls for.
   target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
   # Tables and descriptors leave out the fields that are zero.

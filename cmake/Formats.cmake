@@ -1,14 +1,16 @@
-# What the file formats need: protobuf-c, with the C that it generates from our schema, and Snappy.
-# Both are linked as archives, so that their symbols stay hidden from a host that has its own.
+# What the file formats need: protobuf-c, with the C that it generates from our schema, Snappy, and
+# the headers of FlatBuffers. The first two are linked as archives, so that their symbols stay
+# hidden from a host that has its own.
 find_program(TFPASSES_PROTOC protoc-c)
 find_library(TFPASSES_PROTOBUF_C libprotobuf-c.a)
 find_library(TFPASSES_SNAPPY libsnappy.a)
 find_path(TFPASSES_PROTOBUF_C_HEADERS protobuf-c/protobuf-c.h)
 find_path(TFPASSES_SNAPPY_HEADERS snappy-c.h)
-if(NOT TFPASSES_PROTOC OR NOT TFPASSES_PROTOBUF_C OR NOT TFPASSES_SNAPPY)
+find_path(TFPASSES_FLATBUFFERS_HEADERS flatbuffers/flatbuffers.h)
+if(NOT TFPASSES_PROTOC OR NOT TFPASSES_PROTOBUF_C OR NOT TFPASSES_SNAPPY OR NOT TFPASSES_FLATBUFFERS_HEADERS)
   message(FATAL_ERROR
-    "tfpasses needs protoc-c and the static libraries of protobuf-c and Snappy "
-    "(on Debian: protobuf-c-compiler, libprotobuf-c-dev and libsnappy-dev).")
+    "tfpasses needs protoc-c, the static libraries of protobuf-c and Snappy, and FlatBuffers 2 "
+    "(on Debian: protobuf-c-compiler, libprotobuf-c-dev, libsnappy-dev and libflatbuffers-dev).")
 endif()
 set(TFPASSES_FORMAT_LIBS ${TFPASSES_PROTOBUF_C} ${TFPASSES_SNAPPY})
 

@@ -1,6 +1,7 @@
 // Turns each TfcDialectDef into an MLIR dialect.
 #include "bridge/bridge.hpp"
 #include "bridge/registration.h"
+#include "bridge/shims/bytecode.hpp"
 #include "dialect/inlining.h"
 #include "rewrite/tables.h"
 
@@ -34,6 +35,10 @@ struct Inliner : DialectInlinerInterface {
   }
   bool isLegalToInline(Operation *op, Region *, bool copied, IRMapping &) const final {
     return tfcMayInlineOp(wrap(op), copied);
+  }
+  void handleTerminator(Operation *terminator, ValueRange results) const final {
+    for (auto [result, value] : llvm::zip(results, terminator->getOperands()))
+      result.replaceAllUsesWith(value);
   }
   Operation *materializeCallConversion(OpBuilder &builder, Value input, Type type,
                                        Location location) const final {
@@ -82,6 +87,7 @@ public:
       : TypeDialect(def, context), patternCounts(tfcPatternCount(def.patterns)) {
     allowUnknownOperations(def.allowsUnknownOps);
     addInterfaces<Inliner, ConstantPlacement>();
+    if (def.encoding) addInterface<Encoding>(*def.encoding);
     registerTableOps(*this);
     // Its hooks may run on a thread that may not load a dialect.
     for (const char *const *name = def.dialects; name && *name; ++name)

@@ -51,19 +51,44 @@ struct Bytecode : BytecodeOpInterface::FallbackModel<Bytecode> {
   }
 };
 
+// For a dialect with an encoding of its own.
+struct BytecodeInOrder : BytecodeOpInterface::FallbackModel<BytecodeInOrder> {
+  static LogicalResult readProperties(DialectBytecodeReader &reader, OperationState &state) {
+    NamedAttrList properties;
+    for (StringAttr name : state.name.getAttributeNames()) {
+      Attribute value;
+      if (failed(reader.readAttribute(value))) return failure();
+      properties.append(name, value);
+    }
+    state.propertiesAttr = properties.getDictionary(state.getContext());
+    return success();
+  }
+  // The row requires them all.
+  static void writeProperties(Operation *op, DialectBytecodeWriter &writer) {
+    for (StringAttr name : op->getName().getAttributeNames())
+      writer.writeAttribute(op->getAttr(name));
+  }
+};
+
 struct ResultNames : OpAsmOpInterface::FallbackModel<ResultNames> {
   static void getAsmResultNames(Operation *op, OpAsmSetValueNameFn name) {
     const TfcOpDef *def = rowOf(op);
-    if (def->traits & kTfcOpConstant) {
-      if (op->getNumResults()) name(op->getResult(0), "cst");
+    if (!op->getNumResults()) return;
+    if (def->hooks.nameResult || def == &tfcRows[tf_Const]) {
+      const char *text = def->hooks.nameResult ? def->hooks.nameResult(wrap(op)) : "cst";
+      if (text) name(op->getResult(0), text);
       return;
     }
+    if (def->results.count < 2) return;
     if (def->hooks.numbersResults && def->hooks.numbersResults(wrap(op))) return;
     for (intptr_t i = 0, begin; i < def->results.count; ++i)
       if (const char *text = tfcResultName(def, wrap(op), i, &begin))
         name(op->getResult(begin), text);
   }
-  static void getAsmBlockArgumentNames(Operation *, Region &, OpAsmSetValueNameFn) {}
+  static void getAsmBlockArgumentNames(Operation *op, Region &region, OpAsmSetValueNameFn name) {
+    if (const char *text = rowOf(op)->hooks.argumentName)
+      for (BlockArgument argument : region.getArguments()) name(argument, text);
+  }
   static void getAsmBlockNames(Operation *, OpAsmSetBlockNameFn) {}
   static StringRef getDefaultDialect() { return ""; }
 };
@@ -146,12 +171,15 @@ class TableOp : public OperationName::Impl {
 public:
   TableOp(const TfcOpDef &def, Dialect &dialect)
       : Impl(def.name, &dialect, TypeID::getFromOpaquePointer(&def), {}), def(def) {
-    if (def.attrs.count) interfaceMap.insertModels<Bytecode>();
+    if (def.attrs.count && static_cast<TypeDialect &>(dialect).def.encoding)
+      interfaceMap.insertModels<BytecodeInOrder>();
+    else if (def.attrs.count) interfaceMap.insertModels<Bytecode>();
     if (def.traits & kTfcOpPure || def.hooks.effect) interfaceMap.insertModels<Effects>();
     if (def.traits & kTfcOpPure) interfaceMap.insertModels<Speculation>();
     if (&def == &tfcRows[tf_WhileRegion])
       interfaceMap.insertModels<LoopLikeOpInterface::Model<LoopView>>();
-    if (def.results.count > 1 || &def == &tfcRows[tf_Const])
+    if (def.results.count > 1 || &def == &tfcRows[tf_Const] || def.hooks.nameResult ||
+        def.hooks.argumentName)
       interfaceMap.insertModels<ResultNames>();
     if (def.hooks.verifySymbols) interfaceMap.insertModels<SymbolUser>();
     if (def.traits & kTfcOpCall) interfaceMap.insertModels<CallAttrs, Call>();
@@ -174,6 +202,9 @@ public:
   bool hasTrait(TypeID id) final {
     return (def.traits & kTfcOpTerminator && id == TypeID::get<OpTrait::IsTerminator>()) ||
            (def.traits & kTfcOpConstant && id == TypeID::get<OpTrait::ConstantLike>()) ||
+           (def.traits & kTfcOpIsolated && id == TypeID::get<OpTrait::IsIsolatedFromAbove>()) ||
+           (def.traits & kTfcOpHasEffectsOfRegions &&
+            id == TypeID::get<OpTrait::HasRecursiveMemoryEffects>()) ||
            (def.traits & kTfcOpCommutative && id == TypeID::get<OpTrait::IsCommutative>());
   }
 
@@ -217,6 +248,8 @@ public:
     return success(tfcVerifyOp(&def, wrap(op)));
   }
   LogicalResult verifyRegionInvariants(Operation *op) final {
+    if (def.traits & kTfcOpIsolated && failed(OpTrait::impl::verifyIsIsolatedFromAbove(op)))
+      return failure();
     return success(tfcVerifyOpRegions(&def, wrap(op)));
   }
 

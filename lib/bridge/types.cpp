@@ -67,6 +67,7 @@ struct PayloadAttr : Attribute::AttrBase<PayloadAttr, Attribute, PayloadStorage,
 
 TypeDialect::TypeDialect(const TfcDialectDef &def, MLIRContext *context)
     : Dialect(def.name, context, TypeID::getFromOpaquePointer(&def)), def(def) {
+  allowUnknownTypes(def.keepsUnknownSyntax);
   addType(getTypeID(),
           AbstractType::get(*this, RowType::getInterfaceMap(), RowType::getHasTraitFn(),
                             RowType::getWalkImmediateSubElementsFn(),
@@ -83,8 +84,10 @@ TypeDialect::TypeDialect(const TfcDialectDef &def, MLIRContext *context)
 Type TypeDialect::parseType(DialectAsmParser &parser) const {
   TfcParser handle{parser};
   auto parse = [&] { return unwrap(tfcParseOwnType(&def, wrap(getContext()), &handle)); };
-  // An alias may mean something else in the next file.
   StringRef text = parser.getFullSymbolSpec();
+  if (def.keepsUnknownSyntax && !tfcKnowsKeyword(&def, wrap(text), true))
+    return OpaqueType::get(StringAttr::get(getContext(), def.name), text);
+  // An alias may mean something else in the next file.
   std::unique_lock lock(spellings.mutex, std::defer_lock);
   if (text.find_first_of("!#") != StringRef::npos || !lock.try_lock()) return parse();
   Type &known = spellings.types[text];
@@ -99,6 +102,10 @@ void TypeDialect::printType(Type type, DialectAsmPrinter &printer) const {
 }
 
 Attribute TypeDialect::parseAttribute(DialectAsmParser &parser, Type type) const {
+  StringRef text = parser.getFullSymbolSpec();
+  if (def.keepsUnknownSyntax && !tfcKnowsKeyword(&def, wrap(text), false))
+    return OpaqueAttr::get(StringAttr::get(getContext(), def.name), text,
+                           type ? type : NoneType::get(getContext()));
   TfcParser handle{parser};
   return unwrap(tfcParseOwnAttr(&def, wrap(getContext()), &handle, wrap(type)));
 }

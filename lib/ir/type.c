@@ -173,6 +173,20 @@ MlirType tfcTypeOfDef(TfcRun *run, const TfcTypeDef *def) {
                       : mlirTypeParseGet(run->context, tfcText(def->keyword));
 }
 
+static bool isNamed(const TfcTypeDef *def, const char *dialect, const char *keyword) {
+  return def && def->dialect && !strcmp(def->keyword, keyword) && !strcmp(def->dialect, dialect);
+}
+
+MlirType tfcOwnType(TfcRun *run, const char *dialect, const char *keyword) {
+  for (const TfcTypeDef *def = tfcTypeDefs; def->kind; ++def)
+    if (isNamed(def, dialect, keyword)) return tfcTypeOfDef(run, def);
+  return TFC_NO_TYPE;
+}
+
+bool tfcIsOwnType(MlirType type, const char *dialect, const char *keyword) {
+  return type.ptr && isNamed(tfcShimTypeDef(type, NULL, NULL), dialect, keyword);
+}
+
 MlirType tfcTypeOfKind(TfcRun *run, TfcElements kind) {
   const TfcTypeDef *def = tfcTypeDefOf(kind);
   return def ? tfcTypeOfDef(run, def) : TFC_NO_TYPE;

@@ -12,6 +12,9 @@ static inline MlirType tfcF32(TfcRun *run) { return mlirF32TypeGet(run->context)
 // The type that is this one bit, such as kTfcString or kTfcControl. Null for several.
 MlirType tfcTypeOfKind(TfcRun *run, TfcElements kind);
 MlirType tfcTypeOfDef(TfcRun *run, const TfcTypeDef *def);
+// `!dialect.keyword`, which has a row in the table of data types.
+MlirType tfcOwnType(TfcRun *run, const char *dialect, const char *keyword);
+bool tfcIsOwnType(MlirType type, const char *dialect, const char *keyword);
 
 bool tfcIsTensor(MlirType type);
 // -1 unless it is a ranked tensor.

@@ -33,6 +33,8 @@ typedef struct {
   const TfcAttrSyntax *attrs;        // Ends in a zeroed row.
   const char *const *dialects;       // Those whose ops, types or attributes its hooks make.
   bool allowsUnknownOps;
+  bool keepsUnknownSyntax;            // A type or an attribute with another keyword stays as text.
+  const struct TfcEncoding *encoding; // In bytecode, if not as text: see bridge/shims/bytecode.h.
   // The op that holds a constant which one of the dialect's ops folded to, or kTfcUnknownOp.
   TfcOpKind (*constantOp)(MlirAttribute value, MlirType type);
   // For attributes named with the dialect's prefix.
@@ -50,6 +52,8 @@ extern const TfcOpDef tfcMlirOps[];
 // What the dialects do differently from TensorFlow's on purpose.
 extern const char *const tfcDialectDifferences[];
 
+// Whether the text of a type or an attribute, after `dialect.`, begins with a keyword of ours.
+bool tfcKnowsKeyword(const TfcDialectDef *dialect, MlirStringRef text, bool isType);
 // The dialect of a row; null for one of MLIR's own.
 const TfcDialectDef *tfcDialectOf(const TfcOpDef *def);
 // The op or the prefix of a hook that is given twice or finds no row; null if there is none.

@@ -42,6 +42,12 @@ enum {
   kTfcOpLacksCpuKernel = 1 << 13,
   // Has a row only so that it has a kind. tfcOpDef does not give it.
   kTfcOpNameOnly = 1 << 14,
+  // Its regions use no value from outside.
+  kTfcOpIsolated = 1 << 15,
+  // A region may have no block.
+  kTfcOpAllowsEmptyRegions = 1 << 16,
+  // With kTfcOpPure: it has the effects of the ops in its regions.
+  kTfcOpHasEffectsOfRegions = 1 << 17,
 };
 
 // A tensor of some elements. For kTfcControl and kTfcToken, that type itself.
@@ -152,6 +158,9 @@ typedef struct {
   const TfcSyntax *syntax;
   // Whether its results print as numbers, although there are several and they have names.
   bool (*numbersResults)(MlirOperation op);
+  // The name that its first result prints with, or null for a number.
+  const char *(*nameResult)(MlirOperation op);
+  const char *argumentName; // What the arguments of its regions print as, if not `arg`.
 } TfcOpHooks;
 
 // What an absent attribute means, where that is not zero, false or empty.

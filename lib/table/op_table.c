@@ -2,6 +2,7 @@
 #include "support/text.h"
 #include "table/dialect_def.h"
 
+#include <ctype.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -38,6 +39,8 @@ static void addHooks(TfcOpDef *def, const TfcHookRow *row) {
   ADD_HOOK(flow)
   ADD_HOOK(syntax)
   ADD_HOOK(numbersResults)
+  ADD_HOOK(nameResult)
+  ADD_HOOK(argumentName)
 }
 
 static void addHooksByPrefix(const TfcHookRow *row) {
@@ -157,4 +160,18 @@ const TfcDialectDef *tfcDialectOf(const TfcOpDef *def) {
   const TfcDialectDef *const *dialect = tfcDialects;
   while (*dialect && !tfcTextIs(prefix, (*dialect)->name)) ++dialect;
   return *dialect;
+}
+
+static bool startsWithWord(MlirStringRef text, const char *word) {
+  return tfcTextConsume(&text, word) &&
+         (!text.length || !(isalnum((unsigned char)*text.data) || strchr("_.$", *text.data)));
+}
+
+bool tfcKnowsKeyword(const TfcDialectDef *dialect, MlirStringRef text, bool isType) {
+  for (const TfcTypeDef *def = tfcTypeDefs; isType && def->kind; ++def)
+    if (def->dialect && !strcmp(def->dialect, dialect->name) && startsWithWord(text, def->keyword))
+      return true;
+  for (const TfcAttrSyntax *syntax = dialect->attrs; !isType && syntax && syntax->keyword; ++syntax)
+    if (startsWithWord(text, syntax->keyword)) return true;
+  return false;
 }

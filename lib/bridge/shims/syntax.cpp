@@ -20,6 +20,8 @@ const struct {
     {")", &AsmParser::parseRParen, &AsmParser::parseOptionalRParen},
     {"[", &AsmParser::parseLSquare, &AsmParser::parseOptionalLSquare},
     {"]", &AsmParser::parseRSquare, &AsmParser::parseOptionalRSquare},
+    {"{", &AsmParser::parseLBrace, &AsmParser::parseOptionalLBrace},
+    {"}", &AsmParser::parseRBrace, &AsmParser::parseOptionalRBrace},
     {"<", &AsmParser::parseLess, &AsmParser::parseOptionalLess},
     {">", &AsmParser::parseGreater, &AsmParser::parseOptionalGreater},
     {"*", &AsmParser::parseStar, &AsmParser::parseOptionalStar},
@@ -29,8 +31,14 @@ const struct {
 
 AsmParser::Delimiter unwrap(TfcBrackets brackets) {
   using Delimiter = AsmParser::Delimiter;
-  constexpr Delimiter all[] = {Delimiter::None, Delimiter::Paren, Delimiter::Square,
-                               Delimiter::OptionalParen, Delimiter::OptionalLessGreater};
+  constexpr Delimiter all[] = {Delimiter::None,
+                               Delimiter::Paren,
+                               Delimiter::Square,
+                               Delimiter::OptionalParen,
+                               Delimiter::OptionalLessGreater,
+                               Delimiter::LessGreater,
+                               Delimiter::Braces,
+                               Delimiter::OptionalBraces};
   return all[brackets];
 }
 
@@ -76,6 +84,11 @@ bool tfcParseKeyword(TfcParser *parser, MlirStringRef *keyword) {
   return true;
 }
 
+MlirAttribute tfcParseName(TfcParser *parser) {
+  return stringBy(parser, &AsmParser::parseKeywordOrString);
+}
+
+bool tfcParseDouble(TfcParser *parser, double *value) { return !parser->text.parseFloat(*value); }
 bool tfcParseI32(TfcParser *parser, int32_t *value) { return !parser->text.parseInteger(*value); }
 bool tfcParseI64(TfcParser *parser, int64_t *value) { return !parser->text.parseInteger(*value); }
 
@@ -103,9 +116,11 @@ MlirAttribute tfcParseSymbol(TfcParser *parser) {
   return wrap(parser->text.parseSymbolName(name) ? Attribute() : FlatSymbolRefAttr::get(name));
 }
 
-MlirAttribute tfcParseAttribute(TfcParser *parser) {
+MlirAttribute tfcParseAttribute(TfcParser *parser) { return tfcParseAttributeOfType(parser, {}); }
+
+MlirAttribute tfcParseAttributeOfType(TfcParser *parser, MlirType type) {
   Attribute attr;
-  return wrap(parser->text.parseAttribute(attr) ? Attribute() : attr);
+  return wrap(parser->text.parseAttribute(attr, unwrap(type)) ? Attribute() : attr);
 }
 
 bool tfcParseOptionalAttribute(TfcParser *parser, MlirAttribute *attr) {
@@ -158,6 +173,14 @@ MlirType tfcParseArgument(TfcParser *parser) {
   return wrap(parser->op().parseArgument(argument, true) ? Type() : argument.type);
 }
 
+bool tfcParseArgumentName(TfcParser *parser) {
+  return !parser->op().parseArgument(parser->arguments.emplace_back());
+}
+
+void tfcSetArgumentType(TfcParser *parser, intptr_t index, MlirType type) {
+  parser->arguments[index].type = unwrap(type);
+}
+
 MlirRegion tfcParseRegion(TfcParser *parser, intptr_t count, const int64_t *arguments) {
   auto chosen = llvm::map_to_vector(ArrayRef(arguments, count),
                                     [&](int64_t index) { return parser->arguments[index]; });
@@ -198,6 +221,21 @@ void tfcPrintInt(TfcPrinter *printer, int64_t value) { printer->text << value; }
 void tfcPrintType(TfcPrinter *printer, MlirType type) { printer->text << unwrap(type); }
 void tfcPrintAttribute(TfcPrinter *printer, MlirAttribute attr) { printer->text << unwrap(attr); }
 void tfcPrintValue(TfcPrinter *printer, MlirValue value) { printer->op() << unwrap(value); }
+
+void tfcPrintDouble(TfcPrinter *printer, double value) { printer->text << value; }
+void tfcPrintNewline(TfcPrinter *printer) { printer->op().printNewline(); }
+
+void tfcPrintAttributeWithoutType(TfcPrinter *printer, MlirAttribute attr) {
+  printer->text.printAttributeWithoutType(unwrap(attr));
+}
+
+void tfcPrintName(TfcPrinter *printer, MlirStringRef name) {
+  printer->text.printKeywordOrString(unwrap(name));
+}
+
+void tfcPrintArgument(TfcPrinter *printer, MlirValue argument) {
+  printer->op().printRegionArgument(cast<BlockArgument>(unwrap(argument)));
+}
 
 void tfcPrintHex(TfcPrinter *printer, MlirStringRef bytes) {
   printer->text << llvm::toHex(unwrap(bytes));

@@ -17,12 +17,15 @@ const char *tfcTextAhead(TfcParser *parser);
 // Returns false. For a null `place` it is at the name of the op, type or attribute.
 bool tfcShimSyntaxError(TfcParser *parser, const char *place, MlirStringRef message);
 
-// A keyword, or one of , : = ( ) [ ] < > * ? ->
+// A keyword, or one of , : = ( ) [ ] { } < > * ? ->
 bool tfcParseToken(TfcParser *parser, const char *token);
 bool tfcAcceptToken(TfcParser *parser, const char *token);
 // The `x` between two sizes.
 bool tfcParseTimes(TfcParser *parser);
 bool tfcParseKeyword(TfcParser *parser, MlirStringRef *keyword);
+// A keyword or a string, as the key of a dictionary is written.
+MlirAttribute tfcParseName(TfcParser *parser);
+bool tfcParseDouble(TfcParser *parser, double *value);
 bool tfcParseI32(TfcParser *parser, int32_t *value);
 bool tfcParseI64(TfcParser *parser, int64_t *value);
 bool tfcAcceptDecimal(TfcParser *parser, int64_t *value);
@@ -32,6 +35,8 @@ MlirAttribute tfcAcceptString(TfcParser *parser);
 MlirAttribute tfcShimBytesOfHex(MlirContext context, MlirStringRef digits);
 MlirAttribute tfcParseSymbol(TfcParser *parser);
 MlirAttribute tfcParseAttribute(TfcParser *parser);
+// A number or a dense tensor that is written without its type.
+MlirAttribute tfcParseAttributeOfType(TfcParser *parser, MlirType type);
 // False only after an error.
 bool tfcParseOptionalAttribute(TfcParser *parser, MlirAttribute *attr);
 MlirType tfcParseType(TfcParser *parser);
@@ -44,6 +49,9 @@ typedef enum {
   kTfcSquareBrackets,
   kTfcOptionalParentheses,
   kTfcOptionalAngleBrackets,
+  kTfcAngleBrackets,
+  kTfcBraces,
+  kTfcOptionalBraces,
 } TfcBrackets;
 
 // Calls `parseItem` for each item of a list with commas.
@@ -63,6 +71,9 @@ bool tfcResolveOperands(TfcParser *parser, const char *place, intptr_t count,
                         const MlirType *types);
 // `%name: type`. Returns the type.
 MlirType tfcParseArgument(TfcParser *parser);
+// `%name` alone. It needs its type before a region takes it.
+bool tfcParseArgumentName(TfcParser *parser);
+void tfcSetArgumentType(TfcParser *parser, intptr_t index, MlirType type);
 // Adds a region whose entry block has the parsed arguments with these numbers.
 MlirRegion tfcParseRegion(TfcParser *parser, intptr_t count, const int64_t *arguments);
 // Adds a region that holds one op in generic form, and gives the op at hand its location.
@@ -83,11 +94,19 @@ void tfcPrintInt(TfcPrinter *printer, int64_t value);
 void tfcPrintHex(TfcPrinter *printer, MlirStringRef bytes);
 void tfcPrintType(TfcPrinter *printer, MlirType type);
 void tfcPrintAttribute(TfcPrinter *printer, MlirAttribute attr);
+void tfcPrintAttributeWithoutType(TfcPrinter *printer, MlirAttribute attr);
+void tfcPrintDouble(TfcPrinter *printer, double value);
+// As tfcParseName reads it.
+void tfcPrintName(TfcPrinter *printer, MlirStringRef name);
 // In quotes, and without the type that the attribute may have.
 void tfcPrintString(TfcPrinter *printer, MlirAttribute string);
 
 // The rest is only for ops.
 void tfcPrintValue(TfcPrinter *printer, MlirValue value);
+// `%name: type`, with its location if those are printed.
+void tfcPrintArgument(TfcPrinter *printer, MlirValue argument);
+// And indents the next line.
+void tfcPrintNewline(TfcPrinter *printer);
 // With a space before it, unless it is empty.
 void tfcPrintAttrDict(TfcPrinter *printer, MlirAttribute dictionary);
 void tfcPrintFunctionType(TfcPrinter *printer, MlirOperation op);

@@ -155,6 +155,7 @@ static bool verifyRegionCount(const TfcOpDef *def, MlirOperation op) {
 
 static bool verifyBlocks(const TfcOpDef *def, MlirOperation op) {
   for (intptr_t i = 0; def->regions && i < tfcRegionCount(op); ++i) {
+    if (!tfcBody(op, i).ptr && def->traits & kTfcOpAllowsEmptyRegions) continue;
     if (!tfcBody(op, i).ptr)
       return tfcOpError(op, "region #%td ('%s') failed to verify constraint: region with 1 blocks",
                         i, def->regions[def->traits & kTfcOpRegionList ? 0 : i]);
