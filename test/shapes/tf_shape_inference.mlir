@@ -22,10 +22,12 @@ func.func @declared_sizes_stay(%x: tensor<2x?xf32>) -> tensor<?x3xf32> {
 // CHECK-LABEL: func @foreign_user
 // CHECK-SAME: -> tensor<2xf32>
 func.func @foreign_user(%x: tensor<2xf32>) -> tensor<*xf32> {
-  // CHECK: %[[KEPT:.*]] = "tf.Tanh"(%arg0) : (tensor<2xf32>) -> tensor<*xf32>
+  // CHECK-NEXT: %[[NEW:.*]] = "tf.Tanh"(%arg0) : (tensor<2xf32>) -> tensor<2xf32>
+  // CHECK-NEXT: %[[OLD:.*]] = "tf.Cast"(%[[NEW]]) <{Truncate = false}> {{.*}} -> tensor<*xf32>
+  // CHECK-NEXT: "other.use"(%[[OLD]], %[[OLD]])
   %0 = "tf.Tanh"(%x) : (tensor<2xf32>) -> tensor<*xf32>
-  "other.use"(%0) : (tensor<*xf32>) -> ()
-  // CHECK: "tf.Exp"(%[[KEPT]]) : (tensor<*xf32>) -> tensor<2xf32>
+  "other.use"(%0, %0) : (tensor<*xf32>, tensor<*xf32>) -> ()
+  // CHECK: "tf.Exp"(%[[NEW]]) : (tensor<2xf32>) -> tensor<2xf32>
   %1 = "tf.Exp"(%0) : (tensor<*xf32>) -> tensor<*xf32>
   return %1 : tensor<*xf32>
 }
@@ -45,7 +47,7 @@ func.func @callers(%a: tensor<2x3xf32>, %b: tensor<4x3xf32>)
     -> (tensor<*xf32>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>) {
   %0 = "tf.PartitionedCall"(%a) {f = @shared} : (tensor<2x3xf32>) -> tensor<*xf32>
   %1 = "tf.LegacyCall"(%b) {f = @shared} : (tensor<4x3xf32>) -> tensor<*xf32>
-  %2 = "tf.PartitionedCall"(%a) {f = @public} : (tensor<2x3xf32>) -> tensor<*xf32>
+  %2 = "tf.PartitionedCall"(%a) {f = @main} : (tensor<2x3xf32>) -> tensor<*xf32>
   %3 = "tf.PartitionedCall"(%a) {f = @escapes} : (tensor<2x3xf32>) -> tensor<*xf32>
   "tf.Mystery"() {callback = @escapes} : () -> ()
   %4 = "tf.Exp"(%a) : (tensor<2x3xf32>) -> tensor<*xf32>
@@ -58,8 +60,8 @@ func.func @callers(%a: tensor<2x3xf32>, %b: tensor<4x3xf32>)
 }
 // CHECK: @shared(%arg0: tensor<?x3xf32>) -> tensor<?x3xf32>
 func.func private @shared(%x: tensor<*xf32>) -> tensor<*xf32> { return %x : tensor<*xf32> }
-// CHECK: @public(%arg0: tensor<*xf32>) -> tensor<*xf32>
-func.func @public(%x: tensor<*xf32>) -> tensor<*xf32> { return %x : tensor<*xf32> }
+// CHECK: @main(%arg0: tensor<*xf32>) -> tensor<*xf32>
+func.func @main(%x: tensor<*xf32>) -> tensor<*xf32> { return %x : tensor<*xf32> }
 // CHECK: @escapes(%arg0: tensor<*xf32>) -> tensor<*xf32>
 func.func private @escapes(%x: tensor<*xf32>) -> tensor<*xf32> { return %x : tensor<*xf32> }
 // CHECK: @exact(%arg0: tensor<2x3xf32>) -> tensor<2x3xf32>
@@ -85,10 +87,9 @@ func.func private @read(%v: tensor<*x!tf_type.resource>, %sizes: tensor<*xi32>) 
   return %1 : tensor<*xf32>
 }
 
-// Another function, or another program, may assign something else.
-// CHECK-LABEL: func @assignment_says_nothing
+// CHECK-LABEL: func @accesses_disagree
 // CHECK-SAME: -> tensor<*xf32>
-func.func @assignment_says_nothing(%x: tensor<2xf32>) -> tensor<*xf32> {
+func.func @accesses_disagree(%x: tensor<2xf32>) -> tensor<*xf32> {
   %v = "tf.VarHandleOp"() {shared_name = "w"} : () -> tensor<!tf_type.resource<tensor<*xf32>>>
   %0 = "tf.ReadVariableOp"(%v) : (tensor<!tf_type.resource<tensor<*xf32>>>) -> tensor<*xf32>
   "tf.AssignVariableOp"(%v, %x) : (tensor<!tf_type.resource<tensor<*xf32>>>, tensor<2xf32>) -> ()
@@ -190,7 +191,7 @@ func.func @rotating_loop(%c: tensor<i1>, %x: tensor<2xf32>, %y: tensor<3xf32>) -
   }, {
   ^bb0(%a: tensor<*xf32>, %b: tensor<*xf32>, %d: tensor<*xf32>):
     "tf.Yield"(%b, %d, %d) : (tensor<*xf32>, tensor<*xf32>, tensor<*xf32>) -> ()
-  }) {is_stateless = true, shape_invariant}
+  }) {is_stateless = true}
       : (tensor<2xf32>, tensor<2xf32>, tensor<3xf32>) -> (tensor<*xf32>, tensor<*xf32>, tensor<*xf32>)
   return %0#0 : tensor<*xf32>
 }

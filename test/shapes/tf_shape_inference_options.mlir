@@ -12,7 +12,9 @@
 // MANY: error: input-arg-shapes has 4 shapes, but the function has 3 parameters
 // RUN: sed s/@main/@other/ %s | not tfc-opt -tf-shape-inference=input-arg-shapes=1 2>&1 \
 // RUN:   | FileCheck %s -check-prefix=NONE
-// NONE: error: input-arg-shapes needs a function @main, or only one public function
+// NONE: error: Input shapes provided but no `main` function found.
+// RUN: not tfc-opt %s -tf-shape-inference='input-arg-shapes=*:*' 2>&1 | FileCheck %s -check-prefix=STAR
+// STAR: error: Missing input argument shapes
 // RUN: sed 's/f = @shared/&, also = @main/' %s \
 // RUN:   | not tfc-opt -tf-shape-inference=input-arg-shapes=1 2>&1 | FileCheck %s -check-prefix=USED
 // USED: error: input-arg-shapes cannot change a function that the module refers to

@@ -209,3 +209,25 @@ def segments(d: Dice, name: str) -> Op:
     ids = ints(sorted(d.integers(shape[:1], 0, shape[0])))
     count = [ints(shape[0] + d.size())] * ("Grad" in name or "WithNum" in name)
     return op(name, ones(shape), *[ids] * (1 + name.startswith("Sparse")), *count)
+
+
+@draws("InplaceAdd InplaceSub InplaceUpdate Reverse MatrixSetDiagV2")
+def update(d: Dice, name: str) -> Op:
+    shape = d.shape(2)
+    if name == "Reverse":
+        return op(name, d.data(shape), ints([d.flip() for _ in shape], "bool"))
+    if name == "MatrixSetDiagV2":
+        return op(name, ones(shape), ones([*shape[:-2], min(shape[-2:])]), ints(0))
+    return op(name, ones(shape), ints([0]), ones([1, *shape[1:]]))
+
+
+@draws("DataFormatDimMap DataFormatVecPermute")
+def data_format(d: Dice, name: str) -> Op:
+    shape = d.shape(0, 2) if name == "DataFormatDimMap" else d.choice([[4], [4, 2], [2]])
+    return op(name, d.integers(shape, 0, 4))
+
+
+@draws("SegmentMaxV2 SegmentMinV2 SegmentProdV2 SegmentSumV2")
+def counted_segments(d: Dice, name: str) -> Op:
+    shape = d.shape(1)
+    return op(name, ones(shape), ints([0] * shape[0]), ints(d.size()))

@@ -26,7 +26,9 @@ import tensorflow as tf  # noqa: E402
 import graphs  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
-FAMILIES = ("array_ops", "domain_ops", "math_ops", "network_ops", "state_ops")
+FAMILIES = ("array_ops", "domain_ops", "math_ops", "network_ops", "quantized_ops",
+            "recurrent_ops", "state_ops", "xla_ops")
+WITHOUT_KERNEL = ("TPU", "XlaReplicaId", "XlaSharding")
 VERDICTS = ("same", "more precise", "less precise", "wrong")
 
 
@@ -48,7 +50,7 @@ def draw_case(name: str, index: int, seed: int) -> Case | None:
     dice = Dice(f"{seed} {name} {index}")
     instance = GENERATORS[name](dice, name)
     try:
-        outputs = [] if name.startswith(("Xla", "TPU")) else graphs.run(instance)
+        outputs = [] if name.startswith(WITHOUT_KERNEL) else graphs.run(instance)
     except tf.errors.OpError as error:
         lacks_kernel = re.search("only support|Placeholder|placeholder|OpKernel", error.message)
         if isinstance(error, tf.errors.InvalidArgumentError) and not lacks_kernel:
@@ -72,11 +74,12 @@ def draw_case(name: str, index: int, seed: int) -> Case | None:
 def infer(tool: Path, cases: list[Case]) -> list[list[Any]]:
     """The shapes that each function returns after one run of the pass."""
     printed = subprocess.run([tool, "-tf-shape-inference"], text=True, check=True,
-                             input="".join(case.text for case in cases), stdout=subprocess.PIPE)
+                             input="".join(case.text for case in cases) + graphs.FUNCTIONS_TEXT,
+                             stdout=subprocess.PIPE)
     return [[tf.TensorShape(None if sizes == "*x" else
                             [None if size == "?" else int(size) for size in sizes.split("x")[:-1]])
              for sizes in re.findall(r" tensor<((?:[\d?*]+x)*)", line)]
-            for line in re.findall(r"^ +return .* :(.*)", printed.stdout, re.M)]
+            for line in re.findall(r"^ +return .* :(.*)", printed.stdout, re.M)[:len(cases)]]
 
 
 def describes(shape: Any, sizes: Any) -> bool:

@@ -1,6 +1,8 @@
 """Runs an instance on TensorFlow's kernels, builds it as a graph, and prints that as MLIR."""
 
+import functools
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,26 +10,58 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.compiler.tf2xla.ops import gen_xla_ops
 
-from instances import Dice, Op, Variable
+from instances import Dice, Function, Op, Quantized, Variable
 
 # Added to the elements that a view shows, since a size cannot be negative.
 VIEW_OFFSET = 1000
 ELEMENTS = {"float32": "f32", "float64": "f64", "int8": "i8", "int32": "i32", "int64": "i64",
             "uint8": "ui8", "uint64": "ui64", "bool": "i1", "complex64": "complex<f32>"}
 PARAMETER = "parameter"
+# What an attribute of type Function stands for, by the element type that it returns.
+FUNCTIONS = {"f32": tf.maximum, "i1": tf.greater}
+FUNCTIONS_TEXT = "".join(f"""\
+func.func private @to_{element}(%a: tensor<f32>, %b: tensor<f32>) -> tensor<{element}> {{
+  %0 = "tf.Mystery"() : () -> tensor<{element}>
+  return %0 : tensor<{element}>
+}}
+""" for element in FUNCTIONS)
+
+
+@functools.cache
+def traced(element: str) -> Any:
+    def compute(a: Any, b: Any) -> Any:
+        return FUNCTIONS[element](a, b)
+
+    compute.__name__ = f"to_{element}"
+    scalar = tf.TensorSpec([])
+    return tf.function(compute, autograph=False).get_concrete_function(scalar, scalar)
 
 
 def call(instance: Op, convert: Callable[[Any], Any]) -> list[Any]:
     """The results of the op, with `convert` making a tensor of each array or variable."""
+    made: dict[int, Any] = {}  # An op that is named twice is built once.
+
     def operand(item: Any) -> Any:
         if isinstance(item, list):
             return [operand(part) for part in item]
-        return call(item, convert)[0] if isinstance(item, Op) else convert(item)
+        if isinstance(item, Quantized):
+            return tf.raw_ops.Bitcast(input=convert(item.bits), type=item.dtype)
+        if not isinstance(item, Op):
+            return convert(item)
+        if id(item) not in made:
+            made[id(item)] = apply(item, operand)[0]
+        return made[id(item)]
 
+    return apply(instance, operand)
+
+
+def apply(instance: Op, operand: Callable[[Any], Any]) -> list[Any]:
     module = gen_xla_ops if instance.name.startswith("Xla") else tf.raw_ops
     function = getattr(module, instance.name)
     names = inspect.signature(function).parameters
-    results = function(**dict(zip(names, map(operand, instance.operands))), **instance.attrs)
+    attrs = {key: traced(value.element) if isinstance(value, Function) else value
+             for key, value in instance.attrs.items()}
+    results = function(**dict(zip(names, map(operand, instance.operands))), **attrs)
     return list(tf.nest.flatten(results))
 
 
@@ -40,6 +74,11 @@ def run(instance: Op) -> list[Any]:
         variables.append(tf.Variable(item.value))
         return variables[-1].handle
 
+    if instance.name.startswith("Xla"):
+        return list(tf.function(lambda: call(instance, convert), jit_compile=True,
+                                autograph=False)())
+    if instance.name.startswith("TensorArray"):  # Its state lasts for one step.
+        return list(tf.function(lambda: call(instance, convert), autograph=False)())
     return call(instance, convert)
 
 
@@ -89,13 +128,15 @@ def attr_text(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(attr_text, value))}]"
     if isinstance(value, bytes):
-        return f'"{value.decode()}"'
+        return '"' + re.sub(rb"[^\w,.>-]", lambda m: b"\\%02X" % m[0][0], value).decode() + '"'
     if isinstance(value, float):
         return f"{value:e} : f32"
     if isinstance(value, int):
         return str(value).lower()
     if isinstance(value, tf.DType):
         return element_text(value)
+    if hasattr(value, "attr"):
+        return "@" + re.findall(r"to_[a-z]\d+", value.name)[0]
     if hasattr(value, "unknown_rank"):
         return f"#tf_type.shape<{sizes_text(tf.TensorShape(value))[:-1]}>"
     array = tf.make_ndarray(value)
@@ -141,6 +182,8 @@ def function_text(name: str, graph: Any, results: list[Any], viewed: list[Any]) 
                           for key in sorted(op.node_def.attr))
         if op.type == "ParseExampleV2":
             attrs += f", resultSegmentSizes = array<i32: {example_segments(op)}>"
+        if op.type == "XlaVariadicReduceV2":
+            attrs += ", operandSegmentSizes = array<i32: 1, 1>"
         lines.append(f'  {values(op.outputs)} = "tf.{op.type}"({values(op.inputs)}) {{{attrs}}} : '
                      f"({types(op.inputs)}) -> ({types(op.outputs)})")
     views = [f"%view{i}" for i in range(len(viewed))]

@@ -24,6 +24,21 @@ class Variable:
     value: Any
 
 
+@dataclass
+class Quantized:
+    """The bits of a tensor of a type that numpy lacks."""
+
+    bits: Any
+    dtype: str
+
+
+@dataclass
+class Function:
+    """An attribute: a function of two float scalars, which returns this element type."""
+
+    element: str
+
+
 def op(name: str, /, *operands: Any, **attrs: Any) -> Op:
     return Op(name, operands, attrs)
 

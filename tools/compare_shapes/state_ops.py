@@ -35,13 +35,14 @@ def list_of(d: Dice, name: str, item: Shape) -> Op:
     return {"EmptyTensorList": empty, "TensorListReserve": reserved,
             "TensorListFromTensor": op(name, rows, shape),
             "TensorListScatterV2": op(name, rows, both, shape, ints(3)),
+            "TensorListScatter": op(name, rows, both, shape),
             "TensorListPushBack": op(name, op(name, empty, other), ones(item)),
             "TensorListSetItem": op(name, reserved, ints(d.randint(0, 1)), other),
             "TensorListScatterIntoExistingList": op(name, reserved, rows, both),
             "TensorListResize": op(name, op("TensorListFromTensor", rows, shape), ints(3))}[name]
 
 
-@draws("""EmptyTensorList TensorListReserve TensorListFromTensor TensorListScatterV2
+@draws("""EmptyTensorList TensorListReserve TensorListFromTensor TensorListScatterV2 TensorListScatter
     TensorListPushBack TensorListSetItem TensorListScatterIntoExistingList TensorListResize""")
 def make_list(d: Dice, name: str) -> Op:
     return list_of(d, name, d.shape(0, 2))
@@ -60,6 +61,40 @@ def read_list(d: Dice, name: str) -> Op:
             "TensorListGather": op(name, source, ints([0, 1, 0]), shape, **FLOATS),
             "TensorListElementShape": op(name, source, shape_type="int32"),
             "TensorListLength": op(name, source)}[name]
+
+
+@draws("TensorListConcatV2")
+def concatenate_list(d: Dice, name: str) -> Op:
+    item = d.shape(1, 3)
+    source = list_of(d, "TensorListFromTensor", item)
+    return op(name, source, element_shape(d, item), ints([], "int64"), **FLOATS)
+
+
+@draws("""TensorArrayV3 TensorArrayGradV3 TensorArrayReadV3 TensorArrayGatherV3 TensorArraySizeV3
+    TensorArrayConcatV3 TensorArrayScatterV3 TensorArraySplitV3 TensorArrayWriteV3""")
+def tensor_array(d: Dice, name: str) -> Op:
+    item, flow, both = d.shape(1, 3), ones([]), ints([0, 1])
+    declared = d.choice([item, item, None, [size if d.flip() else None for size in item]])
+    array = op("TensorArrayV3", ints(2), dtype="float32", element_shape=declared,
+               identical_element_shapes=d.flip())
+    rows = ones([2, *item])
+    filled = op("TensorArrayScatterV3", array, both, rows, flow)
+    return {"TensorArrayV3": array, "TensorArrayScatterV3": filled,
+            "TensorArrayGradV3": op(name, array, filled, source="gradients"),
+            "TensorArrayReadV3": op(name, array, ints(1), filled, dtype="float32"),
+            "TensorArrayGatherV3": op(name, array, both, filled, dtype="float32",
+                                      element_shape=d.choice([None, item])),
+            "TensorArrayConcatV3": op(name, array, filled, dtype="float32"),
+            "TensorArraySizeV3": op(name, array, flow),
+            "TensorArraySplitV3": op(name, array, ones([2 * item[0], *item[1:]]),
+                                     ints([item[0]] * 2, "int64"), flow),
+            "TensorArrayWriteV3": op(name, array, ints(0), ones(item), flow)}[name]
+
+
+@draws("ParameterizedTruncatedNormal StatelessParameterizedTruncatedNormal")
+def truncated_normal(d: Dice, name: str) -> Op:
+    seed, one = [ints([1, 2])] * name.startswith("Stateless"), ones([])
+    return op(name, ints(d.shape(1)), *seed, one, one, -one, one)
 
 
 @draws("""OptionalFromValue OptionalHasValue OptionalNone OptionalGetValue IteratorGetNext

@@ -74,17 +74,6 @@ void tfcWriteBinary(const void *message, MlirStringCallback write, void *data) {
   protobuf_c_message_pack_to_buffer(message, &sink.base);
 }
 
-bool tfcTakeVarint(MlirStringRef *bytes, uint64_t *value) {
-  *value = 0;
-  for (unsigned shift = 0; shift < 64 && bytes->length; shift += 7) {
-    uint8_t byte = (uint8_t)*bytes->data;
-    tfcTextDropFront(bytes, 1);
-    *value |= (uint64_t)(byte & 0x7F) << shift;
-    if (byte < 0x80) return true;
-  }
-  return false;
-}
-
 bool tfcMessagesEqual(const void *a, const void *b) {
   TfcArena scratch = {0};
   bool equal = tfcTextEqual(tfcSerialize(&scratch, a), tfcSerialize(&scratch, b));

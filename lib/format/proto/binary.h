@@ -1,6 +1,7 @@
 // The binary format of protocol buffers: protobuf-c's, within our limits.
 #pragma once
 #include "format/proto/message.h"
+#include "support/varint.h"
 
 // A normalized message, or null. `problem`, which may be null, then gets a phrase that says why.
 void *tfcParseBinary(TfcArena *arena, const ProtobufCMessageDescriptor *kind, MlirStringRef bytes,
@@ -12,6 +13,3 @@ MlirStringRef tfcSerialize(TfcArena *arena, const void *message);
 void tfcWriteBinary(const void *message, MlirStringCallback write, void *data);
 // Of two normalized messages.
 bool tfcMessagesEqual(const void *a, const void *b);
-
-// Removes a varint from the front of `bytes`. False if they end within it.
-bool tfcTakeVarint(MlirStringRef *bytes, uint64_t *value);

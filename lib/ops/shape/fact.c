@@ -16,8 +16,9 @@ TfcFact tfcFactOfConstant(TfcRun *run, MlirAttribute constant) {
   if (!constant.ptr || !mlirAttributeIsAElements(constant)) return (TfcFact){TFC_UNRANKED};
   MlirType type = mlirAttributeGetType(constant);
   TfcFact fact = tfcFactOfType(run, type);
-  if (tfcHasElements(type, kTfcTrackedElements) && tfcProduct(fact.shape) <= kTfcMaxTracked)
-    tfcReadInts(run, constant, &fact.values);
+  if (tfcProduct(fact.shape) > kTfcMaxTracked) return fact;
+  if (tfcHasElements(type, kTfcTrackedElements)) tfcReadInts(run, constant, &fact.values);
+  else if (tfcIsDense(constant)) fact.constant = constant;
   return fact;
 }
 
@@ -62,8 +63,8 @@ static void widenItems(TfcRun *run, TfcFact *fact, const TfcFact *other) {
 
 bool tfcIsSameFact(const TfcFact *a, const TfcFact *b) {
   return a->element.ptr == b->element.ptr && a->itemsKind == b->itemsKind &&
-         isSameList(a->shape, b->shape) && isSameList(a->values, b->values) &&
-         isSameList(a->items, b->items);
+         a->constant.ptr == b->constant.ptr && isSameList(a->shape, b->shape) &&
+         isSameList(a->values, b->values) && isSameList(a->items, b->items);
 }
 
 bool tfcWidenFact(TfcRun *run, TfcFact *fact, const TfcFact *other) {
@@ -75,6 +76,7 @@ bool tfcWidenFact(TfcRun *run, TfcFact *fact, const TfcFact *other) {
   fact->values = isSameList(old.shape, fact->shape) && old.values.count == other->values.count
                      ? keepAgreed(run, old.values, other->values, TFC_UNKNOWN)
                      : (TfcInts){0};
+  if (old.constant.ptr != other->constant.ptr) fact->constant = TFC_NO_ATTR;
   widenItems(run, fact, other);
   return !tfcIsSameFact(&old, fact);
 }
@@ -107,5 +109,8 @@ bool tfcNarrowFact(TfcRun *run, TfcFact *fact, const TfcFact *declared) {
     return false;
   }
   if (fact->values.count && !areValuesSound(fact)) fact->values = (TfcInts){0};
+  if (fact->constant.ptr &&
+      mlirAttributeGetType(fact->constant).ptr != tfcTypeOfShape(fact->shape, fact->element).ptr)
+    fact->constant = TFC_NO_ATTR;
   return true;
 }

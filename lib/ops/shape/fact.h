@@ -17,8 +17,9 @@ typedef enum { kTfcAnyItems, kTfcNoItems, kTfcShapedItems } TfcItemsKind;
 // Facts share their lists, so never change one in place.
 typedef struct {
   TfcShape shape;
-  MlirType element; // With the subtypes of a resource or a variant.
-  TfcInts values;   // Every element in row-major order, or empty.
+  MlirType element;       // With the subtypes of a resource or a variant.
+  TfcInts values;         // Every element in row-major order, or empty.
+  MlirAttribute constant; // The contents of a small tensor of other elements, or null.
   // Of a tensor list: what has been put into it, which may be more than its subtype says.
   TfcItemsKind itemsKind;
   TfcShape items;

@@ -7,15 +7,16 @@ static void inferConstant(TfcInference *in) {
     in->results.data[0] = tfcFactOfConstant(in->run, tfcValueOfConstant(in->op));
 }
 
-static bool makesDataset(const TfcOpDef *def) {
-  return def->results.count == 1 && !strcmp(def->results.data[0].name, "handle") &&
+bool tfcMakesDataset(MlirOperation op) {
+  const TfcOpDef *def = op.ptr ? tfcOpDef(op) : NULL;
+  return def && def->results.count == 1 && !strcmp(def->results.data[0].name, "handle") &&
          strstr(def->name, "Dataset");
 }
 
 TfcShapeFunction *tfcShapeFunctionOf(MlirOperation op) {
   const TfcOpDef *def = tfcOpDef(op);
   if (def && def->hooks.inferShapes) return def->hooks.inferShapes;
-  if (def && makesDataset(def)) return tfcInferScalars;
+  if (tfcMakesDataset(op)) return tfcInferScalars;
   return tfcIsConstantOp(op) ? inferConstant : NULL;
 }
 

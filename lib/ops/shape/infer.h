@@ -18,6 +18,9 @@ struct TfcInference {
 
 typedef void TfcShapeFunction(TfcInference *inference);
 
+// Whether its one result is the handle of a dataset.
+bool tfcMakesDataset(MlirOperation op);
+
 // Null if the op has none.
 TfcShapeFunction *tfcShapeFunctionOf(MlirOperation op);
 

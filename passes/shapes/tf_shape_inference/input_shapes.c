@@ -1,15 +1,17 @@
 #include "input_shapes.h"
 
 #include "analysis/call_graph.h"
+#include "dialect/tf_saved_model/saved_model.h"
 #include "ops/shape/fact.h"
 
-// @main, or else the only public function that takes anything.
+// @main, or else the only entry or exported function that takes anything.
 static MlirOperation entryOf(TfcRun *run, MlirOperation module) {
   MlirOperation named = tfcLookup(run, module, tfcText("main"));
   if (tfcIsFunction(named) && !tfcIsDeclaration(named)) return named;
   TfcOps candidates = {0};
   TFC_FOR_EACH (function, tfcFunctions(run, module))
-    if (tfcIsPublic(function) && tfcArgumentCount(tfcBody(function, 0)))
+    if ((tfcIsEntryFunction(function) || tfcIsExported(function)) &&
+        tfcArgumentCount(tfcBody(function, 0)))
       TFC_PUSH(run->arena, candidates, function);
   return candidates.count == 1 ? candidates.data[0] : TFC_NO_OP;
 }
@@ -58,9 +60,11 @@ static bool refineParameters(TfcRun *run, MlirOperation entry, MlirStringRef tex
 }
 
 bool tfcApplyInputShapes(TfcRun *run, MlirOperation module, MlirStringRef text, TfcOps *casts) {
+  bool hasShape = false;
+  TFC_FOR_EACH (word, splitAt(run, text, ':')) hasShape |= !tfcTextIs(word, "*");
+  if (!hasShape) return tfcError(module, "Missing input argument shapes");
   MlirOperation entry = entryOf(run, module);
-  if (!entry.ptr)
-    return tfcError(module, "input-arg-shapes needs a function @main, or only one public function");
+  if (!entry.ptr) return tfcError(module, "Input shapes provided but no `main` function found.");
   if (tfcCallNode(tfcCallGraph(run, module), entry)->incoming.count)
     return tfcError(entry, "input-arg-shapes cannot change a function that the module refers to");
   TfcTypes types = tfcParameterTypes(run, entry);

@@ -1,27 +1,37 @@
 // Finds where each value can flow, and which values have to share a type or keep theirs.
 #include "network.h"
 
+#include "casts.h"
+#include "dialect/tf_executor/model_form.h"
+#include "dialect/tf_saved_model/saved_model.h"
+#include "host_compute.h"
+#include "indirect_calls.h"
 #include "ops/flow/calls.h"
 #include "ops/flow/flow.h"
 
 typedef struct {
   TfcRun *run;
   TfcNetwork network;
-  TfcArena scratch; // For the maps.
+  const TfcMap *hints;
+  bool isModel;
+  TfcMap datasetOrigins;
+  TfcArena scratch; // For the other maps.
   TfcMap stateOfValue, factOfType, signatureOfFunction;
   TfcOpNode *node; // The op at hand.
 } Builder;
 
 static TfcValueState *newState(Builder *builder, MlirValue value, MlirType type) {
   TfcArena *arena = builder->run->arena;
-  TfcFact *declared = tfcMapGet(&builder->factOfType, type.ptr);
+  MlirType hint = {value.ptr ? tfcMapGet(builder->hints, value.ptr) : NULL};
+  MlirType known = hint.ptr ? hint : type;
+  TfcFact *declared = tfcMapGet(&builder->factOfType, known.ptr);
   if (!declared) {
     declared = TFC_NEW(arena, TfcFact, 1);
-    *declared = tfcFactOfType(builder->run, type);
-    tfcMapSet(&builder->scratch, &builder->factOfType, type.ptr, declared);
+    *declared = tfcFactOfType(builder->run, known);
+    tfcMapSet(&builder->scratch, &builder->factOfType, known.ptr, declared);
   }
   TfcValueState *state = TFC_NEW(arena, TfcValueState, 1);
-  *state = (TfcValueState){value, type, type, declared};
+  *state = (TfcValueState){value, type, type, declared, .isHinted = known.ptr != type.ptr};
   // What a reference names can be given another shape at any time.
   state->isOpen = !tfcIsTensor(type) || tfcHasElements(declared->element, kTfcReference);
   state->isPinned = state->isOpen;
@@ -61,6 +71,12 @@ static void pinAll(TfcValueStates states) {
   TFC_FOR_EACH (state, states) state->isPinned = true;
 }
 
+static bool hasCallersElsewhere(MlirOperation function) {
+  return tfcIsDeclaration(function) || tfcIsEntryFunction(function) || tfcIsExported(function) ||
+         tfcHasFixedSignature(function) ||
+         (tfcIsPublic(function) && tfcTextIs(tfcSymbolName(function), "main"));
+}
+
 static TfcSignature *signatureOf(Builder *builder, MlirOperation function) {
   TfcRun *run = builder->run;
   TfcSignature *signature = tfcMapGet(&builder->signatureOfFunction, function.ptr);
@@ -72,8 +88,7 @@ static TfcSignature *signatureOf(Builder *builder, MlirOperation function) {
   if (tfcIsDeclaration(function))
     TFC_FOR_EACH (type, tfcParameterTypes(run, function))
       TFC_PUSH(run->arena, signature->parameters, newState(builder, TFC_NO_VALUE, type));
-  if (tfcIsDeclaration(function) || tfcIsPublic(function) || tfcIsEntryFunction(function))
-    openAll(signature->parameters);
+  if (hasCallersElsewhere(function)) openAll(signature->parameters);
   tfcMapSet(&builder->scratch, &builder->signatureOfFunction, function.ptr, signature);
   TFC_PUSH(run->arena, builder->network.signatures, signature);
   return signature;
@@ -112,6 +127,7 @@ static void linkAll(Builder *builder, TfcValueStates from, TfcValueStates to, Li
 }
 
 static TfcValueState *stateAtSource(Builder *builder, TfcSource source) {
+  if (source.op.ptr == builder->node->op.ptr) return builder->node->states.data[source.index];
   return tfcIsFunction(source.op) ? signatureOf(builder, source.op)->results.data[source.index]
                                   : stateOf(builder, tfcOperand(source.op, source.index));
 }
@@ -119,16 +135,21 @@ static TfcValueState *stateAtSource(Builder *builder, TfcSource source) {
 // False if the op has no flow that fits it.
 static bool linkChannels(Builder *builder, MlirOperation op) {
   TfcFlow flow = tfcFlowOf(builder->run, op);
+  bool hasInvariants =
+      flow.kind == kTfcRunsLoop && !builder->isModel && tfcHasAttr(op, attr_shape_invariant);
   for (intptr_t i = 0; i < flow.channelCount; ++i) {
     TfcChannel channel = tfcChannel(&flow, i);
     Link kind = channel.isBatched ? kBatched : flow.keepsTypes ? kTied : kCompatible;
     TFC_FOR_EACH (source, channel.sources) {
       TfcValueState *from = stateAtSource(builder, source);
-      TFC_FOR_EACH (target, channel.targets)
+      TFC_FOR_EACH (target, channel.targets) {
         linkStates(builder, from,
                    target.function.ptr ? signatureOf(builder, target.function)->parameters.data[i]
                                        : stateOf(builder, target.value),
                    kind);
+        if (hasInvariants && source.op.ptr == op.ptr && target.value.ptr != tfcResult(op, i).ptr)
+          TFC_LAST(from->edges).invariant = stateOf(builder, tfcResult(op, i))->declared;
+      }
     }
   }
   return flow.kind;
@@ -143,11 +164,37 @@ static bool areAllCallees(TfcRun *run, TfcAttrValues references, TfcCallees call
   return true;
 }
 
+// False unless such calls are all that the op names functions for.
+static bool linkIndirectCalls(Builder *builder, intptr_t referenceCount) {
+  TfcOpNode *node = builder->node;
+  TfcIndirectCalls calls = tfcIndirectCalls(builder->run, node->op, &builder->datasetOrigins);
+  if (calls.count != referenceCount) return false;
+  TFC_FOR_EACH (call, calls) {
+    TfcSignature *callee = signatureOf(builder, call.function);
+    callee->needsSoleUser |= call.needsSoleUser;
+    for (intptr_t i = 0; i < call.arguments.count; ++i) {
+      TfcIndirectArgument given = call.arguments.data[i];
+      TfcValueState *to = callee->parameters.data[i];
+      TfcValueState *from =
+          given.operand >= 0
+              ? node->states.data[given.operand]
+              : newState(builder, TFC_NO_VALUE, tfcTypeOfShape(given.shape, to->declared->element));
+      linkStates(builder, from, to, kCompatible);
+    }
+  }
+  return true;
+}
+
 // A function that is named in any other way may be given anything, and may have to keep its type.
 static void linkFunctions(Builder *builder, bool isForeign) {
   MlirOperation op = builder->node->op;
   TfcAttrValues references = tfcSymbolRefs(builder->run, op);
   if (!references.count) return;
+  TFC_FOR_EACH (reference, references) {
+    TfcSignature *target = signatureOf(builder, tfcResolve(builder->run, op, reference));
+    if (target) ++target->referenceCount;
+  }
+  if (linkIndirectCalls(builder, references.count)) return;
   TfcCallees callees = tfcCallees(builder->run, op);
   if (areAllCallees(builder->run, references, callees) && linkChannels(builder, op)) return;
   // Its types have to equal those of a function that it is not linked to.
@@ -156,12 +203,13 @@ static void linkFunctions(Builder *builder, bool isForeign) {
     TfcSignature *target = signatureOf(builder, tfcResolve(builder->run, op, reference));
     if (!target) continue;
     target->isNamedOtherwise = true;
-    target->isNamedByForeignOp |= isForeign || tfcIsOp(op, func_call);
+    target->isNamedByForeignOp |= isForeign;
   }
 }
 
 static void addShapeFunction(Builder *builder, TfcOpNode *node) {
-  node->infer = tfcShapeFunctionOf(node->op);
+  node->infer =
+      tfcIsOp(node->op, tf__XlaHostComputeMlir) ? tfcInferHostModule : tfcShapeFunctionOf(node->op);
   if (!node->infer) return;
   node->unreachedOperands = node->operandCount;
   TFC_FOR_EACH (state, operandsOf(node)) TFC_PUSH(builder->run->arena, state->readers, node);
@@ -180,30 +228,50 @@ static TfcOpNode *addNode(Builder *builder, MlirOperation op) {
   return node;
 }
 
+// The node gets a state of its own for each operand that can be cast. What is returned needs one
+// only to get past a cast: otherwise the function's type follows it.
+static void addSlots(Builder *builder, TfcOpNode *node) {
+  TfcArena *arena = builder->run->arena;
+  for (intptr_t i = 0; i < node->operandCount; ++i) {
+    TfcValueState *operand = node->states.data[i];
+    if ((tfcIsOp(node->op, func_return) && !tfcProducer(operand->value, tf_Cast).ptr) ||
+        !tfcCanCastFor(operand->value, node->op))
+      continue;
+    TfcValueState *slot = node->states.data[i] = newState(builder, TFC_NO_VALUE, operand->original);
+    slot->isFed = true;
+    TFC_PUSH(arena, operand->edges, (TfcEdge){slot});
+    TFC_PUSH(arena, builder->network.slots, (TfcSlot){node->op, i, slot});
+  }
+}
+
+// Its operands may not broadcast, unless it says so. What follows from it is inferred all the same.
+static bool isUnsureComparison(const Builder *builder, MlirOperation op) {
+  return TFC_IS_ANY_OP(op, tf_Equal, tf_NotEqual) && !builder->isModel &&
+         !tfcHasAttr(op, attr_incompatible_shape_error);
+}
+
 static void addOp(Builder *builder, MlirOperation op) {
   TfcOpNode *node = builder->node = addNode(builder, op);
   MlirOperation parent = tfcParent(op);
-  bool isForeign = false;
-  if (tfcIsOp(op, func_return) && tfcIsFunction(parent)) {
+  bool isForeign = tfcIsForeignUser(op);
+  if (isForeign) addSlots(builder, node);
+  if (tfcIsOp(op, tensor_cast)) linkAll(builder, operandsOf(node), resultsOf(node), kCompatible);
+  if (tfcIsOp(op, func_return) && tfcIsFunction(parent))
     linkAll(builder, operandsOf(node), signatureOf(builder, parent)->results, kTied);
-  } else if (tfcIsOp(op, tensor_cast)) {
-    linkAll(builder, operandsOf(node), resultsOf(node), kCompatible);
-    pinAll(node->states);
-  } else if (!tfcInDialect(op, dialect_tf) && !tfcInDialect(op, dialect_tf_device) &&
-             !tfcInDialect(op, dialect_tf_executor) && !tfcIsOp(op, func_call)) {
-    isForeign = !tfcIsFunction(op) && !tfcInDialect(op, dialect_tf_saved_model);
-    pinAll(node->states);
-  }
+  else if (isForeign && !tfcIsOp(op, func_call)) pinAll(node->states);
+  else if (tfcIsKeptCast(op) || isUnsureComparison(builder, op)) pinAll(resultsOf(node));
   addShapeFunction(builder, node);
   if (!tfcMayHaveCallees(op)) linkChannels(builder, op);
-  linkFunctions(builder, isForeign);
+  linkFunctions(builder,
+                isForeign && !tfcIsFunction(op) && !tfcInDialect(op, dialect_tf_saved_model));
 }
 
-TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module) {
-  Builder builder = {run, {run}};
+TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module, const TfcMap *hints) {
+  Builder builder = {run, {run}, hints, tfcIsModel(module)};
   TFC_FOR_EACH (op, tfcCollectAll(run, module)) addOp(&builder, op);
   TFC_FOR_EACH (signature, builder.network.signatures) {
-    if (signature->isNamedOtherwise) openAll(signature->parameters);
+    if (signature->isNamedOtherwise || (signature->needsSoleUser && signature->referenceCount > 1))
+      openAll(signature->parameters);
     if (signature->isNamedByForeignOp) pinAll(signature->results);
   }
   tfcArenaFree(&builder.scratch);

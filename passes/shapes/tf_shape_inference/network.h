@@ -11,11 +11,13 @@ typedef TFC_VECTOR(TfcOpNode *) TfcOpNodes;
 typedef struct {
   TfcValueState *to;
   bool isBatched; // Dimension 0 changes on the way.
+  // Into a loop with `shape_invariant`: only the sizes that this has too arrive.
+  const TfcFact *invariant;
 } TfcEdge;
 
-// A value, or a result of a function.
+// A value, a result of a function, or a slot.
 struct TfcValueState {
-  MlirValue value; // Null for a result of a function.
+  MlirValue value; // Null unless it is a value.
   MlirType original, type;
   const TfcFact *declared;
   TFC_VECTOR(TfcEdge) edges;
@@ -30,6 +32,7 @@ struct TfcValueState {
   bool isFed;    // Something flows into it.
   bool isOpen;   // It may also hold values that we cannot see.
   bool isPinned; // It must keep its type.
+  bool isHinted; // `declared` says more than `original`.
   bool isQueued, isGivenUp;
 };
 
@@ -49,16 +52,27 @@ typedef struct {
   MlirOperation op;
   TfcValueStates parameters, results;
   bool isNamedOtherwise, isNamedByForeignOp; // Than as a callee; by an op of another dialect.
+  bool needsSoleUser;
+  intptr_t referenceCount;
 } TfcSignature;
+
+// An operand that is typed apart from its value, since a cast can stand between them.
+typedef struct {
+  MlirOperation user;
+  intptr_t index;
+  TfcValueState *state;
+} TfcSlot;
 
 typedef struct {
   TfcRun *run;
   TfcValueStates states;
   TfcOpNodes nodes;
   TFC_VECTOR(TfcSignature *) signatures;
+  TFC_VECTOR(TfcSlot) slots;
 } TfcNetwork;
 
-TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module);
+// hints.h says what `hints` are.
+TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module, const TfcMap *hints);
 // The root of the state's tree.
 TfcValueState *tfcTiedRoot(TfcValueState *state);
 

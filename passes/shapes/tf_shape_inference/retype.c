@@ -21,7 +21,7 @@ static void gatherAtRoots(TfcNetwork *network) {
 
 static MlirType typeFor(const TfcValueState *root) {
   const TfcFact *fact = root->fact, *declared = root->declared;
-  bool isNew = fact->element.ptr != declared->element.ptr ||
+  bool isNew = root->isHinted || fact->element.ptr != declared->element.ptr ||
                fact->shape.count != declared->shape.count ||
                (fact->shape.count > 0 && !tfcIntsEqual(fact->shape, declared->shape));
   return isNew && !root->isPinned ? tfcTypeOfShape(fact->shape, fact->element) : root->original;
@@ -56,11 +56,17 @@ static bool isAffected(const TfcOpNode *node) {
   return false;
 }
 
+static bool verifies(TfcRun *run, MlirOperation op) {
+  if (!tfcIsOp(op, tensor_cast)) return tfcVerifiesQuietly(run, op);
+  MlirType from = tfcOperandType(op, 0), to = tfcResultType(op, 0);
+  return tfcShapesCompatible(from, to) && tfcElementType(from).ptr == tfcElementType(to).ptr;
+}
+
 // Returns whether there was nothing to pin.
 static bool pinRejected(TfcNetwork *network) {
   bool allVerify = true;
   TFC_FOR_EACH (node, network->nodes) {
-    if (!isAffected(node) || tfcVerifiesQuietly(network->run, node->op)) continue;
+    if (!isAffected(node) || verifies(network->run, node->op)) continue;
     pinStates(node);
     allVerify = false;
   }

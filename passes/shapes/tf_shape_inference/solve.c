@@ -1,5 +1,6 @@
 // Finds the least facts that cover everything that can flow. It starts from nothing and only
 // widens, so a loop keeps whatever its body preserves, and each state changes only a few times.
+#include "evaluate.h"
 #include "network.h"
 
 // An op with many operands waits until all cheaper work is done. A loop could still feed it one
@@ -38,7 +39,8 @@ bool tfcWidenState(TfcRun *run, TfcValueState *state, const TfcFact *fact) {
 static void giveUpSome(TfcRun *run, TfcValueState *state) {
   TfcFact rest = *state->fact;
   state->widenings = 0;
-  state->isGivenUp = !rest.values.count;
+  state->isGivenUp = !rest.values.count && !rest.constant.ptr;
+  rest.constant = TFC_NO_ATTR;
   rest.values = (TfcInts){0};
   state->fact = state->isGivenUp ? state->declared : stored(run, rest);
 }
@@ -69,6 +71,7 @@ static void spread(Solver *solver, TfcValueState *state) {
   state->isQueued = false;
   TFC_FOR_EACH (edge, state->edges) {
     TfcFact fact = edge.isBatched ? rebatched(solver->run, state->fact) : *state->fact;
+    if (edge.invariant) fact.shape = tfcJoinShapes(solver->run, fact.shape, edge.invariant->shape);
     tfcNarrowFact(solver->run, &fact, edge.to->declared);
     receive(solver, edge.to, &fact, state->fact);
   }
@@ -94,6 +97,7 @@ static void evaluate(Solver *solver, TfcOpNode *node) {
   node->evaluations += node->operandCount > kManyOperands;
   tfcInfer(&inference, node->evaluations > kMaxEvaluations ? inferNothing : node->infer,
            solver->declared);
+  if (node->evaluations <= kMaxEvaluations) tfcEvaluateFacts(&inference);
   solver->results = inference.results;
   node->isRuledOut = inference.isRuledOut;
   node->isWaiting = inference.isWaiting;

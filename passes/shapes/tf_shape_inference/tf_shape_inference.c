@@ -1,7 +1,12 @@
 // Makes the types of a whole module as precise as its shape functions and data flow allow.
+#include "casts.h"
+#include "hints.h"
+#include "host_compute.h"
 #include "input_shapes.h"
 #include "network.h"
 #include "pass/pass.h"
+#include "reports.h"
+#include "zeros_like.h"
 
 typedef struct {
   int64_t maxIterations;
@@ -11,24 +16,51 @@ typedef struct {
 
 enum { kRefined, kUnranked };
 
+static int64_t countUnranked(const TfcNetwork *network) {
+  int64_t count = 0;
+  TFC_FOR_EACH (state, network->states)
+    count += state->value.ptr && mlirTypeIsAUnrankedTensor(state->type);
+  return count;
+}
+
+static TfcNetwork refine(TfcRun *run, MlirOperation module, TfcMap hints) {
+  const Options *options = run->options;
+  TfcNetwork network = tfcBuildNetwork(run, module, &hints);
+  tfcSolveNetwork(&network, options->maxIterations);
+  int64_t refined = tfcRetypeNetwork(&network);
+  run->counts[kRefined] += refined;
+  run->unchanged &= !refined;
+  return network;
+}
+
 static bool inferShapes(TfcRun *run, MlirOperation module) {
   const Options *options = run->options;
   TfcOps casts = {0};
   if (options->inputShapes.length &&
       !tfcApplyInputShapes(run, module, options->inputShapes, &casts))
     return false;
+  run->unchanged = !casts.count;
+  run->unchanged &= !tfcRelaxZerosLike(run, module);
+  run->unchanged &= !tfcBypassReturnedTensorCasts(run, module);
+  run->unchanged &= !tfcCopyHostConstants(run, module);
 
-  TfcNetwork network = tfcBuildNetwork(run, module);
-  tfcSolveNetwork(&network, options->maxIterations);
-  int64_t refined = tfcRetypeNetwork(&network);
-  run->counts[kRefined] += refined;
-  TFC_FOR_EACH (state, network.states)
-    run->counts[kUnranked] += state->value.ptr && mlirTypeIsAUnrankedTensor(state->type);
-
+  TfcNetwork network = refine(run, module, tfcHintsOfVariables(run, module));
+  tfcReportOnNetwork(&network);
+  int64_t unranked = countUnranked(&network);
   TFC_FOR_EACH (cast, casts)
-    if (tfcOperandType(cast, 0).ptr == tfcResultType(cast, 0).ptr)
+    if (!tfcAnyResultUsed(cast) || tfcOperandType(cast, 0).ptr == tfcResultType(cast, 0).ptr)
       tfcReplaceOp(run, cast, TFC_VALUES(tfcOperand(cast, 0)));
-  run->unchanged = !refined && !casts.count;
+  run->unchanged &= !tfcFillSlots(&network);
+
+  // Only now are the types known of what is put into lists.
+  TfcMap hints = tfcHintsOfTensorLists(run, module);
+  if (hints.entries.count) {
+    network = refine(run, module, hints);
+    unranked = countUnranked(&network);
+    tfcFillSlots(&network);
+    run->unchanged = false;
+  }
+  run->counts[kUnranked] += unranked;
   return true;
 }
 
@@ -43,19 +75,27 @@ const TfcPassDef tfcShapeInferencePass = {
         "and `While` in both forms, graphs and islands, `tf_device` regions, `tf.BatchFunction`, "
         "and the subtypes of resources and tensor lists. A function with several callers gets what "
         "they agree on; run `tf-guarantee-all-funcs-one-use` first to specialize it.\n\n"
-        "Declared types are trusted, and an op without a shape function keeps its own. The handle "
-        "of a dataset is a scalar. The pass "
-        "does not look into `tf.XlaCallModule`, host computations or the functions of datasets.",
+        "Declared types are trusted, and an op without a shape function keeps its own. An op whose "
+        "operands are small and known is evaluated, but not replaced. A user of another dialect "
+        "keeps its type through a `tf.Cast`, and a returned cast is bypassed. A tensor list that "
+        "only gets items of one static type, and a variable that is only read and assigned as one "
+        "type, take it as their subtype.\n\n"
+        "The functions of `tf.MapDataset`, `tf.TakeWhileDataset`, `tf.ReduceDataset`, XLA's "
+        "reductions and host computations are refined too. So is a public function that the module "
+        "calls, unless it is `@main`, an entry, exported or part of a model. The pass does not "
+        "look into `tf.XlaCallModule`.",
     .differences = TFC_NAMES(
         "Shapes flow through `tf.BatchFunction`: the batch dimension becomes dynamic, and captured "
         "values keep their types.",
-        "The parameters of a public function stay as they are, since its callers may be elsewhere.",
         "A loop's values get only the sizes that its body preserves, with or without "
         "`shape_invariant`.",
-        "The subtype of a variable is never taken from what one function assigns to it or reads "
-        "from it, since other code may assign another shape.",
-        "Only types change: nothing is folded and no cast is added. A value keeps its type if an "
-        "op of another dialect uses it, or an op that could not run on the precise one.",
+        "A variable takes a subtype from its reads and assignments only if all of them agree.",
+        "A tensor list keeps its subtype if a reader asks for another element shape, and its "
+        "`tf.TensorListElementShape` ops then stay.",
+        "Constants are copied into a `shape_inference_graph` only if it has one user.",
+        "The handle of a tensor array keeps its declared shape.",
+        "Nothing is folded. A value keeps its type if an op uses it that could not run on the "
+        "precise one.",
         "It always converges. `max-iterations` bounds the work for each value, and reaching it is "
         "not an error.",
         "A module without `tf.versions` is inferred like any other."),

@@ -15,7 +15,7 @@ func.func @main(%c: tensor<i1>, %x: tensor<2xf32>, %y: tensor<3xf32>) -> tensor<
   ^bb0({arguments}):
     %next:{count} = "tf.IdentityN"({shifted}) : ({types}) -> ({types})
     "tf.Yield"({", ".join(f"%next#{i}" for i in range(count))}) : ({types}) -> ()
-  }}) {{is_stateless = true, shape_invariant}}
+  }}) {{is_stateless = true}}
       : ({"tensor<2xf32>, " * (count - 1)}tensor<3xf32>) -> ({types})
   return %0#0 : tensor<*xf32>
 }}""")

@@ -56,6 +56,8 @@ static void inferConvolution(TfcInference *in) {
   if (tfcIsOp(in->op, tf_DepthwiseConv2dNative))
     channels = tfcMultiplySizes(tfcSameSize(in, given, taken), channels);
   else tfcDivideSize(in, given, taken);
+  // As in TensorFlow, no spatial size is known without the rank of the filter.
+  if (tfcInputShape(in, 1).count < 0) window.strides = TFC_UNRANKED;
   slide(in, &window, channels);
 }
 

@@ -59,6 +59,10 @@ static void inferSegments(TfcInference *in) {
   tfcSetShape(in, 0, tfcWithSize(in, tfcInputShape(in, 0), 0, tfcInputInt(in, 3)));
 }
 
+static void inferCountedSegments(TfcInference *in) {
+  tfcSetShape(in, 0, tfcWithSize(in, tfcInputShape(in, 0), 0, tfcInputInt(in, 2)));
+}
+
 static void inferSparseSegmentGradient(TfcInference *in) {
   tfcSetShape(in, 0, tfcWithSize(in, tfcInputShape(in, 0), 0, kTfcDynamic));
   tfcSetShape(in, 1, TFC_INTS(kTfcDynamic));
@@ -71,7 +75,10 @@ const TfcHookRow tfcGatherShapes[] = {
     TFC_SHAPES(inferResourceGatherNd, tf_ResourceGatherNd),
     TFC_SHAPES(inferScatterNd, tf_ScatterNd),
     TFC_SHAPES(tfcInferLikeFirst, tf_TensorScatterAdd, tf_TensorScatterMax, tf_TensorScatterMin,
-               tf_TensorScatterSub, tf_TensorScatterUpdate),
+               tf_TensorScatterSub, tf_TensorScatterUpdate, tf_InplaceAdd, tf_InplaceSub,
+               tf_InplaceUpdate),
+    TFC_SHAPES(inferCountedSegments, tf_SegmentMaxV2, tf_SegmentMinV2, tf_SegmentProdV2,
+               tf_SegmentSumV2),
     TFC_SHAPES(inferUnsortedSegments, tf_UnsortedSegmentMax, tf_UnsortedSegmentMin,
                tf_UnsortedSegmentProd, tf_UnsortedSegmentSum, tf_UnsortedSegmentJoin),
     TFC_SHAPES(inferSegments, tf_SegmentMax, tf_SegmentMean, tf_SegmentMin, tf_SegmentProd,

@@ -95,5 +95,6 @@ const TfcHookRow tfcMatrixShapes[] = {
     TFC_SHAPES(inferSquareMatrices, tf_Cholesky, tf_MatrixInverse),
     TFC_SHAPES(inferMatrixDiag, tf_MatrixDiag, tf_MatrixDiagV3),
     TFC_SHAPES(inferMatrixDiagPart, tf_MatrixDiagPart, tf_MatrixDiagPartV3),
-    TFC_SHAPES(tfcInferLikeFirst, tf_MatrixBandPart, tf_MatrixSetDiag, tf_MatrixSetDiagV3),
+    TFC_SHAPES(tfcInferLikeFirst, tf_MatrixBandPart, tf_MatrixSetDiag, tf_MatrixSetDiagV2,
+               tf_MatrixSetDiagV3),
     {0}};

@@ -131,9 +131,9 @@ static void inferSpaceAndDepth(TfcInference *in) {
 // 0 for elements whose width does not matter here.
 static int64_t bytesOf(MlirType element) {
   TfcElements kind = tfcElementKind(element);
-  if (kind & (kTfcI8 | kTfcU8)) return 1;
-  if (kind & (kTfcI16 | kTfcU16 | kTfcF16 | kTfcBF16)) return 2;
-  if (kind & (kTfcI32 | kTfcU32 | kTfcF32)) return 4;
+  if (kind & (kTfcI8 | kTfcU8 | kTfcQInt8 | kTfcQUInt8)) return 1;
+  if (kind & (kTfcI16 | kTfcU16 | kTfcF16 | kTfcBF16 | kTfcQInt16 | kTfcQUInt16)) return 2;
+  if (kind & (kTfcI32 | kTfcU32 | kTfcF32 | kTfcQInt32)) return 4;
   if (kind & (kTfcI64 | kTfcU64 | kTfcF64 | kTfcC64)) return 8;
   return kind == kTfcC128 ? 16 : 0;
 }
@@ -153,7 +153,8 @@ const TfcHookRow tfcReshapingShapes[] = {
     TFC_SHAPES(inferSqueeze, tf_Squeeze),
     TFC_SHAPES(inferTranspose, tf_Transpose, tf_ConjugateTranspose),
     TFC_SHAPES(inferReverse, tf_ReverseV2),
-    TFC_SHAPES(tfcInferLikeFirst, tf_ReverseSequence, tf_Roll),
+    TFC_SHAPES(tfcInferLikeFirst, tf_Reverse, tf_ReverseSequence, tf_Roll, tf_DataFormatDimMap,
+               tf_DataFormatVecPermute),
     TFC_SHAPES(inferTile, tf_Tile),
     TFC_SHAPES(inferPad, tf_Pad, tf_PadV2, tf_MirrorPad, tf_MirrorPadGrad),
     TFC_SHAPES(inferSpaceAndBatch, tf_SpaceToBatchND, tf_BatchToSpaceND),

@@ -6,10 +6,12 @@ extern const TfcHookRow tfcElementwiseShapes[], tfcIntegerShapes[], tfcReduction
     tfcMatrixShapes[], tfcConvolutionShapes[], tfcNetworkShapes[], tfcCreationShapes[],
     tfcReshapingShapes[], tfcJoiningShapes[], tfcSlicingShapes[], tfcGatherShapes[],
     tfcVariableShapes[], tfcTensorListShapes[], tfcSparseShapes[], tfcTpuShapes[],
-    tfcLinearAlgebraShapes[], tfcDetectionShapes[], tfcFeatureShapes[];
+    tfcLinearAlgebraShapes[], tfcDetectionShapes[], tfcFeatureShapes[], tfcQuantizedShapes[],
+    tfcRecurrentShapes[], tfcTensorArrayShapes[], tfcXlaShapes[];
 
 #define TFC_SHAPE_TABLES                                                                           \
   tfcElementwiseShapes, tfcIntegerShapes, tfcReductionShapes, tfcMatrixShapes,                     \
       tfcConvolutionShapes, tfcNetworkShapes, tfcCreationShapes, tfcReshapingShapes,               \
       tfcJoiningShapes, tfcSlicingShapes, tfcGatherShapes, tfcVariableShapes, tfcTensorListShapes, \
-      tfcSparseShapes, tfcTpuShapes, tfcLinearAlgebraShapes, tfcDetectionShapes, tfcFeatureShapes
+      tfcSparseShapes, tfcTpuShapes, tfcLinearAlgebraShapes, tfcDetectionShapes, tfcFeatureShapes, \
+      tfcQuantizedShapes, tfcRecurrentShapes, tfcTensorArrayShapes, tfcXlaShapes

@@ -104,6 +104,14 @@ static void inferGather(TfcInference *in) {
   tfcSetShape(in, 0, tfcConcatShapes(in, tfcInputOfRank(in, 1, 1), readItem(in)));
 }
 
+// The items may differ in their first size.
+static void inferConcat(TfcInference *in) {
+  TfcShape rest = tfcSameShape(in, tfcDropFirst(in, tfcInputSubshape(in, 0), 1),
+                               tfcDropFirst(in, elementShape(in, 1), 1));
+  tfcSetShape(in, 0, tfcConcatShapes(in, TFC_INTS(kTfcDynamic), rest));
+  tfcSetShape(in, 1, TFC_INTS(kTfcDynamic));
+}
+
 static void inferElementShape(TfcInference *in) {
   TfcShape shape = tfcInputSubshape(in, 0);
   if (shape.count >= 0) tfcDescribeShape(in, 0, shape);
@@ -112,7 +120,7 @@ static void inferElementShape(TfcInference *in) {
 const TfcHookRow tfcTensorListShapes[] = {
     TFC_SHAPES(inferEmpty, tf_EmptyTensorList, tf_TensorListReserve),
     TFC_SHAPES(inferFromTensor, tf_TensorListFromTensor),
-    TFC_SHAPES(inferScatter, tf_TensorListScatterV2),
+    TFC_SHAPES(inferScatter, tf_TensorListScatter, tf_TensorListScatterV2),
     TFC_SHAPES(inferPut, tf_TensorListPushBack, tf_TensorListSetItem),
     TFC_SHAPES(inferScatterInto, tf_TensorListScatterIntoExistingList),
     TFC_SHAPES(inferResize, tf_TensorListResize),
@@ -120,6 +128,7 @@ const TfcHookRow tfcTensorListShapes[] = {
     TFC_SHAPES(inferPopBack, tf_TensorListPopBack),
     TFC_SHAPES(inferStack, tf_TensorListStack),
     TFC_SHAPES(inferGather, tf_TensorListGather),
+    TFC_SHAPES(inferConcat, tf_TensorListConcatV2),
     TFC_SHAPES(inferElementShape, tf_TensorListElementShape),
     TFC_SHAPES(tfcInferScalars, tf_TensorListLength),
     {0}};

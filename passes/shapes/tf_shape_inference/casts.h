@@ -1,0 +1,16 @@
+// The casts between refined values and users that need a type of their own.
+#pragma once
+#include "network.h"
+
+// An op outside TensorFlow's dialects, which cannot be handed a more precise type.
+bool tfcIsForeignUser(MlirOperation op);
+// A tf.Cast or tensor.cast that has only foreign users, and so keeps its type.
+bool tfcIsKeptCast(MlirOperation op);
+// Whether a tf.Cast can stand between the value and this user of it.
+bool tfcCanCastFor(MlirValue value, MlirOperation user);
+
+// Bypasses each returned tensor.cast that hides what its operand's type says. Returns whether there
+// was one.
+bool tfcBypassReturnedTensorCasts(TfcRun *run, MlirOperation module);
+// Gives each slot of a retyped network a value of its type. Returns whether one lacked that.
+bool tfcFillSlots(TfcNetwork *network);
