@@ -103,3 +103,22 @@ func.func private @on_host(%x: tensor<*xf32>, %sizes: tensor<*xi32>) -> tensor<*
   %1 = "tf.Reshape"(%0#0, %0#1) : (tensor<6xf32>, tensor<2xi32>) -> tensor<*xf32>
   return %1 : tensor<*xf32>
 }
+
+// -----
+
+func.func @constant_that_its_user_rejects() {
+  %sizes = "tf.Const"() {value = dense<-2> : tensor<1xi32>} : () -> tensor<1xi32>
+  "tf.XlaHostCompute"(%sizes) {ancestors = [], key = "", shapes = [],
+      shape_inference_graph = @rejects} : (tensor<1xi32>) -> ()
+  return
+}
+// CHECK: func private @rejects
+// CHECK-NOT: tf.Const
+// CHECK: "tf.Reshape"(%0#1, %1)
+func.func private @rejects(%sizes: tensor<1xi32>) {
+  %0:2 = "tf.Mystery"() : () -> (tensor<3x!tf_type.string>, tensor<6xf32>)
+  %1 = "tf._XlaRecvAtHost"(%0#0) {device_ordinal = 0, key = "k"}
+      : (tensor<3x!tf_type.string>) -> tensor<1xi32>
+  %2 = "tf.Reshape"(%0#1, %1) : (tensor<6xf32>, tensor<1xi32>) -> tensor<*xf32>
+  return
+}

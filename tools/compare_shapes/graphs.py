@@ -120,7 +120,7 @@ def type_text(tensor: Any) -> str:
         element += f"<tensor<{sizes_text(shape)}{element_text(op.get_attr('dtype'))}>>"
     elif op.type in ("EmptyTensorList", "TensorListReserve"):
         element += f"<tensor<*x{element_text(op.get_attr('element_dtype'))}>>"
-    is_declared = op.type == "Const" or op.name.startswith(PARAMETER)
+    is_declared = op.type in ("Const", "ToBool") or op.name.startswith(PARAMETER)
     return f"tensor<{sizes_text(tensor.shape) if is_declared else '*x'}{element}>"
 
 

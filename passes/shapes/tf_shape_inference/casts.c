@@ -1,6 +1,9 @@
 #include "casts.h"
 
 #include "dialect/tf/tensor_types.h"
+#include "ir/verify_quietly.h"
+
+enum { kMaxOperandsTried = 64 };
 
 static bool isOfTensorFlow(MlirOperation op) {
   return tfcInDialect(op, dialect_tf) || tfcInDialect(op, dialect_tf_executor) ||
@@ -24,6 +27,18 @@ bool tfcCanCastFor(MlirValue value, MlirOperation user) {
   MlirOperation island = tfcEnclosing(user, tf_executor_island);
   return tfcIsTfTensor(tfcTypeOf(value)) && !tfcIsOp(owner, tf_executor_graph) &&
          (!island.ptr || tfcIsWithin(owner, island));
+}
+
+bool tfcUsersAccept(TfcRun *run, MlirValue old, MlirValue replacement) {
+  TFC_FOR_EACH (use, tfcUses(run, old)) {
+    MlirOperation user = tfcUser(use);
+    if (tfcOperandCount(user) > kMaxOperandsTried) return false;
+    tfcSetUse(run, use, replacement);
+    bool accepts = tfcVerifiesQuietly(run, user);
+    tfcSetUse(run, use, old);
+    if (!accepts) return false;
+  }
+  return true;
 }
 
 static void eraseUnused(TfcRun *run, const TfcMap *casts) {

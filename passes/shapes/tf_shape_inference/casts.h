@@ -9,6 +9,10 @@ bool tfcIsKeptCast(MlirOperation op);
 // Whether a tf.Cast can stand between the value and this user of it.
 bool tfcCanCastFor(MlirValue value, MlirOperation user);
 
+// Whether all users of `old` would verify with `replacement`. One that could never run may reject a
+// constant. To stay linear, the answer is no for a user of very many operands.
+bool tfcUsersAccept(TfcRun *run, MlirValue old, MlirValue replacement);
+
 // Bypasses each returned tensor.cast that hides what its operand's type says. Returns whether there
 // was one.
 bool tfcBypassReturnedTensorCasts(TfcRun *run, MlirOperation module);

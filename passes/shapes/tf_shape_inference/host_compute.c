@@ -1,6 +1,7 @@
 #include "host_compute.h"
 
 #include "analysis/call_graph.h"
+#include "casts.h"
 #include "dialect/tf/host_module.h"
 #include "network.h"
 
@@ -60,8 +61,10 @@ static bool copyConstants(TfcRun *run, MlirOperation op, MlirOperation function)
       continue;
     MlirValue copy = tfcResult(tfcClone(&builder, constant, NULL), 0);
     mlirValueSetType(copy, tfcTypeOf(received));
-    tfcReplaceUses(run, received, copy);
-    hasCopied = true;
+    bool isAccepted = tfcUsersAccept(run, received, copy);
+    if (isAccepted) tfcReplaceUses(run, received, copy);
+    else tfcErase(run, tfcDefiningOp(copy));
+    hasCopied |= isAccepted;
   }
   return hasCopied;
 }

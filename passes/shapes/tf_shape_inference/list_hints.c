@@ -1,5 +1,6 @@
 // Follows each tensor list from its maker to all that is put into it. Lists that meet in a branch
 // or a loop become one family, so each value is visited once.
+#include "casts.h"
 #include "hints.h"
 #include "ops/flow/flow.h"
 #include "ops/shape/fact.h"
@@ -144,7 +145,10 @@ static void checkShapeQuery(Search *search, MlirOperation query) {
 static void answerShapeQuery(TfcRun *run, MlirOperation query, MlirValue shape) {
   TfcBuilder builder = tfcInPlaceOf(run, query);
   MlirType type = tfcWithElement(tfcTypeOf(shape), tfcElementType(tfcResultType(query, 0)));
-  tfcReplaceOpCasting(run, query, TFC_VALUES(tfcCastTo(&builder, shape, type)));
+  MlirValue answer = tfcCastTo(&builder, shape, type);
+  if (!tfcUsersAccept(run, tfcResult(query, 0), answer))
+    answer = TFC_BUILD_VALUE(&builder, tfcResultType(query, 0), tf_Identity, TFC_VALUES(answer));
+  tfcReplaceOpCasting(run, query, TFC_VALUES(answer));
 }
 
 static bool makesList(MlirOperation op) {
