@@ -31,7 +31,7 @@ endforeach()
 target_link_libraries(tfpasses_shared PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${capi_archives}>")
 tfpasses_link_with_own_mlir(tfpasses_shared ${capi_archives})
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-# Its own calls of that API must not reach another MLIR in the process, such as TensorFlow's.
+# Its own calls of that API must not reach another MLIR in the process.
 target_link_options(tfpasses_shared PRIVATE
   LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-Bsymbolic-functions)
 set_target_properties(tfpasses_shared PROPERTIES
