@@ -1,3 +1,6 @@
 #include "pass/pass.h"
 
-const TfcPassFamily tfcInferencePasses = {"Optimizing for inference", TFC_PASSES(NULL)};
+extern const TfcPassDef tfcOptimizeForInferencePass;
+
+const TfcPassFamily tfcInferencePasses = {"Optimizing for inference",
+                                          TFC_PASSES(&tfcOptimizeForInferencePass)};

@@ -35,6 +35,7 @@ PIPELINES = {
     "tune-batching": Pipeline(BATCHING),
     "tpu-to-cpu": Pipeline("tfc-tpu-to-cpu", Rounding.BF16),
     "prepare-tpu-embedding": Pipeline("tfc-prepare-tpu-embedding"),
+    "optimize-for-inference": Pipeline("tfc-optimize-for-inference"),
     "canonicalize": Pipeline("canonicalize"),
     "cse": Pipeline("cse"),
     "inline": Pipeline("inline"),

@@ -43,6 +43,26 @@ def attention(path: Path) -> None:
     save(path, [query, key, value], serving_default=tf.function(attend, input_signature=[spec]))
 
 
+def classifier(path: Path) -> None:
+    kernel, bias, dense = weights(3, 3, 3, 4), weights(4), weights(4, 2)
+    requests = tf.Variable(0, name="requests")
+    mean, offset, scale = (weights(4) for _ in range(3))
+    variance = tf.Variable(tf.random.uniform([4], 0.5, 2))
+
+    def classify(image: Any) -> Any:
+        x = tf.nn.bias_add(tf.nn.conv2d(image, kernel, 1, "SAME"), bias)
+        x = tf.nn.relu(tf.nn.batch_normalization(x, mean, variance, offset, scale, 1e-3))
+        return {"scores": tf.nn.softmax(tf.reduce_mean(x, [1, 2]) @ dense)}
+
+    def count() -> Any:
+        return {"requests": requests.assign_add(1)}
+
+    spec = tf.TensorSpec([None, 8, 8, 3], name="image")
+    save(path, [kernel, bias, dense, mean, variance, offset, scale, requests],
+         classify=tf.function(classify, input_signature=[spec]),
+         count=tf.function(count, input_signature=[]))
+
+
 def nested_jit(path: Path) -> None:
     w1, w2, calls = weights(8, 16), weights(16, 4), tf.Variable(0)
 
@@ -165,6 +185,7 @@ def session(path: Path) -> None:
 
 MODELS: dict[str, Callable[[Path], None]] = {
     "examples/attention": attention,
+    "examples/classifier": classifier,
     "examples/nested_jit": nested_jit,
     "examples/batch_serving": batch_serving,
     "examples/tpu_serving": tpu_serving,
