@@ -72,8 +72,7 @@ static void spliceOptimizedCalls(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH_OP (node, tfcBody(graph, 0)) {
     MlirOperation op = tfcIsIsland(node) && !tfcOperandCount(node) ? tfcWrappedOp(node) : TFC_NO_OP;
     MlirOperation callee = tfcIsPartitionedCall(op) ? tfcCalledFunction(run, op) : TFC_NO_OP;
-    if (callee.ptr && tfcHasAttr(callee, mark_tf_optimized_for_inference) &&
-        isOnlyCalledByNodes(tfcCallNode(callGraph, callee)))
+    if (tfcIsOptimizedFunction(callee) && isOnlyCalledByNodes(tfcCallNode(callGraph, callee)))
       tfcSetAdd(run->arena, &calls, node.ptr);
   }
   tfcSpliceCalls(run, graph, &calls);

@@ -8,6 +8,13 @@ MlirOperation tfcModelGraphOf(MlirOperation module);
 // The name that a pin stands for, or that an executor op keeps. Empty for other nodes.
 MlirStringRef tfcNameOfNode(TfcRun *run, MlirOperation node);
 
+// How the names of the functions that tfc-optimize-for-inference makes begin. An attribute would
+// make Python's loader refuse them.
+#define TFC_OPTIMIZED_PREFIX "tfc_optimized"
+static inline bool tfcIsOptimizedFunction(MlirOperation function) {
+  return tfcTextStartsWith(tfcStringAttr(function, attr_sym_name), TFC_OPTIMIZED_PREFIX);
+}
+
 // What the node waits for. For the head of a loop's back edge, that includes the tail.
 TfcOps tfcProducersOfNode(TfcRun *run, MlirOperation node);
 // Adds to a set of nodes all that they depend on.

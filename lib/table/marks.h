@@ -62,8 +62,8 @@
 // The two halves of its gradient computation, by name.
 #define mark_tf_forward_function_name "tf.forward_function_name"
 #define mark_tf_backward_function_name "tf.backward_function_name"
-// It is a signature's body or a shared weight, as tfc-optimize-for-inference made it.
-#define mark_tf_optimized_for_inference "tf._optimized_for_inference"
+// On the calls that tfc-optimize-for-inference puts into a graph: how much it has frozen in all.
+#define mark_tfc_frozen_bytes "_tfc_frozen_bytes"
 #define mark_tf_signature_is_stateful "tf.signature.is_stateful" // It has effects.
 #define mark_tf_saved_model_exported_names                                                         \
   "tf_saved_model.exported_names" // Users call it by these.

@@ -1,6 +1,7 @@
 // Puts the optimized programs into the model.
 #include "analysis/side_effects.h"
 #include "dialect/tf_executor/islands.h"
+#include "ir/signature.h"
 #include "pass/break_up.h"
 #include "pass/model_graph.h"
 #include "pass/model_source.h"
@@ -26,18 +27,28 @@ static void dropUnusedInputs(TfcModelJob *job) {
   }
 }
 
+// A file has no other place for the shapes of parameters.
+static void declareShapes(TfcRun *run, MlirOperation function) {
+  TfcAttrValues dictionaries = {0};
+  TFC_FOR_EACH (type, tfcParameterTypes(run, function)) {
+    MlirAttribute shapes = tfcMakeArray(run, TFC_ATTR_VALUES(tfcMakeShape(run, type)));
+    TFC_PUSH(run->arena, dictionaries,
+             tfcMakeDictionary(run, TFC_ATTRS({mark_tf_output_shapes, shapes})));
+  }
+  tfcSetSignatureAttrs(run, function, attr_arg_attrs, dictionaries);
+}
+
 static void finishFunctions(TfcModelJob *job) {
   TfcRun *run = job->run;
   TfcOps signatures = {0};
   TFC_FOR_EACH (function, tfcFunctions(run, job->workshop))
     if (tfcIsPublic(function)) TFC_PUSH(run->arena, signatures, function);
-    else tfcRemoveAttr(run, function, mark_tf_optimized_for_inference);
   TFC_FOR_EACH (function, signatures) tfcWrapInGraph(run, function);
   const TfcSideEffects *effects = tfcSideEffects(run, job->workshop);
   TFC_FOR_EACH (function, signatures) {
     if (!tfcIsPureFunction(effects, function))
       tfcSetAttr(run, function, mark_tf_signature_is_stateful, mlirUnitAttrGet(run->context));
-    tfcSetAttr(run, function, mark_tf_optimized_for_inference, tfcMakeI64(run, job->frozenBytes));
+    declareShapes(run, function);
     tfcSetPrivate(run, function);
     tfcBreakUpIslands(run, effects, tfcSoleGraph(function), kTfcForRuntime);
     tfcFetchEffects(run, effects, tfcSoleGraph(function));
@@ -72,11 +83,18 @@ MlirOperation tfcCallProgram(TfcBuilder *builder, const TfcProgram *program, Tfc
                                  tfcSymbolRef(builder->run, program->function), operands, results);
 }
 
-static void replaceCall(TfcRun *run, const TfcProgram *program) {
+static MlirOperation wrapCall(const TfcModelJob *job, TfcBuilder *builder, MlirOperation call) {
+  if (job->frozenBytes)
+    tfcSetAttr(job->run, call, mark_tfc_frozen_bytes, tfcMakeI64(job->run, job->frozenBytes));
+  return tfcWrapInIsland(builder, call, (TfcValues){0});
+}
+
+static void replaceCall(const TfcModelJob *job, const TfcProgram *program) {
+  TfcRun *run = job->run;
   MlirOperation old = tfcWrappedOp(program->call);
   TfcBuilder builder = tfcBefore(run, program->call);
   MlirOperation call = tfcCallProgram(&builder, program, program->inputs, tfcResultTypes(run, old));
-  MlirOperation node = tfcWrapInIsland(&builder, call, (TfcValues){0});
+  MlirOperation node = wrapCall(job, &builder, call);
   tfcReplaceOp(run, program->call, tfcResults(run, node));
 }
 
@@ -114,7 +132,7 @@ static void addCall(Installer *installer, const TfcProgram *program) {
   TfcBuilder builder = tfcBefore(run, tfcTerminator(installer->job->graph, 0));
   MlirOperation call =
       tfcCallProgram(&builder, program, program->inputs, tfcReturnTypes(run, program->function));
-  MlirOperation node = tfcWrapInIsland(&builder, call, (TfcValues){0});
+  MlirOperation node = wrapCall(installer->job, &builder, call);
   tfcSetAdd(run->arena, &installer->calls, node.ptr);
   TfcValues results = tfcResults(run, node);
   intptr_t next = 0;
@@ -181,7 +199,7 @@ static void addCalls(Installer *installer) {
       if (!program->stays && !program->call.ptr && program->skipsFeeds == skipsFeeds)
         addCall(installer, program);
   TFC_FOR_EACH (program, job->programs)
-    if (!program->stays && program->call.ptr) replaceCall(job->run, program);
+    if (!program->stays && program->call.ptr) replaceCall(job, program);
 }
 
 void tfcInstallPrograms(TfcModelJob *job) {

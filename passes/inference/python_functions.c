@@ -1,6 +1,7 @@
 // Python's loader runs the object graph's function of a signature, not the nodes.
 #include "analysis/handle_flow.h"
 #include "ops/flow/calls.h"
+#include "pass/model_graph.h"
 #include "pass/model_source.h"
 #include "programs.h"
 
@@ -51,7 +52,7 @@ static void findEntries(Forwarder *forwarder) {
     MlirOperation function = tfcCalledFunction(run, tfcWrappedOp(program->call));
     const TfcCallNode *callee = tfcCallNode(forwarder->graph, function);
     if (!callee || !tfcSetAdd(run->arena, &seen, callee)) continue;
-    if (tfcHasAttr(function, mark_tf_optimized_for_inference)) {
+    if (tfcIsOptimizedFunction(function)) {
       TFC_FOR_EACH (edge, callee->incoming)
         if (edge.from && !tfcIsModelGraph(edge.from->function) &&
             onlyForwards(run, edge.from->function, edge.user))

@@ -73,11 +73,13 @@ TfcModelVariables tfcStartFreezing(TfcModelJob *job) {
   TfcModelSource *source = tfcModelSource(job->module);
   TfcModelVariables variables = {job, source && source->saved ? source : NULL};
   if (!variables.source) return variables;
-  TFC_FOR_EACH_OP (node, tfcBody(job->graph, 0))
-    if (tfcIsStateNode(node)) variableOf(&variables, tfcWrappedOp(node));
-  TFC_FOR_EACH (function, tfcFunctions(job->run, job->module))
-    if (tfcIntAttr(function, mark_tf_optimized_for_inference) > job->frozenBytes)
-      job->frozenBytes = tfcIntAttr(function, mark_tf_optimized_for_inference);
+  TFC_FOR_EACH_OP (node, tfcBody(job->graph, 0)) {
+    MlirOperation op = tfcIsIsland(node) ? tfcWrappedOp(node) : TFC_NO_OP;
+    if (tfcIsStateNode(node)) variableOf(&variables, op);
+    int64_t earlier =
+        tfcHasAttr(op, mark_tfc_frozen_bytes) ? tfcIntAttr(op, mark_tfc_frozen_bytes) : 0;
+    if (earlier > job->frozenBytes && earlier <= kTfcMaxMessageBytes) job->frozenBytes = earlier;
+  }
   tfcCollectWeights(job->run, job->module, &variables.oldWeights);
   // Each meta graph gets constants of its own.
   int64_t spare =

@@ -1,5 +1,6 @@
 // Keeps a weight from being stored twice.
 #include "ops/fold/tensor.h"
+#include "pass/model_graph.h"
 #include "steps.h"
 
 int64_t tfcStoredBytesOf(MlirAttribute constant) {
@@ -83,9 +84,9 @@ static bool hasToStay(MlirOperation constant) {
 
 static void outline(TfcRun *run, MlirOperation module, MlirAttribute weight, TfcOps constants) {
   MlirLocation location = mlirLocationUnknownGet(run->context);
-  MlirOperation function = tfcCreateFunction(run, tfcText("shared_weight"), location, (TfcTypes){0},
-                                             TFC_TYPES(mlirAttributeGetType(weight)));
-  tfcSetAttr(run, function, mark_tf_optimized_for_inference, tfcMakeI64(run, 0));
+  MlirOperation function =
+      tfcCreateFunction(run, tfcText(TFC_OPTIMIZED_PREFIX "_weight"), location, (TfcTypes){0},
+                        TFC_TYPES(mlirAttributeGetType(weight)));
   TfcBuilder inside = tfcAtEnd(run, tfcBody(function, 0), location);
   TFC_BUILD(&inside, func_return, TFC_VALUES(tfcBuildConst(&inside, weight)));
   tfcInsertSymbol(run, module, TFC_NO_OP, function);

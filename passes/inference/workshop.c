@@ -3,6 +3,7 @@
 #include "analysis/function_equivalence.h"
 #include "dialect/tf_executor/islands.h"
 #include "ops/flow/calls.h"
+#include "pass/model_graph.h"
 #include "programs.h"
 
 static bool isPin(MlirOperation op) { return tfcIsOp(op, tf__TfcName); }
@@ -88,7 +89,7 @@ static void copyProgram(TfcModelJob *job, TfcProgram *program) {
   TFC_FOR_EACH (input, program->inputs)
     TFC_PUSH(run->arena, parameters, tfcDereference(tfcTypeOf(input)));
   MlirOperation function =
-      tfcCreateFunction(run, tfcText("optimized"), location, parameters, resultTypes);
+      tfcCreateFunction(run, tfcText(TFC_OPTIMIZED_PREFIX), location, parameters, resultTypes);
   tfcRemoveAttr(run, function, attr_sym_visibility);
   tfcInsertSymbol(run, job->workshop, TFC_NO_OP, function);
   TfcMap mapping = {0};
@@ -113,8 +114,7 @@ static void copyProgram(TfcModelJob *job, TfcProgram *program) {
 
 // Export adds an Identity that gives an output its name, or that waits for effects.
 static bool isDetour(TfcRun *run, MlirOperation op) {
-  if (tfcIsCall(op))
-    return !tfcHasAttr(tfcCalledFunction(run, op), mark_tf_optimized_for_inference);
+  if (tfcIsCall(op)) return !tfcIsOptimizedFunction(tfcCalledFunction(run, op));
   MlirOperation island = tfcParent(op);
   if (!tfcIsIsland(island)) return !tfcIsOp(tfcSoleUser(tfcResult(op, 0)), func_return);
   return !tfcOperandCount(island) && tfcResultCount(op) &&

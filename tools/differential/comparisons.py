@@ -45,10 +45,10 @@ class Comparison:
     def path(self, name: str) -> Path:
         return self.folder / (f"{name}.pb" if self.form is Form.FROZEN else name)
 
-    def rewrite(self, pipeline: str) -> bool:
+    def rewrite(self, pipeline: str, source: str, target: str) -> bool:
         """False if the pipeline refuses the model, as it may."""
-        command = [str(self.bench.tool), str(self.path(ORIGINAL)), *PIPELINES[pipeline].flags,
-                   "-o", str(self.path(pipeline))]
+        command = [str(self.bench.tool), str(self.path(source)), *PIPELINES[pipeline].flags,
+                   "-o", str(self.path(target))]
         try:
             run = subprocess.run(command, capture_output=True, text=True, errors="replace",
                                  timeout=TIMEOUT_SECONDS)
@@ -61,6 +61,13 @@ class Comparison:
             errors = [line for line in run.stderr.splitlines() if "error" in line]
             raise Failure(f"the tool ended with {run.returncode}: {(errors or [run.stderr])[0]}")
         return True
+
+    def check_settled(self, pipeline: str) -> None:
+        again = f"{pipeline}-again"
+        self.rewrite(pipeline, pipeline, again)
+        first, second = (proto_file(self.path(name)).read_bytes() for name in (pipeline, again))
+        if first != second:
+            raise Failure("a second run changes the model")
 
     def observe(self, name: str, runtime: Runtime) -> list[Observation]:
         path = self.path(name)
@@ -83,9 +90,11 @@ class Comparison:
         return [self.seen[key] for key in keys]
 
     def compare(self, pipeline: str) -> list[Finding]:
-        if not self.rewrite(pipeline):
+        if not self.rewrite(pipeline, ORIGINAL, pipeline):
             self.bench.counts["models refused for V1 control flow"] += 1
             return []
+        if PIPELINES[pipeline].settles:
+            self.check_settled(pipeline)
         rounds = PIPELINES[pipeline].rounds
         findings: dict[int, Finding] = {}
         meant = self.observe(ORIGINAL, Runtime.PLAIN)

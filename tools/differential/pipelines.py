@@ -4,10 +4,12 @@ from programs import Rounding
 
 
 class Pipeline:
-    def __init__(self, passes: str, *rounds: Rounding, refuses_v1: bool = False) -> None:
+    def __init__(self, passes: str, *rounds: Rounding, refuses_v1: bool = False,
+                 settles: bool = False) -> None:
         self.flags = [f"--pass-pipeline=builtin.module({passes})"] if passes else []
         self.rounds = frozenset(rounds)  # All other results must keep every bit.
         self.refuses_v1 = refuses_v1  # Switch, Merge and Enter have no functional form.
+        self.settles = settles  # A second run changes nothing.
 
 
 COARSEN = "func.func(tf-executor-island-coarsening)"
@@ -35,7 +37,7 @@ PIPELINES = {
     "tune-batching": Pipeline(BATCHING),
     "tpu-to-cpu": Pipeline("tfc-tpu-to-cpu", Rounding.BF16),
     "prepare-tpu-embedding": Pipeline("tfc-prepare-tpu-embedding"),
-    "optimize-for-inference": Pipeline("tfc-optimize-for-inference"),
+    "optimize-for-inference": Pipeline("tfc-optimize-for-inference", Rounding.SCALES, settles=True),
     "canonicalize": Pipeline("canonicalize"),
     "cse": Pipeline("cse"),
     "inline": Pipeline("inline"),

@@ -32,6 +32,7 @@ class Rounding(Enum):
     EINSUM = "einsum"
     COMPOSITE = "composite"
     BF16 = "bf16"
+    SCALES = "scales"
 
 
 @dataclass

@@ -170,6 +170,24 @@ def composite(scope: Scope) -> None:
     ), Rounding.COMPOSITE)
 
 
+@step(3, Can.SHOW)
+def scaled_product(scope: Scope) -> None:
+    dice = scope.dice
+    # Operands within 1 bound the error that cancellation can leave.
+    x, weights = ops.Tanh(x=scope.pick(Kind.ROWS).tensor), tf.constant(dice.reals(WIDTH, WIDTH))
+    y = dice.build_one(
+        lambda: ops.MatMul(a=x, b=weights, transpose_b=dice.chance(0.5)),
+        lambda: ops.BatchMatMulV2(x=x, y=weights, adj_y=dice.chance(0.5)))
+    for _ in range(dice.randint(1, 3)):
+        operands = [y, constant(scope)]
+        dice.shuffle(operands)
+        y = dice.build_one(
+            lambda: dice.one_of(ops.AddV2, ops.Sub, ops.Mul)(x=operands[0], y=operands[1]),
+            lambda: ops.RealDiv(x=y, y=dice.reals(WIDTH) + 3),
+            lambda: ops.BiasAdd(value=y, bias=dice.reals(WIDTH)))
+    scope.show(y, Rounding.SCALES)
+
+
 def in_bf16(scope: Scope, *operands: Any) -> Any:
     x, y = (ops.Cast(x=operand, DstT=tf.bfloat16) for operand in operands)
     result = scope.dice.one_of(ops.AddV2, ops.Sub, ops.Mul)(x=x, y=y)

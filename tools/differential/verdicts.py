@@ -7,7 +7,8 @@ import numpy as np
 from programs import GUARD_PATTERN, Array, Observation, Program, Rounding, Turn
 
 # Shares of a tensor's largest finite magnitude, or of 1 if that is less.
-TOLERANCES = {Rounding.EINSUM: 2.0**-19, Rounding.COMPOSITE: 2.0**-20, Rounding.BF16: 2.0**-6}
+TOLERANCES = {Rounding.EINSUM: 2.0**-19, Rounding.COMPOSITE: 2.0**-20, Rounding.BF16: 2.0**-6,
+              Rounding.SCALES: 2.0**-17}
 # Grappler reassociates and drops `x + 0`, wherever the shapes that it can see allow.
 GRAPPLER_TOLERANCE = 2.0**-17
 

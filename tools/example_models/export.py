@@ -156,6 +156,19 @@ def objects(path: Path) -> None:
         root, str(path), {"describe": root.describe, "spread": root.spread, "twice": root.twice})
 
 
+def tunable(path: Path) -> None:
+    """Two signatures share a weight. A function that is no signature writes what one reads."""
+    root = tf.Module()
+    root.table = tf.Variable(tf.random.normal([32, 16]), name="table")
+    root.gain = tf.Variable(2.0, name="gain")
+    traced = tf.function(input_signature=[tf.TensorSpec([None], tf.int32, "ids")])
+    root.set_gain = tf.function(
+        lambda gain: root.gain.assign(gain), input_signature=[tf.TensorSpec([])])
+    tf.saved_model.save(root, str(path), {
+        "plain": traced(lambda ids: {"rows": tf.gather(root.table, ids)}),
+        "scaled": traced(lambda ids: {"rows": tf.gather(root.table, ids) * root.gain})})
+
+
 def count_up(shape: Any, dtype: Any, partition_info: Any) -> Any:
     first = partition_info.var_offset[1]
     return np.arange(8, dtype="float32").reshape(2, 4)[:, first:first + shape[1]]
@@ -191,6 +204,7 @@ MODELS: dict[str, Callable[[Path], None]] = {
     "examples/tpu_serving": tpu_serving,
     "test/formats/Inputs/objects": objects,
     "test/formats/Inputs/session": session,
+    "test/inference/Inputs/tunable": tunable,
 }
 
 
