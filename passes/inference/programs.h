@@ -52,6 +52,9 @@ void tfcLeaveAlone(TfcProgram *program, const char *obstacle);
 TfcOutput tfcOutputAt(TfcRun *run, MlirOperation node);
 // Whether the node holds or is given state, and so stays in the graph.
 bool tfcIsStateNode(MlirOperation node);
+static inline bool tfcIsReferenceVariable(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, tf_Variable, tf_VariableV2);
+}
 // Whether a node that takes a reference variable just reads its value.
 bool tfcOnlyReadsReference(MlirOperation node);
 

@@ -45,8 +45,7 @@ static MlirType heldBy(TfcRun *run, MlirValue handle) {
 // Null unless the op opens a variable by its name.
 static Variable *variableOf(TfcModelVariables *variables, MlirOperation op) {
   TfcRun *run = variables->job->run;
-  if (tfcIsOp(op, tf_VarHandleOp) ? !tfcHasSharedName(op)
-                                  : !TFC_IS_ANY_OP(op, tf_Variable, tf_VariableV2))
+  if (tfcIsOp(op, tf_VarHandleOp) ? !tfcHasSharedName(op) : !tfcIsReferenceVariable(op))
     return NULL;
   MlirStringRef name = tfcStringAttr(op, attr_shared_name);
   if (!name.length) name = tfcOriginOf(run, tfcLocation(op)).node;
@@ -109,10 +108,13 @@ static void findHandles(TfcModelVariables *variables, const TfcCallGraph *graph,
                 (Handle){tfcArgument(tfcBody(program->function, 0), i), program->inputs.data[i],
                          program->title});
   }
-  TFC_FOR_EACH (node, tfcReachable(run, roots, NULL))
+  TFC_FOR_EACH (node, tfcReachable(run, roots, NULL)) {
+    TFC_FOR_EACH (op, tfcCollectIf(run, node->function, tfcIsReferenceVariable))
+      variableOf(variables, op)->lastingReason = "a function opens it as a reference";
     TFC_FOR_EACH (op, tfcCollect(run, node->function, tf_VarHandleOp))
       addHandle(variables, variableOf(variables, op),
                 (Handle){tfcResult(op, 0), .program = "a function"});
+  }
 }
 
 static void noteWritersOfReferences(TfcModelVariables *variables, const TfcProgram *program) {

@@ -148,6 +148,18 @@ static Work measure(TfcRun *run, const TfcCallGraph *graph, MlirOperation functi
   return work;
 }
 
+// A call reads a reference that it is given at once, and would miss what its callees then assign.
+static void checkReferences(TfcRun *run, const TfcCallGraph *graph, TfcProgram *program) {
+  bool takesReference = false;
+  TFC_FOR_EACH (input, program->inputs)
+    takesReference |= tfcHasElements(tfcTypeOf(input), kTfcReference);
+  if (!takesReference) return;
+  TfcCallNode *root = tfcCallNode(graph, program->function);
+  TFC_FOR_EACH (node, tfcReachable(run, (TfcCallNodes){&root, 1}, NULL))
+    if (tfcFind(node->function, tfcIsReferenceVariable).ptr)
+      tfcLeaveAlone(program, "a function that it calls may change a reference variable");
+}
+
 void tfcOpenWorkshop(TfcModelJob *job) {
   TfcRun *run = job->run;
   TfcBuilder builder = tfcAtEnd(run, tfcBody(job->module, 0), tfcLocation(job->module));
@@ -162,6 +174,7 @@ void tfcOpenWorkshop(TfcModelJob *job) {
     Work work = measure(run, graph, program->function);
     program->oldOps = work.ops;
     program->oldDetours = work.detours;
+    checkReferences(run, graph, program);
   }
 }
 
