@@ -40,18 +40,13 @@ static void declareShapes(TfcRun *run, MlirOperation function) {
 
 static void finishFunctions(TfcModelJob *job) {
   TfcRun *run = job->run;
-  TfcOps signatures = {0};
-  TFC_FOR_EACH (function, tfcFunctions(run, job->workshop))
-    if (tfcIsPublic(function)) TFC_PUSH(run->arena, signatures, function);
-  TFC_FOR_EACH (function, signatures) tfcWrapInGraph(run, function);
-  const TfcSideEffects *effects = tfcSideEffects(run, job->workshop);
-  TFC_FOR_EACH (function, signatures) {
+  const TfcSideEffects *effects = tfcUnorderedSideEffects(run, job->workshop);
+  TFC_FOR_EACH (function, tfcFunctions(run, job->workshop)) {
+    if (!tfcIsPublic(function)) continue;
     if (!tfcIsPureFunction(effects, function))
       tfcSetAttr(run, function, mark_tf_signature_is_stateful, mlirUnitAttrGet(run->context));
     declareShapes(run, function);
     tfcSetPrivate(run, function);
-    tfcBreakUpIslands(run, effects, tfcSoleGraph(function), kTfcForRuntime);
-    tfcFetchEffects(run, effects, tfcSoleGraph(function));
   }
 }
 
@@ -202,6 +197,22 @@ static void addCalls(Installer *installer) {
     if (!program->stays && program->call.ptr) replaceCall(job, program);
 }
 
+// Only with its caller in place is it known which parameters of a function are the same variable.
+static void splicePrograms(const Installer *installer) {
+  TfcModelJob *job = installer->job;
+  TfcRun *run = job->run;
+  TfcOps graphs = {0};
+  TFC_FOR_EACH (program, job->programs)
+    if (!program->stays && tfcWrapInGraph(run, program->function))
+      TFC_PUSH(run->arena, graphs, tfcSoleGraph(program->function));
+  const TfcSideEffects *effects = tfcSideEffects(run, job->module);
+  TFC_FOR_EACH (graph, graphs) {
+    tfcBreakUpIslands(run, effects, graph, kTfcForRuntime);
+    tfcFetchEffects(run, effects, graph);
+  }
+  tfcSpliceCalls(run, job->graph, &installer->calls);
+}
+
 void tfcInstallPrograms(TfcModelJob *job) {
   TfcRun *run = job->run;
   TfcMap weights = {0};
@@ -218,7 +229,7 @@ void tfcInstallPrograms(TfcModelJob *job) {
     tfcSetAttr(run, job->module, TFC_REDIRECTS_ATTR, tfcMakeArray(run, installer.redirects));
   prune(&installer);
   // Those who take a GraphDef often know no functions.
-  if (job->isGraphDef) tfcSpliceCalls(run, job->graph, &installer.calls);
+  if (job->isGraphDef) splicePrograms(&installer);
   tfcEraseUnreachedFunctions(run, job->module);
   tfcStoreWeightsOnce(run, job->module, &weights);
 }

@@ -39,6 +39,7 @@ const TfcPassDef tfcOptimizeForInferencePass = {
         "other functions stay. Its GraphDef is then a frozen graph. In other MLIR the public "
         "functions are the signatures, and the global tensors the variables. What cannot be "
         "improved stays, with a remark.",
+    .job = {"Freeze, fold and prune a model for serving"},
     .options = TFC_OPTIONS(
         TFC_OPTION(TfcInferenceOptions, freezes, "freeze", true,
                    "Turn variables that are never written into constants"),

@@ -32,9 +32,10 @@ def read(scope: Scope) -> None:
     name, variable, reference = choose_variable(scope)
     # An Identity shares a reference's buffer, so the read lasts until an op has computed from it.
     # Grappler would merge a Neg or a Mul into its user, and so read later than the program says.
+    # The op is exact, since a frozen variable has it evaluated.
     build = scope.dice.one_of(
-        lambda: ops.Sin(x=variable), lambda: ops.Sin(x=ops.Identity(input=variable)),
-        lambda: ops.Tanh(x=variable)) if reference else lambda: read_resource(variable)
+        lambda: ops.Abs(x=variable), lambda: ops.Abs(x=ops.Identity(input=variable)),
+        lambda: ops.Rint(x=variable)) if reference else lambda: read_resource(variable)
     scope.add(scope.effect(build, reads=[name]), Kind.VECTOR)
 
 
