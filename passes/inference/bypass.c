@@ -1,9 +1,15 @@
 // Removes the ops that only pass a value on. One after a constant hides it from every fold.
 #include "steps.h"
 
+// Inlining leaves these, once shapes are inferred.
+static bool isIdleCast(MlirOperation op) {
+  return tfcIsOp(op, tf_Cast) && tfcOperandType(op, 0).ptr == tfcResultType(op, 0).ptr;
+}
+
 static bool passesOn(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN, tf_StopGradient, tf_PreventGradient,
-                       tf_Snapshot, tf_PlaceholderWithDefault) &&
+  return (TFC_IS_ANY_OP(op, tf_Identity, tf_IdentityN, tf_StopGradient, tf_PreventGradient,
+                        tf_Snapshot, tf_PlaceholderWithDefault) ||
+          isIdleCast(op)) &&
          tfcOperandCount(op) == tfcResultCount(op) && !tfcIsInIsland(op) && !tfcIsInCluster(op) &&
          !tfcHasAttr(op, mark_gradient_op_type);
 }
