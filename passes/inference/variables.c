@@ -20,13 +20,14 @@ typedef struct {
   MlirAttribute container, device;
   MlirType held; // Null if its handle does not say.
   TFC_VECTOR(Handle) handles;
+  bool isOpenedAsReference;           // By a function.
   const char *lastingReason, *reason; // Why it stays: for good, and as the workshop is now.
   int64_t bytes;
   MlirAttribute value; // Once it is frozen.
 } Variable;
 typedef TFC_VECTOR(Variable *) Variables;
 
-static const char kNoValue[] = "the model has no value for it";
+static const char kOpenedAsReference[] = "a function opens it as a reference";
 
 static Variable *variableAt(const TfcModelVariables *variables, intptr_t index) {
   return tfcTextMapEntry(&variables->byName, index)->value;
@@ -95,8 +96,10 @@ static void addHandle(TfcModelVariables *variables, Variable *variable, Handle h
 // Those of the programs that stay, or those of the others.
 static void findHandles(TfcModelVariables *variables, const TfcCallGraph *graph, bool ofStaying) {
   TfcRun *run = variables->job->run;
-  for (intptr_t i = 0; i < tfcTextMapCount(&variables->byName); ++i)
+  for (intptr_t i = 0; i < tfcTextMapCount(&variables->byName); ++i) {
     variableAt(variables, i)->handles.count = 0;
+    variableAt(variables, i)->isOpenedAsReference = false;
+  }
   TfcCallNodes roots = {0};
   TfcMap seen = {0};
   TFC_FOR_EACH (program, variables->job->programs) {
@@ -110,7 +113,7 @@ static void findHandles(TfcModelVariables *variables, const TfcCallGraph *graph,
   }
   TFC_FOR_EACH (node, tfcReachable(run, roots, NULL)) {
     TFC_FOR_EACH (op, tfcCollectIf(run, node->function, tfcIsReferenceVariable))
-      variableOf(variables, op)->lastingReason = "a function opens it as a reference";
+      variableOf(variables, op)->isOpenedAsReference = true;
     TFC_FOR_EACH (op, tfcCollect(run, node->function, tf_VarHandleOp))
       addHandle(variables, variableOf(variables, op),
                 (Handle){tfcResult(op, 0), .program = "a function"});
@@ -146,12 +149,14 @@ void tfcNoteLastingWriters(TfcModelVariables *variables) {
       if (writer.ptr)
         variable->lastingReason = tfcDescribeObstacle(job->run, handle.program, writer, true);
     }
+    if (variable->isOpenedAsReference) variable->lastingReason = kOpenedAsReference;
     variable->handles.count = 0;
   }
 }
 
 static const char *whyItStays(TfcRun *run, const TfcHandleFlow *flow, const Variable *variable) {
   if (variable->lastingReason) return variable->lastingReason;
+  if (variable->isOpenedAsReference) return kOpenedAsReference;
   TFC_FOR_EACH (handle, variable->handles) {
     TfcHandleFate fate = tfcFateOfHandle(flow, handle.value);
     if (fate.obstacle.ptr)
@@ -178,7 +183,7 @@ static bool findCandidates(TfcModelVariables *variables, const TfcHandleFlow *fl
     if (variables->source &&
         !tfcCheckpointBytes(variables->source, variable->name, &variable->bytes))
       return false;
-    if (variable->bytes < 0) variable->reason = kNoValue;
+    if (variable->bytes < 0) variable->reason = "the model has no value for it";
     else TFC_PUSH(run->arena, *candidates, variable);
   }
   if (candidates->count)

@@ -1,5 +1,5 @@
 !handle = tensor<!tf_type.resource<tensor<f32>>>
-module attributes {tfc.model = {}} {
+module attributes {tfc.model = {index = 0, signatures = [{name = "swap", outputs = [["y", "y:0"]]}]}} {
   func.func @main() attributes {tfc.graph} {
     tf_executor.graph {
       %x:2 = tf_executor.island wraps "tf.Placeholder"() : () -> tensor<f32> loc("x")
