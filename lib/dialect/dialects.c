@@ -25,6 +25,21 @@ const char *const tfcDialectDifferences[] = {
     "`tf.Size` is not folded to a number that its type cannot hold, nor a `tf.Range` whose `delta` "
     "is "
     "0 or points away from `limit`. TensorFlow wraps, crashes and counts upwards.",
+    "`canonicalize` turns a negated order into the opposite one only for integers, because of NaN.",
+    "It multiplies by the reciprocal of a constant divisor only where that is exact, and leaves a "
+    "`tf.TruncateDiv` by a root alone.",
+    "It makes no `tf.SquaredDifference` of complex numbers, and no `tf.MatMul` of a complex "
+    "adjoint. "
+    "Both would change what is conjugated.",
+    "Its rules for `tf.Maximum`, `tf.Minimum`, `tf.DivNoNan`, `tf.MulNoNan` and `tf.Bitcast` keep "
+    "the "
+    "shape of the result, and a `tf.Tile` stays if the kernel could not broadcast instead.",
+    "It does not take `tf.ToBool` of a tensor that may be empty for true.",
+    "It moves `tf.Sub` and `tf.RealDiv` over a concatenation with plain columns only if the "
+    "scalars "
+    "are on the right.",
+    "It converts a `tf.HashTable` once for all its users. TensorFlow gives each a table of its "
+    "own.",
     "`inline` keeps a call that asks for XLA, as `jit_compile` does, and ends with an error at the "
     "limit on copied ops.",
     "Handles of one name are taken for one variable unless their devices certainly differ.",

@@ -1,11 +1,18 @@
 // Rewrites Relu(FusedBatchNormV3(x, ...) + side) as _FusedBatchNormEx(x, ..., side).
 #include "fusing.h"
 
+// TensorFlow refuses a graph in which the fused op has any other known number of channels.
+static bool hasChannelsInFours(MlirOperation norm) {
+  bool areFirst = tfcTextIs(tfcStringAttr(norm, attr_data_format), "NCHW");
+  int64_t channels = tfcDim(tfcOperandType(norm, 0), areFirst ? 1 : -1);
+  return channels == kTfcDynamic || channels % 4 == 0;
+}
+
 // The inference batch norm that gives `y` to `user` alone, or null.
 static MlirOperation batchNormFor(TfcRun *run, MlirValue y, MlirOperation user) {
   MlirOperation norm = tfcMatch(y, tf_FusedBatchNormV3);
   bool fits = tfcMayFuse(run, norm, user) && !tfcValueIndex(y) && tfcSoleUser(y).ptr &&
-              !tfcBoolAttr(norm, attr_is_training);
+              !tfcBoolAttr(norm, attr_is_training) && hasChannelsInFours(norm);
   return fits ? norm : TFC_NO_OP;
 }
 
@@ -82,6 +89,7 @@ const TfcPassDef tfcGpuOpFusionPass = {
         "whether there is one.",
     .differences = TFC_NAMES(
         "`s` must have the static shape of `y`, since the kernel does not broadcast.",
+        "A known number of channels must be a multiple of 4, as the fused op demands.",
         "The new op stands before every user of the batch norm's other results. If `s` comes only "
         "after one of them, nothing is fused.",
         "Ops on different devices, in different clusters or in different blocks stay apart."),

@@ -83,7 +83,7 @@ func.func @zero_of_the_other_sign(%x: tensor<3xf16>, %n: tensor<3xi32>) -> (tens
   %plus = arith.constant dense<0.0> : tensor<f16>
   %minus = arith.constant dense<-0.0> : tensor<f16>
   %zero = arith.constant dense<0> : tensor<i32>
-  // CHECK: %0 = "tf.Add"(%arg0,
+  // CHECK: %0 = "tf.AddV2"(%arg0,
   // CHECK-NEXT: %1 = "tf.Sub"(%arg0,
   // CHECK-NEXT: return %0, %1, %arg1
   %0 = "tf.Add"(%x, %plus) : (tensor<3xf16>, tensor<f16>) -> tensor<3xf16>
@@ -229,4 +229,13 @@ func.func @results_without_elements(%x: tensor<0x2xf32>) -> (tensor<0x2xf32>, te
   %0 = "tf.Lgamma"(%x) : (tensor<0x2xf32>) -> tensor<0x2xf32>
   %1 = "tf.Identity"(%x) : (tensor<0x2xf32>) -> tensor<0x2xf32>
   return %0, %1 : tensor<0x2xf32>, tensor<0x2xf32>
+}
+
+// CHECK-LABEL: func @difference_of_narrow_zeros
+func.func @difference_of_narrow_zeros() -> tensor<?xbf16> {
+  // CHECK: "tf.ListDiff"
+  %x = arith.constant dense<[-0.0, 1.0]> : tensor<2xbf16>
+  %y = arith.constant dense<0.0> : tensor<1xbf16>
+  %0:2 = "tf.ListDiff"(%x, %y) : (tensor<2xbf16>, tensor<1xbf16>) -> (tensor<?xbf16>, tensor<?xi32>)
+  return %0#0 : tensor<?xbf16>
 }

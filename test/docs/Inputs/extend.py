@@ -39,7 +39,10 @@ link[link.index("-o") + 1] = str(scratch / "tfc-opt")
 # The bridge registers as many rows as there are kinds.
 for source in [scratch / name for name in files] + [root / "lib/bridge/table_op.cpp"]:
     like = "table_op.cpp" if source.suffix == ".cpp" else "op_table.c"
-    compiler, *flags = shlex.split(next(line for line in commands if line.endswith(like)))
+    words = shlex.split(next(line for line in commands if line.endswith(like)))
+    # A launcher such as ccache may precede the compiler.
+    first_flag = next(i for i, word in enumerate(words) if word.startswith("-"))
+    compiler, *flags = words[first_flag - 1:]
     name = source.relative_to(scratch if source.suffix == ".c" else root)
     made = scratch / f"{str(name).replace('/', '-')}.o"
     subprocess.run([compiler, "-isystem", scratch, *flags[:flags.index("-MD")], "-O0", "-Werror",

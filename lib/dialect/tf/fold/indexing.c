@@ -2,6 +2,8 @@
 #include "dialect/tf/fold/scalar.h"
 #include "ops/fold/folder.h"
 
+#include <math.h>
+
 static bool evaluateGather(TfcFolding *folding) {
   const TfcTensor *params = &folding->inputs[0], *indices = &folding->inputs[1];
   TfcInts from = params->shape;
@@ -193,11 +195,18 @@ static bool holds(TfcTexts sorted, MlirStringRef key) {
   return false;
 }
 
+// The kernel hashes 16-bit floats by their bits, so chance decides whether it finds -0 under 0.
+static bool hasNarrowNegativeZero(const TfcTensor *tensor) {
+  for (int64_t i = 0; tensor->kind & (kTfcF16 | kTfcBF16) && i < tfcStoredCount(tensor); ++i)
+    if (tfcIsZeroAt(tensor, i) && signbit(tfcFloatAt(tensor, i))) return true;
+  return false;
+}
+
 static bool evaluateListDiff(TfcFolding *folding) {
   TfcArena *arena = folding->run->arena;
   const TfcTensor *x = &folding->inputs[0], *y = x + 1;
   if (x->shape.count != 1 || y->shape.count != 1 || x->kind & kTfcComplex ||
-      !tfcKeepsElements(folding, 0, 2))
+      !tfcKeepsElements(folding, 0, 2) || hasNarrowNegativeZero(x) || hasNarrowNegativeZero(y))
     return false;
   TfcTexts removed = TFC_SIZED(arena, TfcTexts, tfcStoredCount(y));
   for (int64_t i = 0; i < removed.count; ++i) removed.data[i] = keyAt(y, i);

@@ -100,6 +100,12 @@ static bool evaluateReduction(TfcFolding *folding) {
   return output;
 }
 
+// The CPU kernel starts from this number at position 0, so it never finds it anywhere else.
+static bool isLastFinite(TfcElements kind, TfcNumber number, bool isLargest) {
+  return kind & kTfcComputedFloats && (number.real > 0) == isLargest &&
+         isinf(tfcRounded(kind, number.real * 1.01));
+}
+
 // The first of equal elements wins. Where a NaN stands depends on the device.
 static bool evaluateArgExtreme(TfcFolding *folding) {
   const TfcTensor *input = &folding->inputs[0];
@@ -118,7 +124,9 @@ static bool evaluateArgExtreme(TfcFolding *folding) {
       best = value;
       position = j;
     }
-    if (!tfcStoreInt(output, i, position)) return false;
+    if ((position && isLastFinite(input->kind, best, wantsLeast)) ||
+        !tfcStoreInt(output, i, position))
+      return false;
   }
   return output;
 }

@@ -13,6 +13,10 @@
 #define ON_INTS(name, defined, value) SCALAR_FUNCTION(int64_t, name##Ints, defined, value)
 #define ON_FLOATS(name, defined, value) SCALAR_FUNCTION(double, name##Floats, defined, value)
 
+static bool isFlushed(TfcElements kind, double x) {
+  return kind == kTfcF64 ? fpclassify(x) == FP_SUBNORMAL : fpclassify((float)x) == FP_SUBNORMAL;
+}
+
 // Arithmetic on these wraps.
 static uint64_t bits(int64_t x) { return (uint64_t)x; }
 
@@ -104,7 +108,8 @@ ON_FLOATS(multiply, true, (x * y))
 ON_FLOATS(divide, true, x / y)
 ON_FLOATS(remainder, true, fmod(x, y))
 // The quotient is rounded first, which can make a difference of 1.
-ON_FLOATS(floorDivide, true, floor(tfcRounded(kind, x / y)))
+// A kernel flushes a subnormal quotient, and so gives -0 where the floor is -1.
+ON_FLOATS(floorDivide, !isFlushed(kind, x / y), floor(tfcRounded(kind, x / y)))
 ON_FLOATS(truncateDivide, true, trunc(tfcRounded(kind, x / y)))
 ON_FLOATS(floorModulo, true, floorModulo(x, y))
 ON_FLOATS(power, true, pow(x, y))

@@ -153,6 +153,10 @@ static bool verifyVariadicReduceV2(TfcRun *run, MlirOperation op) {
     if (tfcRank(tfcOperandType(op, count + i)) > 0)
       return tfcOpError(op, "init_values[%td] must be a scalar but got [%s]", i,
                         tfcSizesText(run, tfcShape(run, tfcOperandType(op, count + i))));
+  return true;
+}
+
+static bool verifyReducer(TfcRun *run, MlirOperation op) {
   return verifyOneBlock(run, op, attr_reducer);
 }
 
@@ -202,6 +206,7 @@ const TfcHookRow tfcXlaVerifiers[] = {
     TFC_HOOKS(.verifySymbols = verifyReduceWindow, tf_XlaReduceWindow),
     TFC_HOOKS(.verifySymbols = verifySelectAndScatter, tf_XlaSelectAndScatter),
     TFC_HOOKS(.verify = verifyVariadicReduce, tf_XlaVariadicReduce),
-    TFC_HOOKS(.verifySymbols = verifyVariadicReduceV2, tf_XlaVariadicReduceV2),
+    TFC_HOOKS(.verify = verifyVariadicReduceV2, tf_XlaVariadicReduceV2),
+    TFC_HOOKS(.verifySymbols = verifyReducer, tf_XlaVariadicReduceV2),
     TFC_HOOKS(.verifySymbols = verifyVariadicSort, tf_XlaVariadicSort),
     {0}};
