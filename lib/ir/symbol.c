@@ -86,11 +86,25 @@ static MlirAttribute gather(MlirAttribute reference, void *data) {
   return reference;
 }
 
+// MLIR visits equal parts once, but a Case that names a branch twice calls it twice.
+static void gatherFromValue(MlirAttribute value, Gathering *gathering) {
+  if (!tfcIsArray(value) || tfcShimIsPlainData(value)) {
+    tfcShimMapSymbols(value, gather, gathering);
+    return;
+  }
+  TfcMap seen = {0};
+  for (intptr_t i = 0, count = mlirArrayAttrGetNumElements(value); i < count; ++i) {
+    MlirAttribute item = mlirArrayAttrGetElement(value, i);
+    if (tfcIsSymbolRef(item) || tfcSetAdd(gathering->arena, &seen, item.ptr))
+      tfcShimMapSymbols(item, gather, gathering);
+  }
+}
+
 static void gatherFrom(MlirAttribute dictionary, Gathering *gathering) {
   if (!dictionary.ptr || tfcShimIsPlainData(dictionary) || !mlirAttributeIsADictionary(dictionary))
     return;
   for (intptr_t i = 0, count = mlirDictionaryAttrGetNumElements(dictionary); i < count; ++i)
-    tfcShimMapSymbols(mlirDictionaryAttrGetElement(dictionary, i).attribute, gather, gathering);
+    gatherFromValue(mlirDictionaryAttrGetElement(dictionary, i).attribute, gathering);
 }
 
 TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op) {

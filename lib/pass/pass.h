@@ -4,6 +4,7 @@
 #include "pass/pass_def.h"
 
 // The kind of an option follows from the type of its field. `initial` is 0 for a list.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument stands for a whole association
 #define TFC_OPTION(Options, field, name, initial, help)                                            \
   {name,                                                                                           \
    _Generic(((Options *)0)->field,                                                                 \
@@ -18,6 +19,7 @@
    _Generic(initial, char *: 0, default: initial),                                                 \
    _Generic(initial, char *: initial, default: ""),                                                \
    help}
+// NOLINTEND(bugprone-macro-parentheses)
 #define TFC_OPTIONS(...) ((const TfcOptionDef[]){__VA_ARGS__, {0}})
 #define TFC_STATISTICS(...) ((const TfcStatisticDef[]){__VA_ARGS__, {0}})
 #define TFC_PASSES(...) ((const TfcPassDef *const[]){__VA_ARGS__, NULL})

@@ -88,3 +88,18 @@ module attributes {tf.versions = {producer = 2129 : i32}} {
     return %2, %3, %4 : tensor<*xf32>, tensor<*xf32>, tensor<*xf32>
   }
 }
+
+// -----
+
+// XLA evaluates a shape when it compiles, which it can for Prod but not for UnsortedSegmentProd.
+// CHECK-LABEL: func @merges_dynamic_sizes(
+// CHECK-DAG: %[[AXES:.*]] = "tf.Const"() <{value = dense<[1, 2]>
+// CHECK-DAG: %[[SHAPE:.*]] = "tf.Shape"(%arg0)
+// CHECK: %[[SIZES:.*]] = "tf.Gather"(%[[SHAPE]], %[[AXES]])
+// CHECK-NEXT: %[[MERGED:.*]] = "tf.Prod"(%[[SIZES]], %{{.*}}) <{keep_dims = true}>
+// CHECK-NEXT: %[[NEW:.*]] = "tf.Concat"(%{{.*}}, %{{.*}}, %[[MERGED]])
+// CHECK-NEXT: "tf.Reshape"(%arg0, %[[NEW]])
+func.func @merges_dynamic_sizes(%x: tensor<?x?x?xf32>, %y: tensor<?x?x4xf32>) -> tensor<?x4xf32> {
+  %0 = "tf.Einsum"(%x, %y) {equation = "abc,bcd->ad"} : (tensor<?x?x?xf32>, tensor<?x?x4xf32>) -> tensor<?x4xf32>
+  return %0 : tensor<?x4xf32>
+}

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum { kKindsWithNames = 4, kKindsWithout = 8, kNamesOfKind = 2, kDifferencesShown = 3 };
+enum { kWidthOfName = 32 }; // A longer one takes the place of the next.
 
 // Jobs run on the module, so one at a time.
 static struct {
@@ -45,9 +46,9 @@ static Groups groupByKind(TfcArena *arena, TfcCensus nodes) {
   return groups;
 }
 
-static const char *firstOf(TfcArena *arena, TfcTexts texts, intptr_t limit, bool hasMore) {
+static const char *firstOf(TfcArena *arena, TfcTexts texts, intptr_t limit) {
   TfcTexts first = TFC_SLICE(texts, 0, texts.count < limit ? texts.count : limit);
-  if (first.count && (hasMore || texts.count > limit)) TFC_PUSH(arena, first, tfcText("..."));
+  if (texts.count > limit) TFC_PUSH(arena, first, tfcText("..."));
   return tfcJoinTexts(arena, first, ", ").data;
 }
 
@@ -60,7 +61,8 @@ static const char *namesOf(TfcRun *run, Group group, TfcCensus nodes, intptr_t l
     if (name.length && tfcTextSetAdd(run->arena, &seen, name)) TFC_PUSH(run->arena, names, name);
     if (names.count > limit) break;
   }
-  return firstOf(run->arena, names, limit, false);
+  if (names.count && names.data[0].length > kWidthOfName) limit /= 2;
+  return firstOf(run->arena, names, limit);
 }
 
 static void reportCounts(TfcRun *run, const char *verb, Groups groups) {
@@ -68,8 +70,7 @@ static void reportCounts(TfcRun *run, const char *verb, Groups groups) {
   TFC_FOR_EACH (group, groups)
     TFC_PUSH(run->arena, counts,
              tfcFormat(run->arena, "%td %.*s", group.nodes.count, TFC_FMT(group.kind)));
-  if (counts.count)
-    tfcReportLine("  %-8s %s", verb, firstOf(run->arena, counts, kKindsWithout, false));
+  if (counts.count) tfcReportLine("  %-8s %s", verb, firstOf(run->arena, counts, kKindsWithout));
 }
 
 // `old` is empty, or has what each node was before.
@@ -82,7 +83,7 @@ static void reportNodes(TfcRun *run, const char *verb, TfcCensus nodes, TfcCensu
     const char *places = namesOf(run, group, nodes, names);
     const char *how =
         old.count ? firstOf(run->arena, tfcDifferences(run, old.data[first], nodes.data[first]),
-                            kDifferencesShown, false)
+                            kDifferencesShown)
                   : "";
     tfcReportLine("  %-8s %td %.*s%s%s%s%s%s", verb, group.nodes.count, TFC_FMT(group.kind),
                   *places ? ": " : "", places, *how ? " (" : "", how, *how ? ")" : "");

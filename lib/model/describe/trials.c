@@ -1,5 +1,4 @@
 // Which jobs would change a module. Only running one tells, so each runs on a copy.
-#include "bridge/registration.h"
 #include "model/changes.h"
 #include "model/describe/description.h"
 #include "model/exportable.h"
@@ -12,19 +11,16 @@ static MlirLogicalResult ignoreDiagnostic(MlirDiagnostic diagnostic, void *data)
   return mlirLogicalResultSuccess();
 }
 
-static void ignoreText(MlirStringRef text, void *data) { (void)text, (void)data; }
-
 static void detach(void *copy) { tfcShimAttach((MlirOperation){copy}, NULL); }
 
 MlirOperation tfcTryOnCopy(TfcRun *run, MlirOperation module, const char *pipeline) {
   MlirOperation copy = tfcCopyForExport(run, module);
   tfcShimAttach(copy, tfcModelSource(module));
   tfcArenaDefer(run->arena, detach, copy.ptr);
-  tfcRegisterPasses();
   MlirDiagnosticHandlerID silence =
       mlirContextAttachDiagnosticHandler(run->context, ignoreDiagnostic, NULL, NULL);
-  bool succeeded =
-      tfcBridgeRunPipeline(mlirModuleFromOperation(copy), tfcText(pipeline), ignoreText, NULL);
+  bool succeeded = mlirLogicalResultIsSuccess(
+      tfcModuleRunPipeline(mlirModuleFromOperation(copy), tfcText(pipeline), NULL, NULL));
   mlirContextDetachDiagnosticHandler(run->context, silence);
   return succeeded ? copy : TFC_NO_OP;
 }

@@ -54,7 +54,38 @@ static MlirValue buildShape(TfcEinsum *einsum, MlirValue value, MlirType sizeTyp
                      TFC_VALUES(value));
 }
 
+static MlirValue gatherSizes(TfcEinsum *einsum, MlirValue shape, TfcInts axes) {
+  TfcRewriter *rewriter = einsum->rewriter;
+  MlirValue indices = tfcEinsumIndices(einsum, axes);
+  return TFC_EMIT_AS(rewriter, vectorType(tfcElementType(tfcTypeOf(shape)), axes.count), tf_Gather,
+                     TFC_VALUES(shape, indices),
+                     .attrs = TFC_ATTRS({attr_validate_indices, tfcMakeBool(rewriter->run, true)}));
+}
+
+// XLA has to know a shape when it compiles, and does not see through an UnsortedSegmentProd.
+static MlirValue multiplySizes(TfcEinsum *einsum, TfcTerm term, TfcLabelGroups groups) {
+  TfcRewriter *rewriter = einsum->rewriter;
+  MlirType element = sizeType(einsum, term.sizes);
+  MlirValue shape = buildShape(einsum, term.value, element), zero = tfcEinsumScalar(einsum, 0);
+  TfcValues operands = TFC_VALUES(zero);
+  for (intptr_t group = 0, axis = 0; group < groups.count; axis += groups.data[group++].count) {
+    intptr_t end = axis + groups.data[group].count;
+    int64_t size = tfcProduct(TFC_SLICE(term.sizes, axis, end));
+    MlirValue piece =
+        size == kTfcDynamic
+            ? gatherSizes(einsum, shape, tfcIntsRange(einsum->arena, axis, end))
+            : tfcEmitConstant(rewriter, tfcMakeIntVector(rewriter->run, element, TFC_INTS(size)));
+    if (size == kTfcDynamic && end > axis + 1)
+      piece = TFC_EMIT_AS(rewriter, vectorType(element, 1), tf_Prod, TFC_VALUES(piece, zero),
+                          .attrs = TFC_ATTRS({attr_keep_dims, tfcMakeBool(rewriter->run, true)}));
+    TFC_PUSH(einsum->arena, operands, piece);
+  }
+  if (groups.count == 1) return operands.data[1];
+  return TFC_EMIT_AS(rewriter, vectorType(element, groups.count), tf_Concat, operands);
+}
+
 static MlirValue computeMergedShape(TfcEinsum *einsum, TfcTerm term, TfcLabelGroups groups) {
+  if (einsum->constantOp == tf_Const) return multiplySizes(einsum, term, groups);
   TfcInts segments = {0};
   for (intptr_t group = 0; group < groups.count; ++group)
     for (intptr_t i = 0; i < groups.data[group].count; ++i)
@@ -136,11 +167,7 @@ static MlirValue buildPiece(TfcEinsum *einsum, ShapePiece piece, TfcMap *shapes,
   TfcRewriter *rewriter = einsum->rewriter;
   if (!piece.isDynamic)
     return tfcEmitConstant(rewriter, tfcMakeIntVector(rewriter->run, element, piece.sizes));
-  MlirValue shape = tfcMapped(shapes, piece.source);
-  MlirValue axes = tfcEinsumIndices(einsum, piece.axes);
-  return TFC_EMIT_AS(rewriter, vectorType(element, piece.axes.count), tf_Gather,
-                     TFC_VALUES(shape, axes),
-                     .attrs = TFC_ATTRS({attr_validate_indices, tfcMakeBool(rewriter->run, true)}));
+  return gatherSizes(einsum, tfcMapped(shapes, piece.source), piece.axes);
 }
 
 static MlirValue computeSplitShape(TfcEinsum *einsum, TfcTerm split, TfcLabelGroups groups,
