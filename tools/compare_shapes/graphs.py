@@ -136,7 +136,7 @@ def attr_text(value: Any) -> str:
     if isinstance(value, tf.DType):
         return element_text(value)
     if hasattr(value, "attr"):
-        return "@" + re.findall(r"to_[a-z]\d+", value.name)[0]
+        return "@" + next(f"to_{key}" for key in FUNCTIONS if f"to_{key}" in value.name)
     if hasattr(value, "unknown_rank"):
         return f"#tf_type.shape<{sizes_text(tf.TensorShape(value))[:-1]}>"
     array = tf.make_ndarray(value)

@@ -42,8 +42,9 @@ def list_of(d: Dice, name: str, item: Shape) -> Op:
             "TensorListResize": op(name, op("TensorListFromTensor", rows, shape), ints(3))}[name]
 
 
-@draws("""EmptyTensorList TensorListReserve TensorListFromTensor TensorListScatterV2 TensorListScatter
-    TensorListPushBack TensorListSetItem TensorListScatterIntoExistingList TensorListResize""")
+@draws("""EmptyTensorList TensorListReserve TensorListFromTensor TensorListScatterV2
+    TensorListPushBack TensorListSetItem TensorListScatterIntoExistingList TensorListResize
+    TensorListScatter""")
 def make_list(d: Dice, name: str) -> Op:
     return list_of(d, name, d.shape(0, 2))
 
