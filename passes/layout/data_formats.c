@@ -26,8 +26,16 @@ static TfcInts readList(TfcRun *run, MlirOperation op, const char *name) {
   return tfcIntsAttr(run, op, name);
 }
 
+// Those of all axes, or of height and width.
+static bool mayBeSizes(MlirType type) {
+  int64_t count = tfcDim(type, 0);
+  return !tfcIsRanked(type) ||
+         (tfcRank(type) == 1 && (count == kTfcDynamic || count == 2 || count == kTfcImageRank));
+}
+
 static bool isFit(TfcRun *run, MlirOperation op, const TfcFormattedOp *row) {
   if (!tfcDataFormatOf(op)) return false;
+  if (row->kind == tf_Conv2DBackpropInput && !mayBeSizes(tfcOperandType(op, 0))) return false;
   // The others take no other rank in these formats.
   if (row->kind == tf_BiasAdd && !tfcIsRanked(tfcOperandType(op, 0)) &&
       !tfcIsRanked(tfcResultType(op, 0)))

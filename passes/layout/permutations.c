@@ -35,6 +35,7 @@ bool tfcReadPermutation(TfcRun *run, MlirOperation op, TfcPermutation *permutati
   tfcIntsSortUnique(&sorted);
   *permutation = (TfcPermutation){order, constant};
   return tfcIntsEqual(sorted, tfcIntsRange(run->arena, 0, order.count)) &&
+         tfcElementType(tfcOperandType(op, 0)).ptr == tfcElementType(tfcResultType(op, 0)).ptr &&
          tfcMayHaveRank(tfcOperandType(op, 0), order.count) &&
          tfcMayHaveRank(tfcResultType(op, 0), order.count);
 }

@@ -52,9 +52,17 @@ static bool isKnownTerminator(MlirOperation op) {
          (!tfcNextOp(op).ptr && mlirOperationGetTypeID(tfcParent(op)).ptr);
 }
 
-static bool stays(MlirOperation op, MlirOperation owner) {
+static bool hasReference(TfcValues values) {
+  TFC_FOR_EACH (value, values)
+    if (tfcHasElements(tfcTypeOf(value), kTfcReference)) return true;
+  return false;
+}
+
+static bool stays(TfcRun *run, MlirOperation op, MlirOperation owner) {
   MlirStringRef dialect = tfcDialectNameOf(op);
   if (tfcTextIs(dialect, dialect_func) || isKnownTerminator(op)) return true;
+  // A function takes and gives only the value of a reference.
+  if (hasReference(tfcInputs(run, op)) || hasReference(tfcResults(run, op))) return true;
   return tfcIsFunction(owner) ? tfcTextIsAny(dialect, TFC_NAMES("ml_program", "glue"))
                               : tfcTextEqual(dialect, tfcDialectNameOf(owner));
 }
@@ -64,7 +72,7 @@ static void groupRegions(Grouping *grouping, MlirOperation owner) {
     TFC_FOR_EACH_BLOCK (block, region) {
       TfcOps group = {0};
       TFC_FOR_EACH_OP (op, block) {
-        bool moves = !stays(op, owner);
+        bool moves = !stays(grouping->run, op, owner);
         if (group.count &&
             !(moves && tfcTextEqual(tfcDialectNameOf(op), tfcDialectNameOf(group.data[0])))) {
           outline(grouping, group);
@@ -95,7 +103,8 @@ const TfcPassDef tfcGroupByDialectPass = {
         "functions that have it are skipped. Ops of `func` stay, as do those of `ml_program` and "
         "`glue` directly in a function, and those in the regions of an op of their own dialect.",
     .differences =
-        TFC_NAMES("A terminator stays in its block.", "A name that is taken is not used.",
+        TFC_NAMES("A terminator stays in its block, as does an op that takes or gives a reference.",
+                  "A name that is taken is not used.",
                   "In a SavedModel, where only exported functions may be public, the "
                   "new ones are private."),
     .run = groupByDialect,

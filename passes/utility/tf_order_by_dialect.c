@@ -3,6 +3,8 @@
 #include "dialects.h"
 #include "pass/pass.h"
 
+#define IGNORES_EFFECTS_ATTR "ignore_side_effects_for_testing"
+
 // Positions of ops, as a binary heap with the earliest on top.
 typedef TfcInts Queue;
 
@@ -104,8 +106,7 @@ static bool orderByDialect(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (module, tfcModules(run, root)) {
     const TfcSideEffects *effects = tfcSideEffects(run, module);
     TFC_FOR_EACH (function, tfcFunctions(run, module))
-      sortFunction(run, function,
-                   tfcHasAttr(function, "ignore_side_effects_for_testing") ? NULL : effects);
+      sortFunction(run, function, tfcHasAttr(function, IGNORES_EFFECTS_ATTR) ? NULL : effects);
   }
   return true;
 }

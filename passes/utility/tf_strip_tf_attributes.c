@@ -23,6 +23,12 @@ static void stripSignature(TfcRun *run, MlirOperation function, const char *list
 }
 
 static bool stripAttributes(TfcRun *run, MlirOperation root) {
+  TFC_FOR_EACH (op, tfcCollect(run, root, tf_saved_model_session_initializer))
+    if (tfcSymbolRefs(run, op).count)
+      return tfcOpError(op, "needs the attributes that export its functions; run "
+                            "tf-saved-model-convert-session-initializer-to-function first");
+  TFC_FOR_EACH (global, tfcCollect(run, root, tf_saved_model_global_tensor))
+    tfcRemoveAttr(run, global, mark_tf_saved_model_exported_names);
   TFC_FOR_EACH (module, tfcModules(run, root)) {
     tfcShimSetDiscardableAttrs(module, stripped(run, tfcShimDiscardableAttrs(module)));
     TFC_FOR_EACH (function, tfcFunctions(run, module)) {
@@ -40,5 +46,7 @@ const TfcPassDef tfcStripTfAttributesPass = {
     .summary = "Remove TensorFlow's attributes from modules, functions and signatures",
     .description = "Removes each attribute whose name begins with `tf.` or `tf_`, or whose value "
                    "is of the `tf_type` dialect. Other ops keep theirs.",
+    .differences = TFC_NAMES("Global tensors lose their exported names, and session initializers "
+                             "are an error. Neither would be valid afterwards."),
     .run = stripAttributes,
 };

@@ -16,6 +16,13 @@ func.func @runs(%x: tensor<f32>, %y: tensor<f32>) {
   "other.exit"() : () -> ()
 }
 
+// CHECK: func @reference
+// CHECK-NEXT: "tf.Assign"
+func.func @reference(%v: tensor<!tf_type.f32ref>, %x: tensor<f32>) {
+  %0 = "tf.Assign"(%v, %x) : (tensor<!tf_type.f32ref>, tensor<f32>) -> tensor<!tf_type.f32ref>
+  return
+}
+
 // CHECK: func @tf1() attributes {dialect = "tf"}
 // CHECK-NEXT: "tf.NoOp"
 func.func @tf1() attributes {dialect = "tf"} {
