@@ -74,7 +74,8 @@ def prepare(args: argparse.Namespace, make: Callable[[], Any]) -> tuple[Path, Pa
         in_child(export, make, new)
         new.rename(old)
     start = child_seconds()
-    subprocess.run([args.tool, old, "--tfc-optimize-for-inference", "-o", new], check=True)
+    subprocess.run([args.tool, old, "--tfc-optimize-for-inference", "-o", new], check=True,
+                   capture_output=True)
     return old, new, child_seconds() - start
 
 
@@ -131,7 +132,8 @@ def relative_error(old: Path, new: Path) -> float:
 def count_ops(tool: str, model: Path) -> int:
     frozen = model.with_suffix(".pb")
     subprocess.run(
-        [tool, model, "--tfc-optimize-for-inference", "--emit=graphdef", "-o", frozen], check=True)
+        [tool, model, "--tfc-optimize-for-inference", "--emit=graphdef", "-o", frozen], check=True,
+        capture_output=True)
     graph = tf.compat.v1.GraphDef.FromString(frozen.read_bytes())
     bodies = [graph.node, *(function.node_def for function in graph.library.function)]
     # Keras exports two signatures, and each has a copy of the ops.
