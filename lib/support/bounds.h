@@ -20,6 +20,10 @@ enum {
   kTfcMaxEdgesPerEffect = 16,
   // Regions within each other that inlining may bring about.
   kTfcMaxInlinedNesting = 256,
+  // Bodies within each other through which the rows of a batch are followed, and how often each op
+  // is looked at for that, on average.
+  kTfcMaxTracedDepth = 600,
+  kTfcMaxTracesPerOp = 200,
   // Regions, or attributes and types, within each other in bytecode.
   kTfcMaxBytecodeNesting = 4000,
   // The operands of an op that is evaluated while compiling.

@@ -54,6 +54,24 @@ bool tfcCheckBatchSettings(MlirOperation module, const TfcBatchSettings *setting
   return true;
 }
 
+static bool readOptional(MlirOperation module, const char *option, TfcInts given, bool *isSet,
+                         int64_t *value) {
+  *isSet = given.count;
+  *value = given.count ? given.data[0] : 0;
+  return given.count <= 1 ||
+         tfcError(module, "%s takes one value, but has %td", option, given.count);
+}
+
+bool tfcReadQueueOptions(MlirOperation module, const TfcQueueOptions *options,
+                         TfcBatchSettings *settings) {
+  *settings = options->settings;
+  return readOptional(module, "tfrt-num-batch-threads", options->threads, &settings->setsThreads,
+                      &settings->threads) &&
+         readOptional(module, "tfrt-batch-timeout-micros", options->timeoutMicros,
+                      &settings->setsTimeout, &settings->timeoutMicros) &&
+         tfcCheckBatchSettings(module, settings, kTfcRejectNegativeCounts);
+}
+
 bool tfcAsksForNothing(const TfcBatchSettings *settings) {
   return !settings->minThreads && !settings->minEnqueuedBatches &&
          !settings->paddingPolicy.length && !settings->setsThreads && !settings->maxBatchSize &&

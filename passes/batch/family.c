@@ -1,10 +1,11 @@
 #include "pass/pass.h"
 
-extern const TfcPassDef tfcTuneBatchingPass, tfcReconfigBatchOpPass,
+extern const TfcPassDef tfcAddBatchingPass, tfcTuneBatchingPass, tfcReconfigBatchOpPass,
     tfcDeduplicateBatchFunctionsPass, tfcSinkInInvariantOpsPass, tfcLowerSavedModelPass,
     tfcResourceAnalyzerTestPass;
 
 const TfcPassFamily tfcBatchPasses = {
     "Batching and serving",
-    TFC_PASSES(&tfcTuneBatchingPass, &tfcReconfigBatchOpPass, &tfcDeduplicateBatchFunctionsPass,
-               &tfcSinkInInvariantOpsPass, &tfcLowerSavedModelPass, &tfcResourceAnalyzerTestPass)};
+    TFC_PASSES(&tfcAddBatchingPass, &tfcTuneBatchingPass, &tfcReconfigBatchOpPass,
+               &tfcDeduplicateBatchFunctionsPass, &tfcSinkInInvariantOpsPass,
+               &tfcLowerSavedModelPass, &tfcResourceAnalyzerTestPass)};

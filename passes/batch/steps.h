@@ -1,4 +1,4 @@
-// What tfc-tune-batching shares with the three passes that it is made of.
+// What the batching jobs share with the three passes that tfc-tune-batching is made of.
 #pragma once
 #include "pass/pass.h"
 
@@ -13,9 +13,8 @@ typedef struct {
   bool spellsOutQueueLength;
 } TfcBatchSettings;
 
-// The options that mean the same to the job and to tfrt-reconfig-batch-op. `Options` has a field
-// `settings`.
-#define TFC_COMMON_BATCH_OPTIONS(Options, leastCount)                                              \
+// The options that mean the same to the jobs and to tfrt-reconfig-batch-op. `settings` is a field.
+#define TFC_COMMON_BATCH_OPTIONS(Options, settings, leastCount)                                    \
   TFC_OPTION(Options, settings.minThreads, "tfrt-min-num-batch-threads", leastCount,               \
              "Raise num_batch_threads to at least this"),                                          \
       TFC_OPTION(Options, settings.minEnqueuedBatches, "tfrt-min-max-enqueued-batches",            \
@@ -32,14 +31,45 @@ typedef struct {
                  "tfrt-batch-queue-global-prioritization-num-threads", 0,                          \
                  "If positive, serve both priorities from one queue with this many threads")
 
+typedef struct {
+  TfcBatchSettings settings;
+  TfcInts threads, timeoutMicros; // Lists, so that 0 differs from no value.
+} TfcQueueOptions;
+
+// Those of both jobs. `Options` has a field `queue`.
+#define TFC_QUEUE_OPTIONS(Options)                                                                 \
+  TFC_COMMON_BATCH_OPTIONS(Options, queue.settings, 0),                                            \
+      TFC_OPTION(Options, queue.threads, "tfrt-num-batch-threads", 0,                              \
+                 "Set num_batch_threads to this one value; 0 selects the adaptive scheduler"),     \
+      TFC_OPTION(Options, queue.timeoutMicros, "tfrt-batch-timeout-micros", 0,                     \
+                 "Set batch_timeout_micros to this one value; 0 means no waiting")
+
+bool tfcReadQueueOptions(MlirOperation module, const TfcQueueOptions *options,
+                         TfcBatchSettings *settings);
+
 typedef enum { kTfcRejectNegativeCounts, kTfcIgnoreNegativeCounts } TfcNegativeCounts;
 
 // Its messages name the options.
 bool tfcCheckBatchSettings(MlirOperation module, const TfcBatchSettings *settings,
                            TfcNegativeCounts negative);
 bool tfcAsksForNothing(const TfcBatchSettings *settings);
+// Returns whether the op changes.
+bool tfcReconfigureBatchOp(TfcRun *run, MlirOperation op, const TfcBatchSettings *settings);
 // Returns the number of batch ops that change.
 int64_t tfcReconfigureBatchOps(TfcRun *run, MlirOperation module, const TfcBatchSettings *settings);
+
+typedef struct {
+  TfcTexts signatures, functions, sharedNames;
+} TfcQueueSelectors;
+
+// The same for the ops that any selector chooses, or for all if there is none.
+bool tfcReconfigureChosenOps(TfcRun *run, MlirOperation module, const TfcQueueSelectors *selectors,
+                             const TfcBatchSettings *settings, int64_t *count);
+
+// Empty if it is not known yet.
+MlirStringRef tfcQueueName(TfcRun *run, MlirOperation op);
+// A key for its container and name. Null unless the op is a batch op whose queue is known.
+const void *tfcQueueOf(TfcRun *run, MlirOperation op);
 
 typedef enum { kTfcRejectDifferentFunctions, kTfcKeepDifferentFunctions } TfcQueueConflicts;
 

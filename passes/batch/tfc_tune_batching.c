@@ -4,33 +4,19 @@
 enum { kReconfigured, kMerged, kCopies };
 
 typedef struct {
-  TfcBatchSettings settings;
-  TfcInts threads, timeoutMicros; // Lists, so that 0 differs from no value.
+  TfcQueueOptions queue;
+  TfcQueueSelectors selectors;
 } Options;
-
-static bool readOptional(MlirOperation module, const char *option, TfcInts given, bool *isSet,
-                         int64_t *value) {
-  *isSet = given.count;
-  *value = given.count ? given.data[0] : 0;
-  return given.count <= 1 ||
-         tfcError(module, "%s takes one value, but has %td", option, given.count);
-}
-
-static bool readSettings(const Options *options, MlirOperation module, TfcBatchSettings *settings) {
-  *settings = options->settings;
-  return readOptional(module, "tfrt-num-batch-threads", options->threads, &settings->setsThreads,
-                      &settings->threads) &&
-         readOptional(module, "tfrt-batch-timeout-micros", options->timeoutMicros,
-                      &settings->setsTimeout, &settings->timeoutMicros) &&
-         tfcCheckBatchSettings(module, settings, kTfcRejectNegativeCounts);
-}
 
 static bool isBatchOp(MlirOperation op) { return tfcIsOp(op, tf_BatchFunction); }
 
 static bool tuneBatching(TfcRun *run, MlirOperation module) {
+  const Options *options = run->options;
   TfcBatchSettings settings;
-  if (!readSettings(run->options, module, &settings)) return false;
-  int64_t reconfigured = tfcReconfigureBatchOps(run, module, &settings), merged = 0, copies = 0;
+  int64_t reconfigured, merged = 0, copies = 0;
+  if (!tfcReadQueueOptions(module, &options->queue, &settings) ||
+      !tfcReconfigureChosenOps(run, module, &options->selectors, &settings, &reconfigured))
+    return false;
   bool batches = tfcFind(module, isBatchOp).ptr;
   // A copy can make two functions equal, and a merge can remove the one caller that disagreed.
   for (int64_t before = -1; batches && merged + copies > before;) {
@@ -64,13 +50,18 @@ const TfcPassDef tfcTuneBatchingPass = {
                    "if they all pass the same thing.\n\n"
                    "The options have the names of `tfrt-reconfig-batch-op`'s, but only one that is "
                    "given changes an attribute. A timeout of 0 and a thread count of 0 are set "
-                   "like any other, and a negative value is an error.",
+                   "like any other, and a negative value is an error.\n\n"
+                   "With `signature`, `function` or `shared-name`, the settings go only to the "
+                   "batch ops that one of them chooses. If others share their queue, the chosen "
+                   "ones get a new `shared_name`. A name that chooses nothing is an error.",
     .options = TFC_OPTIONS(
-        TFC_COMMON_BATCH_OPTIONS(Options, 0),
-        TFC_OPTION(Options, threads, "tfrt-num-batch-threads", 0,
-                   "Set num_batch_threads to this one value; 0 selects the adaptive scheduler"),
-        TFC_OPTION(Options, timeoutMicros, "tfrt-batch-timeout-micros", 0,
-                   "Set batch_timeout_micros to this one value; 0 means no waiting")),
+        TFC_OPTION(Options, selectors.signatures, "signature", 0,
+                   "Choose the batch ops that these signatures run"),
+        TFC_OPTION(Options, selectors.functions, "function", 0,
+                   "Choose the batch ops that run, or are run by, these functions or aliases"),
+        TFC_OPTION(Options, selectors.sharedNames, "shared-name", 0,
+                   "Choose the batch ops of these queues"),
+        TFC_QUEUE_OPTIONS(Options)),
     .statistics = TFC_STATISTICS({"reconfigured", "Batch ops whose attributes changed"},
                                  {"merged", "Functions replaced by an equivalent one"},
                                  {"copies", "Constants and handles copied into batch functions"}),

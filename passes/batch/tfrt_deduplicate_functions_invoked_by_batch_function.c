@@ -11,7 +11,7 @@ typedef TFC_VECTOR(Merge) Merges;
 
 // The kernel falls back on the name of the node, which an import leaves in the location. Without
 // one there, the export makes up a name, and nothing is known of the queue yet.
-static MlirStringRef queueName(TfcRun *run, MlirOperation op) {
+MlirStringRef tfcQueueName(TfcRun *run, MlirOperation op) {
   MlirStringRef name = tfcStringAttr(op, attr_shared_name);
   if (name.length) return name;
   name = tfcOutlinedName(run, &(TfcMap){0}, op);
@@ -19,10 +19,9 @@ static MlirStringRef queueName(TfcRun *run, MlirOperation op) {
   return tfcTextEqual(name, tfcOpName(op)) ? tfcText("") : name;
 }
 
-// Null unless the op is a batch op whose queue is known.
-static const void *queueOfOp(TfcRun *run, MlirOperation op) {
+const void *tfcQueueOf(TfcRun *run, MlirOperation op) {
   if (!tfcIsOp(op, tf_BatchFunction)) return NULL;
-  MlirStringRef name = queueName(run, op);
+  MlirStringRef name = tfcQueueName(run, op);
   if (!name.length) return NULL;
   MlirAttribute container = tfcMakeText(run, tfcStringAttr(op, attr_container));
   return tfcMakeArray(run, TFC_ATTR_VALUES(container, tfcMakeText(run, name))).ptr;
@@ -32,7 +31,7 @@ static const void *queueOfOp(TfcRun *run, MlirOperation op) {
 static const void *queueOfFunction(TfcRun *run, const TfcCallNode *node) {
   const void *queue = NULL;
   TFC_FOR_EACH (edge, node->incoming) {
-    const void *own = queueOfOp(run, edge.user);
+    const void *own = tfcQueueOf(run, edge.user);
     if (!own || (queue && own != queue)) return NULL;
     queue = own;
   }

@@ -99,15 +99,18 @@ static void reconfigure(TfcRun *run, MlirOperation op, const TfcBatchSettings *s
   }
 }
 
+bool tfcReconfigureBatchOp(TfcRun *run, MlirOperation op, const TfcBatchSettings *settings) {
+  MlirAttribute before = tfcMakeDictionary(run, tfcAttrs(run, op));
+  reconfigure(run, op, settings);
+  return tfcMakeDictionary(run, tfcAttrs(run, op)).ptr != before.ptr;
+}
+
 int64_t tfcReconfigureBatchOps(TfcRun *run, MlirOperation module,
                                const TfcBatchSettings *settings) {
   if (tfcAsksForNothing(settings)) return 0;
   int64_t changed = 0;
-  TFC_FOR_EACH (op, tfcCollect(run, module, tf_BatchFunction)) {
-    MlirAttribute before = tfcMakeDictionary(run, tfcAttrs(run, op));
-    reconfigure(run, op, settings);
-    changed += tfcMakeDictionary(run, tfcAttrs(run, op)).ptr != before.ptr;
-  }
+  TFC_FOR_EACH (op, tfcCollect(run, module, tf_BatchFunction))
+    changed += tfcReconfigureBatchOp(run, op, settings);
   return changed;
 }
 
@@ -146,7 +149,7 @@ const TfcPassDef tfcReconfigBatchOpPass = {
         "callee's signature does not admit.",
         "A negative option gets a warning. So does one above 2^31 - 1, which the kernel rejects, "
         "and a count of more than 4096 threads."),
-    .options = TFC_OPTIONS(TFC_COMMON_BATCH_OPTIONS(Options, 1),
+    .options = TFC_OPTIONS(TFC_COMMON_BATCH_OPTIONS(Options, settings, 1),
                            TFC_OPTION(Options, settings.threads, "tfrt-num-batch-threads", 0,
                                       "If positive, set num_batch_threads"),
                            TFC_OPTION(Options, settings.timeoutMicros, "tfrt-batch-timeout-micros",

@@ -18,6 +18,10 @@
 #define TFC_REST_ATTR "tfc.rest"
 // On a function: the name of each control that it fetches, where they are not the nodes' names.
 #define TFC_CONTROL_NAMES_ATTR "tfc.control_names"
+// On a public function: its alias, and if the object graph has it, how many of its last parameters
+// the loader binds.
+#define TFC_ALIAS_ATTR "tfc.alias"
+#define TFC_CAPTURES_ATTR "tfc.captures"
 // On a parameter or a result.
 #define TFC_NAME_ATTR "tfc.name"
 // On a parameter: the rest of its `arg_attr`, and the one place that has its unique id.

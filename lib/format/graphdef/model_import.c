@@ -222,6 +222,16 @@ static MlirAttribute customOps(Import *import) {
   return tfcMessageAsAttr(run, list);
 }
 
+static void describeFunction(Import *import, MlirOperation function) {
+  if (tfcIsModelGraph(function)) return;
+  TfcRun *run = import->importer.codec.run;
+  MlirStringRef name = tfcSymbolName(function);
+  MlirAttribute alias = {tfcTextMapGet(&import->uses->aliases, name)};
+  MlirAttribute captures = {tfcTextMapGet(&import->uses->captures, name)};
+  if (alias.ptr) tfcSetAttr(run, function, TFC_ALIAS_ATTR, alias);
+  if (captures.ptr) tfcSetAttr(run, function, TFC_CAPTURES_ATTR, captures);
+}
+
 static MlirModule importOnce(Import *import) {
   TfcRun *run = import->importer.codec.run;
   import->importer.impliedValues = import->importer.codec.filledBytes = 0;
@@ -231,6 +241,7 @@ static MlirModule importOnce(Import *import) {
     mlirModuleDestroy(result);
     return (MlirModule){0};
   }
+  TFC_FOR_EACH (function, tfcFunctions(run, module)) describeFunction(import, function);
   tfcSetAttr(run, module, TFC_MODEL_ATTR, import->uses->description);
   tfcSetAttr(run, module, TFC_REST_ATTR, restOf(import));
   tfcSetAttr(run, module, TFC_CUSTOM_OPS_ATTR, customOps(import));

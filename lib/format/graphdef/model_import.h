@@ -8,6 +8,7 @@ typedef struct {
   TfcTexts fetched, fed;        // Those that name no node are passed over.
   TfcTextMap fetchedInFunction; // By a function's name, a TfcTexts *.
   TfcTexts publicFunctions;
+  TfcTextMap aliases, captures; // By a function's name, the values of those attributes.
   bool isFrozen; // Nothing says what callers use, so every source and every end is pinned.
   const Tfc__OpList *ownOps, *userOps; // Declarations of custom ops. Each may be null.
   MlirAttribute description;           // The value of `tfc.model`.

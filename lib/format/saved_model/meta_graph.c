@@ -218,8 +218,14 @@ TfcGraphUses tfcUsesOfMetaGraph(TfcRun *run, const Tfc__MetaGraphDef *meta, intp
   TFC_PUSH(arena, uses.fetched, tfcInitializerOf(meta));
   addCollections(arena, meta, &uses);
   addObjectGraph(arena, meta->object_graph_def, &uses);
-  TFC_FOR_EACH_IN (alias, meta->meta_info_def, function_aliases)
+  TFC_FOR_EACH_IN (alias, meta->meta_info_def, function_aliases) {
     TFC_PUSH(arena, uses.publicFunctions, tfcTextOf(alias->key));
+    tfcTextMapAt(arena, &uses.aliases, tfcTextOf(alias->key))->value =
+        (void *)tfcMakeText(run, tfcTextOf(alias->value)).ptr;
+  }
+  TFC_FOR_EACH_IN (trace, meta->object_graph_def, concrete_functions)
+    tfcTextMapAt(arena, &uses.captures, tfcTextOf(trace->key))->value =
+        (void *)tfcMakeI64(run, trace->value ? (int64_t)trace->value->n_bound_inputs : 0).ptr;
   uses.description = tfcMakeDictionary(
       run,
       TFC_ATTRS({attr_index, tfcMakeI64(run, index)},
