@@ -14,6 +14,7 @@ typedef struct {
 } TfcBatchSettings;
 
 // The options that mean the same to the jobs and to tfrt-reconfig-batch-op. `settings` is a field.
+// NOLINTBEGIN(bugprone-macro-parentheses): a field
 #define TFC_COMMON_BATCH_OPTIONS(Options, settings, leastCount)                                    \
   TFC_OPTION(Options, settings.minThreads, "tfrt-min-num-batch-threads", leastCount,               \
              "Raise num_batch_threads to at least this"),                                          \
@@ -30,6 +31,7 @@ typedef struct {
       TFC_OPTION(Options, settings.prioritizationThreads,                                          \
                  "tfrt-batch-queue-global-prioritization-num-threads", 0,                          \
                  "If positive, serve both priorities from one queue with this many threads")
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
   TfcBatchSettings settings;

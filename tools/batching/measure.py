@@ -23,7 +23,7 @@ import tensorflow as tf  # noqa: E402
 v1 = tf.compat.v1
 ROOT = Path(__file__).resolve().parents[2]
 WIDTH, LAYERS, TOLERANCE = 1024, 4, 1e-4
-Serve = Callable[[Any], dict[str, Any]]
+Serve = Callable[[Any], Any]
 
 
 def initial_weights() -> list[Any]:
