@@ -16,7 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from models import child_seconds, in_child, remove, tf
+from models import child_seconds, in_child, remove
+
+import tensorflow as tf  # After the module that sets its log level.
 
 layers = tf.keras.layers
 Serve = Callable[[], Any]

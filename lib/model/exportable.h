@@ -9,7 +9,7 @@ Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module, const Tf
 // A copy of a model, for as long as the run lasts, that has only the nodes which its signatures,
 // its initializer and the user need. A signature's call is replaced by the nodes of its function.
 // Null after an error.
-MlirOperation tfcOnlySignatures(TfcRun *run, MlirOperation module);
+MlirOperation tfcOnlySignatures(TfcRun *outer, MlirOperation module);
 // The meta graph with the outputs that the module gives its signatures.
 const Tfc__MetaGraphDef *tfcWithRedirects(TfcRun *run, const Tfc__MetaGraphDef *meta,
                                           MlirOperation module);
