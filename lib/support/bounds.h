@@ -16,6 +16,8 @@ enum {
   kTfcMaxIndexElements = 65536,
   // Resources that the analyses tell apart for one handle or one callee. More count as unknown.
   kTfcMaxTrackedResources = 256,
+  // Signatures and other ends of a model's graph that functionalization tells apart.
+  kTfcMaxClients = 256,
   // Ops that an op with effects follows directly, on average, in a large block.
   kTfcMaxEdgesPerEffect = 16,
   // Regions within each other that inlining may bring about.

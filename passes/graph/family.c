@@ -2,10 +2,12 @@
 
 extern const TfcPassDef tfcExecutorToFunctionalPass, tfcFunctionalToExecutorPass,
     tfcBreakUpIslandsPass, tfcSplitIntoIslandPerOpPass, tfcUpdateControlDependenciesPass,
-    tfcGraphPruningPass, tfcIslandCoarseningPass, tfcVerifyForExportPass;
+    tfcGraphPruningPass, tfcIslandCoarseningPass, tfcVerifyForExportPass,
+    tfcFunctionalizeControlFlowPass, tfcRunGraphOptimizationPass;
 
 const TfcPassFamily tfcGraphPasses = {
     "Executor graphs",
     TFC_PASSES(&tfcExecutorToFunctionalPass, &tfcFunctionalToExecutorPass, &tfcBreakUpIslandsPass,
                &tfcSplitIntoIslandPerOpPass, &tfcUpdateControlDependenciesPass,
-               &tfcGraphPruningPass, &tfcIslandCoarseningPass, &tfcVerifyForExportPass)};
+               &tfcGraphPruningPass, &tfcIslandCoarseningPass, &tfcVerifyForExportPass,
+               &tfcFunctionalizeControlFlowPass, &tfcRunGraphOptimizationPass)};

@@ -1,6 +1,7 @@
 // Replaces each graph by the contents of its islands. Their order satisfies every control edge.
 #include "dialect/tf_executor/islands.h"
 #include "dialect/tf_executor/model_form.h"
+#include "pass/functionalize/functionalize.h"
 #include "pass/pass.h"
 
 enum { kGraphsCount };
@@ -16,6 +17,9 @@ static bool checkDissolvable(MlirOperation graph) {
 }
 
 static bool convertToFunctional(TfcRun *run, MlirOperation function) {
+  // Where this declines, the check below names the first V1 op.
+  if (!tfcIsModelGraph(function) && tfcHasV1BranchesOrLoops(function))
+    tfcFunctionalizeAsRegions(run, function, &(TfcV1Obstacle){0});
   TfcOps graphs =
       tfcIsModelGraph(function) ? (TfcOps){0} : tfcCollect(run, function, tf_executor_graph);
   TFC_FOR_EACH (graph, graphs)
@@ -32,10 +36,13 @@ const TfcPassDef tfcExecutorToFunctionalPass = {
     .summary = "Replace each tf_executor.graph by the contents of its islands",
     .description =
         "Lifts the ops of every island out of its graph, in order. Control edges vanish, "
-        "since that order satisfies them. A graph with Switch, Merge or other V1 control "
-        "flow is an error.",
+        "since that order satisfies them. V1 branches and loops become `tf.IfRegion`, "
+        "`tf.CaseRegion` "
+        "and `tf.WhileRegion`. V1 control flow that `tfc-functionalize-control-flow` would refuse "
+        "is an error, and that pass says why.",
     .differences =
-        TFC_NAMES("A function that cannot be converted is left as it was, not half rewritten."),
+        TFC_NAMES("A function that cannot be converted is left as it was, not half rewritten.",
+                  "It converts graphs with Switch, Merge and Enter, which TensorFlow refuses."),
     .statistics = TFC_STATISTICS([kGraphsCount] = {"graphs", "Graphs dissolved"}),
     .dialects = TFC_NAMES(dialect_tf),
     .run = convertToFunctional,

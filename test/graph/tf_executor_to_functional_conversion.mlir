@@ -47,6 +47,7 @@ func.func @v1_control_flow(%x: tensor<f32>, %p: tensor<i1>) {
   tf_executor.graph {
     // expected-error @+1 {{'tf_executor.Switch' op is not supported for lifting out of tf_executor.graph, expected tf_executor.island}}
     %no, %yes, %c = tf_executor.Switch %x, %p : tensor<f32>
+    %both, %c1 = tf_executor.island wraps "tf.Sub"(%no, %yes) : (tensor<f32>, tensor<f32>) -> tensor<f32>
   }
   return
 }

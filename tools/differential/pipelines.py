@@ -16,6 +16,7 @@ COARSEN = "func.func(tf-executor-island-coarsening)"
 BREAK_UP = "tf-executor-break-up-islands"
 PRUNE = "func.func(tf-executor-graph-pruning)"
 DISSOLVE = "func.func(tf-executor-to-functional-conversion)"
+FUNCTIONALIZE = "tfc-functionalize-control-flow"
 REGIONS = "tf-functional-control-flow-to-regions"
 SHAPES = "tf-shape-inference"
 ONE_USE = "tf-guarantee-all-funcs-one-use"
@@ -48,6 +49,8 @@ PIPELINES = {
     "coarsen-break-up": Pipeline(f"{COARSEN},{BREAK_UP}"),
     "prune": Pipeline(PRUNE),
     "to-functional": Pipeline(DISSOLVE, refuses_v1=True),
+    "functionalize": Pipeline(FUNCTIONALIZE),
+    "functionalize-standard": Pipeline(f"{FUNCTIONALIZE},{INLINING}"),
     "to-regions": Pipeline(REGIONS),
     "one-use": Pipeline(ONE_USE),
     "unused-arguments": Pipeline(f"{STANDARD},tf-remove-unused-arguments"),

@@ -55,6 +55,8 @@ MlirModule tfcTranslateGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef b
   tfcArenaDefer(run->arena, destroyModule, (void *)import->module.ptr);
   bool succeeded =
       tfcImportEntry(import, tfcText("main"), &spec).ptr && tfcImportMentionedFunctions(import) &&
+      (!isGiven(kUpgradeLegacy) ||
+       tfcVerifyAndRun(import->module, "tfc-functionalize-control-flow{keep-refused}")) &&
       tfcVerifyAndRun(import->module, isGiven(kInferShapes) ? "tf-shape-inference" : "");
   return succeeded ? import->module : (MlirModule){0};
 }

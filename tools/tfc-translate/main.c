@@ -38,7 +38,7 @@ TfcFlag tfcTranslateFlags[kFlagCount + 1] = {
     [kConvertLegacyFedInputs] = {"tf-convert-legacy-fed-inputs", NULL,
                                  "Take a LegacyFedInput that is fed for a Placeholder"},
     [kUpgradeLegacy] = {"tf-upgrade-legacy", NULL,
-                        "Fill in empty shared names. V1 control flow stays as it is"},
+                        "Fill in empty shared names, and make V1 control flow functional"},
     [kUseOutputShapes] = {"tf-enable-unconditionally-use-set-output-shapes-on-import", NULL,
                           "Take result types from _output_shapes"},
     [kInferShapes] = {"tf-enable-shape-inference-on-import", NULL,

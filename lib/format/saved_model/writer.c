@@ -104,11 +104,27 @@ static Tfc__OpList *withNewOps(TfcArena *arena, Tfc__OpList *list, const Tfc__Gr
   return list;
 }
 
+static bool hasSwitch(const Tfc__GraphDef *graph) {
+  TFC_FOR_EACH_IN (node, graph, node)
+    if (tfcTextIsAny(tfcTextOf(node->op), TFC_NAMES("Switch", "RefSwitch"))) return true;
+  return false;
+}
+
+// These collections list the nodes of V1 branches and loops, and Python looks each of them up.
+static void dropV1Contexts(TfcArena *arena, Tfc__MetaGraphDef *meta) {
+  TFC_VECTOR(Tfc__CollectionDefEntry *) kept = {0};
+  TFC_FOR_EACH_IN (entry, meta, collection_def)
+    if (!tfcTextIsAny(tfcTextOf(entry->key), TFC_NAMES("cond_context", "while_context")))
+      TFC_PUSH(arena, kept, entry);
+  TFC_SET_REPEATED(meta, collection_def, kept);
+}
+
 Tfc__MetaGraphDef *tfcWithNewGraph(TfcRun *run, MlirLocation file, const Tfc__MetaGraphDef *meta,
                                    Tfc__GraphDef *graph, const Tfc__OpList *customOps) {
-  TfcGraphUses uses = tfcUsesOfMetaGraph(run, meta, 0);
-  if (!checkUses(run, file, &uses, meta->graph_def, graph)) return NULL;
   Tfc__MetaGraphDef *copy = tfcShallowCopy(run->arena, meta);
+  if (hasSwitch(meta->graph_def) && !hasSwitch(graph)) dropV1Contexts(run->arena, copy);
+  TfcGraphUses uses = tfcUsesOfMetaGraph(run, copy, 0);
+  if (!checkUses(run, file, &uses, meta->graph_def, graph)) return NULL;
   copy->graph_def = graph;
   if (!uses.ownOps) return copy;
   copy->meta_info_def = tfcShallowCopy(run->arena, meta->meta_info_def);
