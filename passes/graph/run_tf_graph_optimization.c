@@ -29,12 +29,12 @@ static MlirStringRef nameIn(TfcRun *run, MlirLocation location) {
   return tfcTextSplit(&name, '@');
 }
 
-static bool report(TfcRun *run, const TfcV1Obstacle *obstacle) {
+static bool report(TfcRun *run, MlirOperation module, const TfcV1Obstacle *obstacle) {
   if (!obstacle->predicate.ptr)
     return tfcErrorAt(obstacle->location, FOR_XLA ": %.*s", TFC_FMT(obstacle->message));
   MlirStringRef predicate = nameIn(run, obstacle->predicate),
                 node = nameIn(run, obstacle->location);
-  return tfcErrorAt(obstacle->location,
+  return tfcErrorAt(tfcLocation(module),
                     FOR_XLA
                     ": Graph contains node with inputs predicated on incompatible "
                     "predicates: {s(%.*s:0,then)} and {s(%.*s:0,else)}\n\tfor node {{node %.*s}}",
@@ -53,7 +53,7 @@ static bool functionalizeForXla(TfcRun *run, MlirOperation module) {
     TfcV1Obstacle obstacle;
     if (tfcHasV1BranchesOrLoops(copy) && !tfcFunctionalize(run, copy, &usedNames, &obstacle)) {
       tfcEraseSymbol(run, copy);
-      return report(run, &obstacle);
+      return report(run, module, &obstacle);
     }
     tfcMapSet(run->arena, &copies, callee.ptr, copy.ptr);
   }

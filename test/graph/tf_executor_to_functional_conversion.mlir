@@ -62,3 +62,51 @@ func.func @control_as_data() {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: func @v1_conditional
+// CHECK-NEXT: %[[IF:.*]] = "tf.IfRegion"(%arg1)
+// CHECK-NEXT: %[[TANH:.*]] = "tf.Tanh"(%arg0)
+// CHECK-NEXT: "tf.Yield"(%[[TANH]])
+// CHECK-NEXT: }, {
+// CHECK-NEXT: %[[NEG:.*]] = "tf.Neg"(%arg0)
+// CHECK-NEXT: "tf.Yield"(%[[NEG]])
+// CHECK-NEXT: })
+// CHECK-NEXT: return %[[IF]]
+func.func @v1_conditional(%x: tensor<4xf32>, %p: tensor<i1>) -> tensor<4xf32> {
+  %0 = tf_executor.graph {
+    %s:3 = tf_executor.Switch %x, %p : tensor<4xf32>
+    %tanh:2 = tf_executor.island wraps "tf.Tanh"(%s#1) : (tensor<4xf32>) -> tensor<4xf32>
+    %neg:2 = tf_executor.island wraps "tf.Neg"(%s#0) : (tensor<4xf32>) -> tensor<4xf32>
+    %m:3 = tf_executor.Merge %neg#0, %tanh#0 : tensor<4xf32>
+    tf_executor.fetch %m#0 : tensor<4xf32>
+  }
+  return %0 : tensor<4xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func @v1_loop
+// CHECK-NEXT: %[[LOOP:.*]] = "tf.WhileRegion"(%arg0)
+// CHECK-NEXT: ^bb0(%[[X:.*]]: tensor<f32>):
+// CHECK-NEXT: "tf.IsFinite"(%[[X]])
+// CHECK: ^bb0(%[[X:.*]]: tensor<f32>):
+// CHECK-NEXT: %[[NEXT:.*]] = "tf.Exp"(%[[X]])
+// CHECK-NEXT: "tf.Yield"(%[[NEXT]])
+// CHECK: return %[[LOOP]]
+func.func @v1_loop(%x: tensor<f32>) -> tensor<f32> {
+  %0 = tf_executor.graph {
+    %back:3 = tf_executor.NextIteration.Source : tensor<f32>
+    %e:2 = tf_executor.Enter %x frame "l" : tensor<f32>
+    %m:3 = tf_executor.Merge %e#0, %back#0 : tensor<f32>
+    %test:2 = tf_executor.island wraps "tf.IsFinite"(%m#0) : (tensor<f32>) -> tensor<i1>
+    %go:2 = tf_executor.LoopCond %test#0 : tensor<i1>
+    %s:3 = tf_executor.Switch %m#0, %go#0 : tensor<f32>
+    %exp:2 = tf_executor.island wraps "tf.Exp"(%s#1) : (tensor<f32>) -> tensor<f32>
+    tf_executor.NextIteration.Sink[%back#1] %exp#0 : tensor<f32>
+    %exit:2 = tf_executor.Exit %s#0 : tensor<f32>
+    tf_executor.fetch %exit#0 : tensor<f32>
+  }
+  return %0 : tensor<f32>
+}

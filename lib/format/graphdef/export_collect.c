@@ -111,8 +111,8 @@ static TfcExportedNode *findNamesake(TfcExportedBody *body, const TfcExportedNod
   intptr_t count = pin->inputs.count;
   if (tfcOperandCount(pin->holder) != (count ? 0 : 1)) return NULL;
   MlirOperation holder = tfcDefiningOp(count ? *pin->inputs.data : tfcOperand(pin->holder, 0));
-  MlirOperation op = tfcIsIsland(holder) ? tfcWrappedOp(holder) : TFC_NO_OP;
-  if (!op.ptr || isPin(op) || tfcResultCount(op) != count) return NULL;
+  MlirOperation op = tfcIsIsland(holder) ? tfcWrappedOp(holder) : holder;
+  if (!op.ptr || isPin(op) || tfcResultCount(holder) != count + 1) return NULL;
   bool isFed = tfcResultCount(pin->op);
   for (intptr_t i = 0; i < count; ++i)
     if (pin->inputs.data[i].ptr != tfcResult(holder, i).ptr ||

@@ -212,6 +212,10 @@ static bool buildNode(TfcNodeGraph *graph, TfcBuilder *builder, TfcNode *node) {
   TFC_FOR_EACH (awaited, node->controls) TFC_PUSH(run->arena, controls, awaited->control);
   if (tfcTextStartsWith(tfcText(plan.spec.name), "tf_executor.")) {
     buildExecutorOp(builder, node, plan.spec, controls);
+    // Only their values outlast the conversion to If and While.
+    if (node->pin &&
+        TFC_IS_ANY_OP(tfcDefiningOp(node->control), tf_executor_Merge, tf_executor_Exit))
+      buildPin(builder, node);
     return true;
   }
   MlirOperation op = tfcBuild(builder, plan.spec);

@@ -9,6 +9,8 @@ typedef struct {
   MlirOperation module; // Detached. It owns the copy and the new functions, which have no names.
   TfcMap parts;         // Each new If, Case or While to a TfcOps *: its functions, by side.
   TfcOps loopGraphs;    // Those of the new conditions and bodies.
+  // The boolean invariants of loops that run under just one side of them, to that side.
+  TfcMap knownSides;
   TfcV1Obstacle *obstacle;
 
   // For the nodes of a model.

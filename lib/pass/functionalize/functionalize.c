@@ -1,5 +1,8 @@
+#include "dialect/tf_executor/model_form.h"
+#include "format/graphdef/origin.h"
 #include "pass/functionalize/clients.h"
 #include "support/bounds.h"
+#include "support/text_map.h"
 
 static bool branchesOrLoops(MlirOperation op) {
   return tfcIsSwitch(op) || TFC_IS_ANY_OP(op, tf_executor_Merge, tf_executor_Enter);
@@ -24,7 +27,6 @@ static bool convertConditionals(TfcDraft *draft, MlirOperation graph, bool isMod
   TfcRun *run = draft->run;
   MlirBlock block = tfcBody(graph, 0);
   if (!tfcSortGraph(draft, graph)) return false;
-  if (!tfcHasV1ControlFlow(graph)) return true;
   TfcScopes scopes = {draft};
   TfcPlaces places;
   if (!tfcPlaceNodes(&scopes, graph, &places)) return false;
@@ -42,6 +44,28 @@ static bool convertConditionals(TfcDraft *draft, MlirOperation graph, bool isMod
   return tfcSortGraph(draft, graph);
 }
 
+// TensorFlow refuses a graph in which a node wants to be placed with one that is not there.
+static void dropLostColocations(TfcDraft *draft, MlirOperation graph) {
+  TfcRun *run = draft->run;
+  TfcOps ops = tfcCollectAll(run, graph);
+  TfcTextMap names = {0};
+  TFC_FOR_EACH (op, ops)
+    if (tfcIsOp(op, tf__TfcName))
+      tfcTextSetAdd(run->arena, &names, tfcStringAttr(op, TFC_PIN_NAME_ATTR));
+    else if (!draft->isModel && tfcInDialect(op, dialect_tf) && !tfcMapGet(&draft->parts, op.ptr))
+      tfcTextSetAdd(run->arena, &names, tfcOriginOf(run, tfcLocation(op)).node);
+  TFC_FOR_EACH (op, ops) {
+    TfcAttrValues group = tfcAsArray(run, tfcAttr(op, mark_class)), kept = {0};
+    TFC_FOR_EACH (member, group) {
+      MlirStringRef name = tfcAsString(member);
+      if (!tfcTextConsume(&name, "loc:@") || tfcTextMapFind(&names, name))
+        TFC_PUSH(run->arena, kept, member);
+    }
+    if (kept.count < group.count)
+      tfcSetAttr(run, op, mark_class, kept.count ? tfcMakeArray(run, kept) : TFC_NO_ATTR);
+  }
+}
+
 static bool convertGraph(TfcDraft *draft, MlirOperation graph) {
   TFC_FOR_EACH_OP (node, tfcBody(graph, 0)) {
     MlirOperation user = tfcResultCount(node) ? tfcNestedControlUser(node) : TFC_NO_OP;
@@ -51,9 +75,12 @@ static bool convertGraph(TfcDraft *draft, MlirOperation graph) {
   bool isModel = draft->isModel && tfcIsFunction(tfcParent(graph));
   draft->loopGraphs = (TfcOps){0};
   if (!convertLoops(draft, graph, isModel)) return false;
-  TFC_FOR_EACH (inner, draft->loopGraphs)
+  // Outer ones first, which tell the inner ones their known sides.
+  if (!convertConditionals(draft, graph, isModel)) return false;
+  TFC_FOR_EACH_REVERSED (inner, draft->loopGraphs)
     if (!convertConditionals(draft, inner, false)) return false;
-  return convertConditionals(draft, graph, isModel);
+  dropLostColocations(draft, graph);
+  return true;
 }
 
 // A new If, Case or While.
@@ -114,6 +141,10 @@ static void nameFunctions(TfcRun *run, Construct construct, TfcMap *usedNames, M
     if (!isCase) tfcSetAttr(run, op, attrs[i], TFC_LAST(symbols));
   }
   if (isCase) tfcSetAttr(run, op, attr_branches, tfcMakeArray(run, symbols));
+  // Without this, Grappler renames the functions anew for each set of fetches, while the session
+  // keeps a stateful op's kernel, which then calls the wrong one.
+  if (tfcIsModel(module))
+    tfcSetAttr(run, op, mark_lower_using_switch_merge, tfcMakeBool(run, true));
 }
 
 bool tfcFunctionalize(TfcRun *run, MlirOperation function, TfcMap *usedNames,

@@ -9,6 +9,7 @@ typedef struct {
   TfcRun *run;
   TfcMap scopeOfValues; // Absent for what is always live.
   TfcMap originals;     // The results of Identities, to what the first of their chain reads.
+  TfcMap sources;       // The same through Switches too.
   TfcPlaces places;
 } Placing;
 
@@ -35,6 +36,10 @@ static TfcScope *scopeOfInputs(Placing *placing, MlirOperation node, TfcValues i
   return scope;
 }
 
+static void forward(Placing *placing, TfcMap *map, MlirValue result, MlirValue input) {
+  if (input.ptr) tfcMapSet(placing->run->arena, map, result.ptr, tfcMapped(map, input).ptr);
+}
+
 static bool placeSwitch(Placing *placing, MlirOperation op, TfcScope *scope) {
   TfcDraft *draft = placing->draft;
   MlirValue predicate = tfcMapped(&placing->originals, tfcOperand(op, 1));
@@ -49,7 +54,10 @@ static bool placeSwitch(Placing *placing, MlirOperation op, TfcScope *scope) {
         !tfcCheckCrossingAs(draft, op, tfcOperand(op, 0), tfcResultType(op, i)))
       return false;
   TfcChoice *choice = tfcChoiceIn(placing->scopes, scope, predicate, count);
-  for (intptr_t i = 0; i < count; ++i) setScope(placing, tfcResult(op, i), &choice->sides[i]);
+  for (intptr_t i = 0; i < count; ++i) {
+    setScope(placing, tfcResult(op, i), &choice->sides[i]);
+    forward(placing, &placing->sources, tfcResult(op, i), tfcOperand(op, 0));
+  }
   setScope(placing, tfcControlOf(op), scope);
   addPlace(placing, op, scope);
   return true;
@@ -79,13 +87,49 @@ static bool anyInBranch(Placing *placing, TfcValues values) {
   return false;
 }
 
+// The side that a predicate is on wherever `scope` is live, or -1.
+static intptr_t knownSide(Placing *placing, MlirValue predicate, const TfcScope *scope) {
+  MlirValue source = tfcMapped(&placing->sources, predicate);
+  const TfcMapEntry *known = tfcMapFind(&placing->draft->knownSides, source.ptr);
+  if (known) return known->number;
+  for (; scope->choice; scope = scope->choice->outer)
+    if (tfcMapped(&placing->sources, scope->choice->predicate).ptr == source.ptr)
+      return tfcSideOf(scope);
+  return -1;
+}
+
+// The gradient of a loop in a branch switches on that branch's predicate again, and never merges.
+static void tellLoop(Placing *placing, MlirOperation node, const TfcScope *scope) {
+  MlirOperation loop = tfcIsIsland(node) ? tfcWrappedOp(node) : TFC_NO_OP;
+  const TfcOps *functions = tfcMapGet(&placing->draft->parts, loop.ptr);
+  if (!functions || !tfcIsOp(loop, tf_While)) return;
+  MlirOperation body = TFC_LAST(*functions), fetch = tfcTerminator(tfcSoleGraph(body), 0);
+  for (intptr_t i = 0; i < tfcOperandCount(loop); ++i) {
+    MlirValue argument = tfcArgument(tfcBody(body, 0), i);
+    if (!tfcHasElements(tfcTypeOf(argument), kTfcBool) || tfcOperand(fetch, i).ptr != argument.ptr)
+      continue;
+    intptr_t side = knownSide(placing, tfcOperand(loop, i), scope);
+    if (side >= 0)
+      tfcMapAt(placing->run->arena, &placing->draft->knownSides, argument.ptr)->number = side;
+  }
+}
+
+static bool checkFetch(Placing *placing, MlirOperation fetch) {
+  TFC_FOR_EACH_OPERAND (value, fetch) {
+    if (tfcIsControl(value)) break;
+    for (TfcScope *scope = scopeOf(placing, value); scope->choice; scope = scope->choice->outer)
+      if (knownSide(placing, scope->choice->predicate, &placing->scopes->root) != tfcSideOf(scope))
+        return tfcDecline(placing->draft, tfcDefiningOp(value),
+                          "gives a value that leaves its branch without a Merge");
+  }
+  return true;
+}
+
 static bool place(Placing *placing, MlirOperation node) {
   TfcRun *run = placing->run;
   TfcValues inputs = tfcInputs(run, node);
   if (tfcIsOp(node, tf_executor_Merge)) return placeMerge(placing, node);
-  if (tfcIsOp(node, tf_executor_fetch))
-    return !anyInBranch(placing, TFC_SLICE(inputs, 0, tfcDataOperandCount(node))) ||
-           tfcDecline(placing->draft, node, "takes a value that leaves its branch without a Merge");
+  if (tfcIsOp(node, tf_executor_fetch)) return checkFetch(placing, node);
   if (tfcIsPlainPin(node) && anyInBranch(placing, inputs)) return tfcDropPin(placing->draft, node);
   if (tfcIsOp(node, tf_executor_ControlTrigger)) {
     // It runs even if its inputs are dead, as an op after the If does.
@@ -100,10 +144,9 @@ static bool place(Placing *placing, MlirOperation node) {
   if (tfcIsSwitch(node)) return placeSwitch(placing, node, scope);
   if (scope->choice && tfcPinIn(node).ptr)
     return tfcDecline(placing->draft, node, "names a node that is fed inside a branch");
-  MlirValue input = tfcIdentityInput(node);
-  if (input.ptr)
-    tfcMapSet(run->arena, &placing->originals, tfcResult(node, 0).ptr,
-              tfcMapped(&placing->originals, input).ptr);
+  forward(placing, &placing->originals, tfcResult(node, 0), tfcIdentityInput(node));
+  forward(placing, &placing->sources, tfcResult(node, 0), tfcIdentityInput(node));
+  tellLoop(placing, node, scope);
   addPlace(placing, node, scope);
   TFC_FOR_EACH_RESULT (result, node) setScope(placing, result, scope);
   return true;
