@@ -45,10 +45,11 @@ void tfcBypassIdentities(TfcRun *run, MlirOperation module) {
 
 static bool isCheck(MlirOperation op) {
   return TFC_IS_ANY_OP(op, tf_Assert, tf_CheckNumerics, tf_CheckNumericsV2) &&
-         tfcResultCount(op) <= tfcOperandCount(op) && !tfcIsInIsland(op);
+         tfcOperandCount(op) && tfcResultCount(op) <= 1 && !tfcIsInIsland(op);
 }
 
 void tfcDropChecks(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH (op, tfcCollectIf(run, module, isCheck))
-    tfcReplaceOpCasting(run, op, TFC_SLICE(tfcOperands(run, op), 0, tfcResultCount(op)));
+    if (!tfcResultCount(op) || tfcCastCompatible(run, tfcOperandType(op, 0), tfcResultType(op, 0)))
+      tfcReplaceOpCasting(run, op, TFC_SLICE(tfcOperands(run, op), 0, tfcResultCount(op)));
 }
