@@ -160,4 +160,5 @@ const TfcPassDef tfcAddBatchingPass = {
     .statistics = TFC_STATISTICS([kBatchedCount] = {"batched", "Batch ops added"}),
     .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
     .run = addBatching,
+    .job = {"Join concurrent requests into batches"},
 };
