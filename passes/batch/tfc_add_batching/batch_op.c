@@ -5,8 +5,8 @@
 // allowed_batch_sizes nothing is padded.
 enum { kThreads = 2, kMaxBatchSize = 256, kTimeoutMicros = 1000, kMaxEnqueuedBatches = 64 };
 
-bool tfcDecline(TfcBatcher *batcher, TfcBatchTarget *target, MlirOperation op, const char *format,
-                ...) {
+bool tfcDeclineBatching(TfcBatcher *batcher, TfcBatchTarget *target, MlirOperation op,
+                        const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   target->refusal = (TfcRowVerdict){tfcFormatList(batcher->run->arena, format, arguments).data, op};
@@ -21,7 +21,8 @@ MlirStringRef tfcExplain(TfcRun *run, TfcRowVerdict verdict) {
 
 static bool checkTensors(TfcBatcher *batcher, TfcBatchTarget *target, const char *role,
                          TfcValues values, TfcTexts names, bool needsRank) {
-  if (!values.count) return tfcDecline(batcher, target, TFC_NO_OP, "it has no %s to batch", role);
+  if (!values.count)
+    return tfcDeclineBatching(batcher, target, TFC_NO_OP, "it has no %s to batch", role);
   for (intptr_t i = 0; i < values.count; ++i) {
     MlirType type = tfcTypeOf(values.data[i]);
     const char *fault = NULL;
@@ -30,8 +31,8 @@ static bool checkTensors(TfcBatcher *batcher, TfcBatchTarget *target, const char
     else if (tfcIsRanked(type) ? !tfcRank(type) || tfcDim(type, 0) != kTfcDynamic : needsRank)
       fault = "has no dynamic leading dimension";
     if (fault)
-      return tfcDecline(batcher, target, TFC_NO_OP, "%s %.*s, a %s, %s", role,
-                        TFC_FMT(names.data[i]), tfcTypeText(batcher->run, type), fault);
+      return tfcDeclineBatching(batcher, target, TFC_NO_OP, "%s %.*s, a %s, %s", role,
+                                TFC_FMT(names.data[i]), tfcTypeText(batcher->run, type), fault);
   }
   return true;
 }

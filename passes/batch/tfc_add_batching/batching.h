@@ -32,8 +32,8 @@ TfcMap tfcFixedParameters(TfcRun *run, const TfcCallGraph *graph);
 
 // batch_op.c
 
-bool tfcDecline(TfcBatcher *batcher, TfcBatchTarget *target, MlirOperation op, const char *format,
-                ...) TFC_PRINTF(4, 5);
+bool tfcDeclineBatching(TfcBatcher *batcher, TfcBatchTarget *target, MlirOperation op,
+                        const char *format, ...) TFC_PRINTF(4, 5);
 // The op's kind, and then the reason.
 MlirStringRef tfcExplain(TfcRun *run, TfcRowVerdict verdict);
 bool tfcCheckBatchable(TfcBatcher *batcher, TfcBatchTarget *target, const TfcRowProgram *program,

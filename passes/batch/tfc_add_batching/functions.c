@@ -42,7 +42,7 @@ bool tfcBatchFunction(TfcBatcher *batcher, TfcBatchTarget *target, MlirOperation
   TfcRun *run = batcher->run;
   MlirOperation end = tfcTerminator(function, 0);
   if (!tfcHasOneBlock(function, 0) || !tfcIsOp(end, func_return))
-    return tfcDecline(batcher, target, TFC_NO_OP, "it is not one block that returns");
+    return tfcDeclineBatching(batcher, target, TFC_NO_OP, "it is not one block that returns");
   TfcRowProgram program = {tfcBodyOps(run, tfcBody(function, 0)), .results = tfcOperands(run, end)};
   TfcValues captured = {0};
   TfcTexts names = {0};

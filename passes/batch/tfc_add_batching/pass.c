@@ -57,9 +57,10 @@ static bool batchFunction(Job *job, TfcBatchTarget *target, const TfcCallNode *n
   target->refusal.isBatched = tfcMapHas(&job->behindBatchOp, node);
   if (target->refusal.isBatched) return false;
   if (tfcMapHas(&job->withinXla, node))
-    return tfcDecline(&job->batcher, target, TFC_NO_OP,
-                      "XLA compiles it, and cannot compile a batch op: choose a caller");
-  if (node->isRecursive) return tfcDecline(&job->batcher, target, TFC_NO_OP, "it is recursive");
+    return tfcDeclineBatching(&job->batcher, target, TFC_NO_OP,
+                              "XLA compiles it, and cannot compile a batch op: choose a caller");
+  if (node->isRecursive)
+    return tfcDeclineBatching(&job->batcher, target, TFC_NO_OP, "it is recursive");
   return tfcBatchFunction(&job->batcher, target, node->function);
 }
 

@@ -59,12 +59,12 @@ static bool findDependents(TfcBatcher *batcher, TfcBatchTarget *target, Cut *cut
     tfcSetAdd(run->arena, &cut->dependent, tfcParent((MlirOperation){(void *)feed.key}).ptr);
   TFC_FOR_EACH (op, cut->program.ops) {
     if (!tfcIsIsland(op))
-      return tfcDecline(batcher, target, op,
-                        "is V1 control flow, which has to be functionalized first");
+      return tfcDeclineBatching(batcher, target, op,
+                                "is V1 control flow, which has to be functionalized first");
     if (tfcIsOp(tfcWrappedOp(op), tf__TfcName) && tfcResultCount(op) > 1)
-      return tfcDecline(batcher, target, TFC_NO_OP,
-                        "it needs '%.*s', which is fed but is none of its inputs",
-                        TFC_FMT(tfcStringAttr(tfcWrappedOp(op), TFC_PIN_NAME_ATTR)));
+      return tfcDeclineBatching(batcher, target, TFC_NO_OP,
+                                "it needs '%.*s', which is fed but is none of its inputs",
+                                TFC_FMT(tfcStringAttr(tfcWrappedOp(op), TFC_PIN_NAME_ATTR)));
     bool depends = false;
     TFC_FOR_EACH (input, tfcInputs(run, op))
       depends |= tfcMapHas(&cut->dependent, tfcDefiningOp(input).ptr);
@@ -95,8 +95,8 @@ static bool findEnds(TfcBatcher *batcher, TfcBatchTarget *target, const TfcServe
         !tfcSetAdd(run->arena, &cut->fetches, output.pin.ptr))
       continue;
     if (tfcResultCount(output.pin) || tfcIsUsed(tfcControlOf(tfcParent(output.pin))))
-      return tfcDecline(batcher, target, TFC_NO_OP, "result '%.*s' is also fed or waited for",
-                        TFC_FMT(output.key));
+      return tfcDeclineBatching(batcher, target, TFC_NO_OP,
+                                "result '%.*s' is also fed or waited for", TFC_FMT(output.key));
     TFC_FOR_EACH_OPERAND (value, output.pin) {
       TFC_PUSH(run->arena, cut->program.results, value);
       TFC_PUSH(run->arena, cut->program.resultNames, quoted(run, output.key));
@@ -106,9 +106,9 @@ static bool findEnds(TfcBatcher *batcher, TfcBatchTarget *target, const TfcServe
       const TfcMapEntry *feeding = tfcMapFindPair(&batcher->feedCounts, output.pin.ptr,
                                                   tfcWrappedOp(tfcDefiningOp(input)).ptr);
       if (feeding->number < tfcMapFind(&batcher->fetchCounts, output.pin.ptr)->number)
-        return tfcDecline(batcher, target, TFC_NO_OP,
-                          "result '%.*s' is also that of a signature with other inputs",
-                          TFC_FMT(output.key));
+        return tfcDeclineBatching(batcher, target, TFC_NO_OP,
+                                  "result '%.*s' is also that of a signature with other inputs",
+                                  TFC_FMT(output.key));
     }
   }
   return true;
@@ -225,7 +225,7 @@ bool tfcBatchNodes(TfcBatcher *batcher, TfcBatchTarget *target, const TfcServed 
   TfcMap outputs = pinsOf(batcher, signature->outputs);
   if (!findDependents(batcher, target, &cut)) return false;
   if (tfcMapHas(&cut.feeds, NULL) || tfcMapHas(&outputs, NULL))
-    return tfcDecline(batcher, target, TFC_NO_OP, "it names something that is no tensor");
+    return tfcDeclineBatching(batcher, target, TFC_NO_OP, "it names something that is no tensor");
   if (!findEnds(batcher, target, signature, &cut) ||
       !tfcCheckBatchable(batcher, target, &cut.program, cut.inputNames))
     return false;
