@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 /// Adds tf, tf_type, tf_executor, tf_device, tf_saved_model and tfl to `registry`, with func,
-/// arith, cf and quant. A dialect of the same name that is already there stays.
+/// arith, cf, quant, scf, shape and tensor. A dialect of the same name that is already there stays.
 TFC_CAPI_EXPORTED void tfcRegisterDialects(MlirDialectRegistry registry);
 
 /// Makes our passes and MLIR's generic ones (canonicalize, cse, inline, symbol-dce, ...) known to

@@ -4,11 +4,13 @@
 #include "common/report.h"
 #include "model/changes.h"
 #include "model/nodes.h"
+#include "model/request.h"
 #include "support/text_map.h"
 
 #include <stdlib.h>
 
 enum { kKindsWithNames = 4, kKindsWithout = 8, kNamesOfKind = 2, kDifferencesShown = 3 };
+enum { kSignaturesShown = 4 };
 enum { kWidthOfName = 32 }; // A longer one takes the place of the next.
 
 // Jobs run on the module, so one at a time.
@@ -16,6 +18,7 @@ static struct {
   int depth;
   TfcArena arena;
   TfcCensus before;
+  TfcInts requestsBefore;
 } running;
 
 typedef struct {
@@ -92,6 +95,25 @@ static void reportNodes(TfcRun *run, const char *verb, TfcCensus nodes, TfcCensu
   reportCounts(run, "", TFC_SLICE(groups, named, groups.count));
 }
 
+static TfcInts sizesOfRequests(TfcRun *run, MlirOperation module) {
+  TfcInts sizes = {0};
+  TFC_FOR_EACH (signature, tfcModelSignatures(run, module))
+    if (sizes.count < kSignaturesShown)
+      TFC_PUSH(run->arena, sizes, tfcCountOpsOfRequest(run, module, signature));
+  return sizes;
+}
+
+// A model keeps its saver and its training functions, so the total says little about serving.
+static void reportRequests(TfcRun *run, MlirOperation module) {
+  TfcModelSignatures signatures = tfcModelSignatures(run, module);
+  TfcInts before = running.requestsBefore, now = sizesOfRequests(run, module);
+  for (intptr_t i = 0; i < now.count && i < before.count; ++i)
+    if (now.data[i] != before.data[i])
+      tfcReportLine("  signature '%.*s': %lld ops before, %lld now",
+                    TFC_FMT(tfcPrintable(run->arena, signatures.data[i].name)),
+                    (long long)before.data[i], (long long)now.data[i]);
+}
+
 static void report(TfcRun *run, const TfcPassDef *job, MlirOperation module) {
   enum { kNamesOfLeft = 8 };
   TfcCensus after = tfcTakeCensus(run, module), left = {0}, none = {0};
@@ -99,6 +121,7 @@ static void report(TfcRun *run, const TfcPassDef *job, MlirOperation module) {
   if (tfcHasChanges(&changes))
     tfcReportLine("%s: %td ops before, %td now", job->name, running.before.count, after.count);
   else tfcReportLine("%s: no op changed", job->name);
+  reportRequests(run, module);
   reportNodes(run, "removed", changes.removed, none, kNamesOfKind);
   reportNodes(run, "changed", changes.changed, changes.changedFrom, kNamesOfKind);
   reportNodes(run, "added", changes.added, none, kNamesOfKind);
@@ -113,7 +136,9 @@ static void report(TfcRun *run, const TfcPassDef *job, MlirOperation module) {
 void tfcNoteStartOfPass(const TfcPassDef *pass, MlirOperation op) {
   if (!pass->job.purpose || running.depth++) return;
   tfcShowProgress(pass->name);
-  running.before = tfcTakeCensus(&(TfcRun){&running.arena, mlirOperationGetContext(op)}, op);
+  TfcRun run = {&running.arena, mlirOperationGetContext(op)};
+  running.before = tfcTakeCensus(&run, op);
+  running.requestsBefore = sizesOfRequests(&run, op);
 }
 
 void tfcNoteEndOfPass(const TfcPassDef *pass, MlirOperation op, bool succeeded) {

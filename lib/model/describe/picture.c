@@ -6,6 +6,7 @@
 #include "format/graphdef/origin.h"
 #include "model/describe/description.h"
 #include "model/nodes.h"
+#include "model/request.h"
 
 typedef struct {
   TfcRun *run;
@@ -172,11 +173,6 @@ static void drawFunction(Picture *picture, MlirOperation function, intptr_t numb
   closeBox(picture);
 }
 
-static void addNeeded(Picture *picture, TfcMap *needed, MlirValue value, MlirOperation graph) {
-  MlirOperation node = tfcDefiningOp(value);
-  if (tfcParent(node).ptr == graph.ptr) tfcSetAdd(picture->run->arena, needed, node.ptr);
-}
-
 // What a session runs for the outputs, when the inputs are fed.
 static void drawNodes(Picture *picture, const TfcWayIn *signature) {
   TfcRun *run = picture->run;
@@ -185,13 +181,7 @@ static void drawNodes(Picture *picture, const TfcWayIn *signature) {
   TFC_FOR_EACH (pin, signature->outputs) tfcSetAdd(run->arena, &needed, tfcParent(pin).ptr);
   if (!needed.entries.count) return;
   MlirOperation graph = tfcParent(tfcParent(signature->outputs.data[0]));
-  for (intptr_t i = 0; i < needed.entries.count; ++i) {
-    MlirOperation node = {(void *)needed.entries.data[i].key};
-    if (tfcMapHas(&picture->fed, tfcFirstOp(tfcBody(node, 0)).ptr)) continue;
-    TFC_FOR_EACH (input, tfcInputs(run, node)) addNeeded(picture, &needed, input, graph);
-    if (tfcIsOp(node, tf_executor_NextIteration_Source))
-      TFC_FOR_EACH_USE (use, tfcResult(node, 1)) tfcSetAdd(run->arena, &needed, tfcUser(use).ptr);
-  }
+  tfcAddNodesOfRequest(run, &needed, &picture->fed);
   TFC_FOR_EACH (pin, signature->outputs) tfcSetAdd(run->arena, &needed, pin.ptr);
   picture->needed = &needed;
   TFC_FOR_EACH_OP (node, tfcBody(graph, 0))
