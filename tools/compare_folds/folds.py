@@ -69,7 +69,8 @@ def parse_elements(text: str, element: str) -> Array:
         return parse_elements(text, f"float{dtype.itemsize * 4}").view(dtype)
     words = re.findall(r"[-+.\w]+", text)
     if element not in FLOATS:
-        return np.array([word == "true" if element == "bool" else int(word) for word in words], dtype)
+        return np.array([word == "true" if element == "bool" else int(word) for word in words],
+                        dtype)
     bits = f"uint{dtype.itemsize * 8}"
     return np.array([int(word, 16) if word.startswith("0x") else
                      np.array(float(word), dtype).view(bits) for word in words], bits).view(dtype)

@@ -188,7 +188,8 @@ def lin_space(dice: Dice, op: str) -> Instance:
 @generates("ScatterNd TensorScatterAdd TensorScatterUpdate")
 def scatter(dice: Dice, op: str) -> Instance:
     adds = op != "TensorScatterUpdate"
-    element, shape, outer = dice.element(REALS if adds else list(TYPES)), dice.shape(1), dice.shape(0, 2)
+    element = dice.element(REALS if adds else list(TYPES))
+    shape, outer = dice.shape(1), dice.shape(0, 2)
     depth, index_type = dice.randint(1, len(shape)), dice.choice(["int32", "int64"])
     indices = np.stack([dice.indices(outer, size, index_type) for size in shape[:depth]], -1)
     base, updates = (terms(dice, element, sizes) for sizes in (shape, outer + shape[depth:]))

@@ -63,7 +63,8 @@ def report(comparison: Comparison, finding: Finding, keep: Path) -> None:
             shutil.copy(path, folder)
     pipeline = "none" if finding.pipeline == ORIGINAL else finding.pipeline
     command = [sys.executable, sys.argv[0], f"--tool={comparison.bench.tool}", f"--seed={first}",
-               f"--count={count}", f"--pipeline={pipeline}", *["--shrink"] * bool(comparison.omitted)]
+               f"--count={count}", f"--pipeline={pipeline}",
+               *["--shrink"] * bool(comparison.omitted)]
     rewrite = [str(comparison.bench.tool), str(folder / comparison.path(ORIGINAL).name),
                *PIPELINES[pipeline].flags]
     seed = first if finding.seed is None else finding.seed

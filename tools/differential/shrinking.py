@@ -14,7 +14,8 @@ def narrowed(comparison: Comparison, findings: list[Finding],
     for seed in comparison.seeds if len(comparison.seeds) > 1 else ():
         suspects = {finding.pipeline for finding in findings if finding.seed in (seed, None)}
         if suspects:
-            alone = Comparison(comparison.bench, range(seed, seed + 1), comparison.folder / str(seed))
+            alone = Comparison(comparison.bench, range(seed, seed + 1),
+                               comparison.folder / str(seed))
             # If the model itself was broken, no pipeline has seen its sound programs yet.
             for finding in alone.run([p for p in pipelines if {p, ORIGINAL} & suspects]):
                 explained |= {(finding.pipeline, seed), (finding.pipeline, None)}
@@ -31,7 +32,8 @@ def shrunk(comparison: Comparison, finding: Finding) -> tuple[Comparison, Findin
     while untried := [step for step in comparison.programs[0].steps if step not in tried]:
         step = untried[-1]
         tried.add(step)
-        smaller = Comparison(comparison.bench, comparison.seeds, scratch / str(step), comparison.omitted | {step})
+        smaller = Comparison(comparison.bench, comparison.seeds, scratch / str(step),
+                             comparison.omitted | {step})
         found = smaller.run(pipelines)
         if [each.pipeline for each in found] == [finding.pipeline]:
             comparison, finding = smaller, found[0]
