@@ -42,8 +42,9 @@
 #define mark_tfrt_cost_threshold "tfrt.cost_threshold" // How much work TFRT gives a thread at once.
 
 // On a module.
-#define mark_tf_versions "tf.versions"                           // Those of the GraphDef.
-#define mark_tf_devices "tf.devices"                             // The devices that exist.
+#define mark_tfc_model "tfc.model"     // It holds a whole model, which this describes.
+#define mark_tf_versions "tf.versions" // Those of the GraphDef.
+#define mark_tf_devices "tf.devices"   // The devices that exist.
 #define mark_tf_saved_model_semantics "tf_saved_model.semantics" // It obeys that dialect's rules.
 #define mark_tf_saved_model_under_construction "tf_saved_model.under_construction" // Not all yet.
 #define mark_tfl_legalize_tfl_variables "tfl._legalize_tfl_variables" // TFLite can hold them all.

@@ -23,6 +23,12 @@ WIDTH = 3
 PROGRESS = "progress"
 
 
+def summed(tensor: Any, axes: int) -> Any:
+    """Over the first axes. In double, since a fold may add in another order than the kernel."""
+    total = ops.Sum(input=ops.Cast(x=tensor, DstT=tf.float64), axis=list(range(axes)))
+    return ops.Cast(x=total, DstT=tf.float32)
+
+
 class Kind(IntEnum):
     SCALAR = 0
     VECTOR = 1  # [WIDTH]
@@ -155,7 +161,7 @@ class Scope:
             if value.tensor is not tensor:
                 term = value.tensor
                 if value.kind > kind:
-                    term = ops.Sum(input=term, axis=list(range(value.kind - kind)))
+                    term = summed(term, value.kind - kind)
                 tensor = ops.AddV2(x=tensor, y=term)
         return tensor
 

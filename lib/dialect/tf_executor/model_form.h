@@ -5,7 +5,7 @@
 
 // On the module: what the model is, the serialized declarations of its custom ops, and the symbol
 // of a function that is called `main`.
-#define TFC_MODEL_ATTR "tfc.model"
+#define TFC_MODEL_ATTR mark_tfc_model
 #define TFC_CUSTOM_OPS_ATTR "tfc.custom_ops"
 #define TFC_RENAMED_MAIN_ATTR "tfc.renamed_main"
 // On the module: [signature, node, new node] for each output that a signature now takes elsewhere.

@@ -3,7 +3,8 @@
 
 static bool verifyShapeOf(MlirOperation op, MlirType input, MlirType shape, const char *number) {
   if (!tfcRankWithin(shape, 1, 1)) return tfcOpError(op, "requires 1D type for result%s", number);
-  if (!tfcIsRanked(input) && tfcIsStatic(shape))
+  // A model records the shapes of only some of its nodes, which its user cannot help.
+  if (!tfcIsRanked(input) && tfcIsStatic(shape) && !tfcHasAttr(tfcModuleOf(op), mark_tfc_model))
     tfcWarning(op, "has static shape result%s for unranked operand%s", number, number);
   return !tfcSizesConflict(tfcRank(input), tfcDim(shape, 0)) ||
          tfcOpError(op, "requires dimension size of result%s to match rank of operand%s", number,
