@@ -66,6 +66,11 @@ func.func @f(%x: tensor<?xf32>, %y: tensor<4xf32>) -> tensor<?xf32> { return %x 
 
 // -----
 
+// expected-error @+1 {{input 1, a tensor<?xi128>, cannot be joined}}
+func.func @f(%x: tensor<?xf32>, %y: tensor<?xi128>) -> tensor<?xf32> { return %x : tensor<?xf32> }
+
+// -----
+
 // expected-error @+1 {{it has no result to batch}}
 func.func @f(%x: tensor<?xf32>) { return }
 

@@ -215,7 +215,8 @@ static void checkCase(Search *search, TfcRun *run, MlirOperation module, TfcText
   uint64_t before = fingerprint(copy);
   for (int64_t *step = &search->progress->step; ++*step < pipelines.count;) {
     MlirStringRef pipeline = pipelines.data[*step];
-    if (!strstr(pipeline.data, search->only)) continue;
+    // tf-print would bury the faults under copies of every module.
+    if (!strstr(pipeline.data, search->only) || tfcTextIs(pipeline, "tf-print")) continue;
     // MLIR's inliner unrolls a few mutually recursive functions into millions of calls.
     if (inlinesCalls(pipeline.data) && isRecursive(run, module)) continue;
     if (checkPass(search, run, pipeline, module, copy, before)) continue;

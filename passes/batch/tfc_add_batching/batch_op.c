@@ -27,7 +27,8 @@ static bool checkTensors(TfcBatcher *batcher, TfcBatchTarget *target, const char
     MlirType type = tfcTypeOf(values.data[i]);
     const char *fault = NULL;
     if (tfcHasElements(type, kTfcResource)) fault = "is a resource that may differ between calls";
-    else if (!tfcIsTensor(type) || tfcHasElements(type, kTfcVariant)) fault = "cannot be joined";
+    else if (!tfcIsTensor(type) || tfcHasElements(type, kTfcVariant | kTfcOther))
+      fault = "cannot be joined";
     else if (tfcIsRanked(type) ? !tfcRank(type) || tfcDim(type, 0) != kTfcDynamic : needsRank)
       fault = "has no dynamic leading dimension";
     if (fault)

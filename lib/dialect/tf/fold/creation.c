@@ -48,7 +48,7 @@ static bool evaluateFloatRange(TfcFolding *folding) {
   if (!(fabs(steps) <= INT32_MAX) || (length != 0 && (length < 0) != (delta < 0))) return false;
   TfcTensor *output = tfcOutput(folding, 0, TFC_INTS((int64_t)steps), false);
   for (int64_t i = 0; output && i < output->count; ++i)
-    tfcStoreFloat(output, i, i ? start + (double)i * delta : start);
+    tfcStoreFloat(output, i, start + (double)i * delta);
   return output;
 }
 
