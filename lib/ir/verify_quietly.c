@@ -1,5 +1,6 @@
 #include "ir/verify_quietly.h"
 
+#include "ir/builder.h"
 #include "ir/diagnostic.h"
 #include "ir/rewrite.h"
 
@@ -35,4 +36,33 @@ bool tfcAcceptsType(TfcRun *run, MlirOpOperand use, MlirType type) {
   bool accepts = tfcVerifiesQuietly(run, tfcUser(use));
   mlirValueSetType(value, own);
   return accepts;
+}
+
+static void runOwnVerifier(void *data) {
+  const Check *check = data;
+  tfcOpDef(check->op)->hooks.verify(check->run, check->op);
+}
+
+static bool isWorthAsking(MlirOperation user) {
+  return tfcHasTrait(user, kTfcOpModelled) && tfcOpDef(user)->hooks.verify &&
+         tfcOperandCount(user) <= kMaxOperandsTried;
+}
+
+bool tfcUsersRejectConstant(TfcRun *run, MlirValue value, MlirAttribute constant) {
+  MlirValue probe = TFC_NO_VALUE;
+  bool rejects = false;
+  TFC_FOR_EACH (use, tfcUses(run, value)) {
+    MlirOperation user = tfcUser(use);
+    if (rejects || !isWorthAsking(user)) continue;
+    if (!probe.ptr) {
+      TfcBuilder builder = tfcBefore(run, tfcDefiningOp(value));
+      probe = TFC_BUILD_VALUE(&builder, tfcTypeOf(value), tf_Const,
+                              .attrs = TFC_ATTRS({attr_value, constant}));
+    }
+    tfcSetUse(run, use, probe);
+    rejects = tfcCatchError(run, runOwnVerifier, &(Check){run, user}).data;
+    tfcSetUse(run, use, value);
+  }
+  if (probe.ptr) mlirOperationDestroy(tfcDefiningOp(probe));
+  return rejects;
 }

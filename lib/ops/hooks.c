@@ -2,6 +2,7 @@
 #include "ops/hooks.h"
 
 #include "ir/dependence.h"
+#include "ir/verify_quietly.h"
 #include "ops/fold/empty_results.h"
 #include "ops/syntax/format.h"
 #include "ops/verify/structure.h"
@@ -28,13 +29,23 @@ bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *
   return runHook(def->hooks.verifySymbols, op, (TfcRun){.symbols = tables});
 }
 
+// Sizes, axes and indices that an op rejects only make it fail if it runs, which it may never do.
+static bool wouldInvalidateUser(TfcRun *run, MlirOperation op, const TfcFolded *results) {
+  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+    if (results[i].constant.ptr && tfcHasElements(tfcResultType(op, i), kTfcI32 | kTfcI64) &&
+        tfcUsersRejectConstant(run, tfcResult(op, i), results[i].constant))
+      return true;
+  return false;
+}
+
 bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *constants,
                TfcFolded *results) {
   if (tfcFoldEmptyResults(def, op, results)) return true;
   if (!def->hooks.fold) return false;
   TfcArena arena = {0};
+  TfcRun run = {&arena, mlirOperationGetContext(op)};
   bool folded =
-      def->hooks.fold(&(TfcRun){&arena, mlirOperationGetContext(op)}, op, constants, results);
+      def->hooks.fold(&run, op, constants, results) && !wouldInvalidateUser(&run, op, results);
   tfcArenaFree(&arena);
   return folded;
 }

@@ -43,7 +43,8 @@ static TfcMap findNodesAfterChanges(TfcModelJob *job) {
 static bool isEnd(TfcModelJob *job, MlirOperation node) {
   MlirOperation pin = tfcPinIn(node);
   if (pin.ptr)
-    return tfcOperandCount(pin) && !tfcResultCount(pin) && !tfcIsOnlyForColocation(job, node) &&
+    return tfcOutputAt(job->run, node).values.count && !tfcResultCount(pin) &&
+           !tfcIsOnlyForColocation(job, node) &&
            !tfcIsStateNode(tfcDefiningOp(tfcOperand(pin, 0))) &&
            !tfcConstantValue(tfcOperand(pin, 0)).ptr;
   if (!TFC_IS_ANY_OP(node, tf_executor_Exit, tf_executor_Merge)) return false;

@@ -60,6 +60,7 @@ TfcOutput tfcOutputAt(TfcRun *run, MlirOperation node) {
   TfcValues values = tfcPinIn(node).ptr && !isFedPin(node)
                          ? tfcOperands(run, tfcPinIn(node))
                          : TFC_SLICE(tfcResults(run, node), 0, tfcResultCount(node) - 1);
+  if (values.count && tfcIsControl(*values.data)) values = (TfcValues){0};
   return (TfcOutput){tfcNameOfNode(run, node), node, values};
 }
 

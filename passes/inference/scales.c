@@ -53,7 +53,9 @@ static MlirAttribute biasOf(TfcRun *run, const TfcChain *chain, MlirType element
 
 static bool fold(TfcRun *run, const TfcChain *chain) {
   MlirOperation base = chain->base, last = TFC_LAST(chain->links);
-  MlirType element = tfcElementType(tfcResultType(base, 0));
+  MlirType type = tfcResultType(base, 0), element = tfcElementType(type);
+  int64_t declared = tfcDim(type, chain->channelsLead ? 1 : -1);
+  if (declared != kTfcDynamic && declared != chain->channels) return false;
   MlirAttribute bias = biasOf(run, chain, element);
   if (!bias.ptr) return false;
   if (scalesWeights(chain)) {

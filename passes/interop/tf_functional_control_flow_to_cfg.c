@@ -1,6 +1,8 @@
 // Turns If and While into blocks, branches and calls.
 #include "ops/flow/flow.h"
+#include "ops/verify/structure.h"
 #include "pass/pass.h"
+#include "table/rows.h"
 #include "values.h"
 
 enum { kLoweredCount };
@@ -91,7 +93,7 @@ static bool lowerToCfg(TfcRun *run, MlirOperation function) {
     TfcOps callees = tfcFlowOf(run, op).callees;
     if (callees.count != 2) return tfcOpError(op, "names functions that do not fit it");
     if (tfcIsOp(op, tf_If)) lowerIf(run, op, callees);
-    else if (!tfcIsTensor(tfcReturnTypes(run, callees.data[0]).data[0]))
+    else if (!tfcSatisfiesTypeRule(&tfcTfTensor, tfcReturnTypes(run, callees.data[0]).data[0]))
       return tfcOpError(op, "has a condition that does not return a tensor");
     else lowerWhile(run, op, callees.data[0], callees.data[1]);
     tfcErase(run, op);

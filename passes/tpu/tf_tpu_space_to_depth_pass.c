@@ -114,7 +114,11 @@ static bool planGeometry(Plan *plan) {
   for (intptr_t i = 0; i < 2; ++i) {
     int64_t size = plan->image.data[i + 1], before = pads.data[2 * i + 2],
             after = pads.data[2 * i + 3];
-    if (size % plan->block || before + size + after < plan->filter.data[i]) return false;
+    int64_t padded = before + size + after;
+    int64_t declared = tfcDim(tfcOperandType(plan->convolution, 0), i + 1);
+    if (size % plan->block || padded < plan->filter.data[i] ||
+        (declared != kTfcDynamic && declared != padded))
+      return false;
     plan->axes[i] = planAxis(plan->block, plan->filter.data[i], before, after);
   }
   return true;

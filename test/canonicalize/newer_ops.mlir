@@ -163,3 +163,11 @@ func.func @reduction_of_a_scalar_stays(%x: tensor<f32>) -> tensor<f32> {
   %r = "tf.XlaReduce"(%x, %x) {dimensions_to_reduce = [0], reducer = @add} : (tensor<f32>, tensor<f32>) -> tensor<f32>
   return %r : tensor<f32>
 }
+
+// CHECK-LABEL: func @missing_reducer
+// CHECK: "tf.XlaReduce"
+func.func @missing_reducer(%x: tensor<8xf32>, %start: tensor<f32>) -> tensor<f32> {
+  %0 = "tf.XlaReduce"(%x, %start) {dimensions_to_reduce = [0], reducer = @missing}
+      : (tensor<8xf32>, tensor<f32>) -> tensor<f32>
+  return %0 : tensor<f32>
+}

@@ -239,3 +239,14 @@ func.func @difference_of_narrow_zeros() -> tensor<?xbf16> {
   %0:2 = "tf.ListDiff"(%x, %y) : (tensor<2xbf16>, tensor<1xbf16>) -> (tensor<?xbf16>, tensor<?xi32>)
   return %0#0 : tensor<?xbf16>
 }
+
+// The Reshape would fail if it ran, but with a constant shape it would not even verify.
+// CHECK-LABEL: func @sizes_that_their_user_rejects
+// CHECK: %[[SIZES:.*]] = "tf.Neg"
+// CHECK: "tf.Reshape"(%arg0, %[[SIZES]])
+func.func @sizes_that_their_user_rejects(%x: tensor<6xf32>) -> tensor<*xf32> {
+  %sizes = "tf.Const"() {value = dense<[2, 3]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %0 = "tf.Neg"(%sizes) : (tensor<2xi32>) -> tensor<2xi32>
+  %1 = "tf.Reshape"(%x, %0) : (tensor<6xf32>, tensor<2xi32>) -> tensor<*xf32>
+  return %1 : tensor<*xf32>
+}

@@ -245,7 +245,8 @@ static void visit(Finder *finder, MlirOperation op) {
   keepReferencedSignatures(finder, op, symbols);
   // A function that names another, such as its gradient, has to keep matching it.
   if (symbols.count) keepSignature(finder, op);
-  TfcFlow flow = symbols.count && !tfcRegionCount(op) ? (TfcFlow){0} : tfcFlowOf(graph->run, op);
+  bool isUnfollowedCall = symbols.count && !tfcRegionCount(op) && !routesValues(op);
+  TfcFlow flow = isUnfollowedCall ? (TfcFlow){0} : tfcFlowOf(graph->run, op);
   if (flow.kind) visitChannels(finder, &flow);
   else if (tfcRegionCount(op)) visitOpaque(graph, op);
   else if (hasBf16 && !routesValues(op) && !tfcMapHas(&finder->terminators, op.ptr))

@@ -102,6 +102,9 @@ static MlirValue nonMaxSuppressionV4(TfcRewriter *rewriter, MlirOperation op) {
 
 static TfcValues variadicReduceV2(TfcRewriter *rewriter, MlirOperation op) {
   TfcRun *run = rewriter->run;
+  // Only the newer op verifies this. No pass on another function changes it.
+  MlirOperation reducer = tfcCallee(run, op, attr_reducer);
+  if (!reducer.ptr || !tfcHasOneBlock(reducer, 0)) return (TfcValues){0};
   int64_t count = tfcOperandCount(op) / 2;
   TfcAttrs attrs =
       TFC_ATTRS({attr_operandSegmentSizes, tfcMakeSegments(run, TFC_INTS(count, count))});
