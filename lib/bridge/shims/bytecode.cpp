@@ -74,20 +74,20 @@ MlirType tfcDecodeType(TfcDecoder *decoder) {
   return wrap(succeeded(decoder->reader.readType(type)) ? type : Type());
 }
 
-MlirAttribute tfcDecodeNumber(TfcDecoder *decoder, MlirType handle) {
-  Type type = unwrap(handle);
+MlirAttribute tfcDecodeNumber(TfcDecoder *decoder, MlirType numberType) {
+  Type type = unwrap(numberType);
   if (auto real = dyn_cast<FloatType>(type)) {
-    FailureOr<APFloat> value =
+    std::optional<APFloat> value =
         decoder->reader.readAPFloatWithKnownSemantics(real.getFloatSemantics());
-    return wrap(succeeded(value) ? Attribute(FloatAttr::get(type, *value)) : Attribute());
+    return wrap(value ? Attribute(FloatAttr::get(type, *value)) : Attribute());
   }
   unsigned width = type.isInteger() ? type.getIntOrFloatBitWidth() : 64;
   if (!type.isIntOrIndex() || !width || width > 64) {
     decoder->reader.emitError("a number cannot have the type ") << type;
     return {};
   }
-  FailureOr<APInt> value = decoder->reader.readAPIntWithKnownWidth(width);
-  return wrap(succeeded(value) ? Attribute(IntegerAttr::get(type, *value)) : Attribute());
+  std::optional<APInt> value = decoder->reader.readAPIntWithKnownWidth(width);
+  return wrap(value ? Attribute(IntegerAttr::get(type, *value)) : Attribute());
 }
 
 void tfcEncodeUnsigned(TfcEncoder *encoder, uint64_t value) { encoder->writer.writeVarInt(value); }

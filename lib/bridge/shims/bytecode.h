@@ -28,7 +28,7 @@ bool tfcDecodeBlob(TfcDecoder *decoder, MlirStringRef *bytes);
 MlirAttribute tfcDecodeAttr(TfcDecoder *decoder);
 MlirType tfcDecodeType(TfcDecoder *decoder);
 // An integer or a float attribute of this type, which may be any.
-MlirAttribute tfcDecodeNumber(TfcDecoder *decoder, MlirType type);
+MlirAttribute tfcDecodeNumber(TfcDecoder *decoder, MlirType numberType);
 
 void tfcEncodeUnsigned(TfcEncoder *encoder, uint64_t value);
 void tfcEncodeSigned(TfcEncoder *encoder, int64_t value);
