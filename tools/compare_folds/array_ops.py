@@ -50,10 +50,11 @@ def broadcast_args(dice: Dice, op: str) -> Instance:
 @generates("Select SelectV2")
 def select(dice: Dice, op: str) -> Instance:
     element, shape = dice.element(), dice.shape()
-    shapes = [dice.choice([[], shape[:1], shape]), shape, shape]
+    shapes: list[list[int]] = [dice.choice([[], shape[:1], shape]), shape, shape]
     if op == "SelectV2":
         shapes = [dice.broadcastable(shape) for _ in shapes]
-    return Instance(op, list(map(dice.tensor, ["bool", element, element], shapes)))
+    return Instance(op, [dice.tensor(kind, sizes)
+                         for kind, sizes in zip(["bool", element, element], shapes)])
 
 
 @generates("Reshape")

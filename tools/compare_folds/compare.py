@@ -136,7 +136,7 @@ def ask_again_in_64_bits(cases: list[Case]) -> None:
 def difference(case: Case) -> str:
     if case.ours and isinstance(case.expected, list):
         for ours, theirs in zip(case.ours, case.expected):
-            for index in np.ndindex(ours.shape) if ours.shape == theirs.shape else ():
+            for index in list(np.ndindex(ours.shape)) if ours.shape == theirs.shape else []:
                 if not agrees(case.instance, ours[*index, ...], theirs[*index, ...]):
                     return f"  at {index}: ours {ours[index]!r}, TensorFlow's {theirs[index]!r}"
     return f"  ours {case.ours}\n  TensorFlow's {case.expected}"
