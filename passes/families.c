@@ -5,31 +5,15 @@ extern const TfcPassFamily tfcInferencePasses, tfcSavedModelPasses, tfcResourceP
     tfcCollectionPasses, tfcFusionPasses, tfcLayoutPasses, tfcPlacementPasses, tfcUtilityPasses,
     tfcInteropPasses, tfcNumericPasses, tfcQuantPasses, tfcXlaPasses, tfcBatchPasses,
     tfcEmbeddingPasses, tfcTpuPasses, tfcGraphPasses, tfcControlFlowPasses, tfcShapePasses,
-    tfcStatePasses, tfcLoweringPasses, tfcLitePasses, tfcAnalysisPasses;
+    tfcStatePasses, tfcHloPasses, tfcLoweringPasses, tfcLitePasses, tfcAnalysisPasses;
 
-const TfcPassFamily *const tfcPassFamilies[] = {&tfcInferencePasses,
-                                                &tfcNumericPasses,
-                                                &tfcQuantPasses,
-                                                &tfcXlaPasses,
-                                                &tfcBatchPasses,
-                                                &tfcEmbeddingPasses,
-                                                &tfcTpuPasses,
-                                                &tfcGraphPasses,
-                                                &tfcControlFlowPasses,
-                                                &tfcShapePasses,
-                                                &tfcStatePasses,
-                                                &tfcSavedModelPasses,
-                                                &tfcResourcePasses,
-                                                &tfcCollectionPasses,
-                                                &tfcFusionPasses,
-                                                &tfcLayoutPasses,
-                                                &tfcPlacementPasses,
-                                                &tfcUtilityPasses,
-                                                &tfcInteropPasses,
-                                                &tfcLoweringPasses,
-                                                &tfcLitePasses,
-                                                &tfcAnalysisPasses,
-                                                NULL};
+const TfcPassFamily *const tfcPassFamilies[] = {
+    &tfcInferencePasses,   &tfcNumericPasses,    &tfcQuantPasses,    &tfcXlaPasses,
+    &tfcBatchPasses,       &tfcEmbeddingPasses,  &tfcTpuPasses,      &tfcGraphPasses,
+    &tfcControlFlowPasses, &tfcShapePasses,      &tfcStatePasses,    &tfcSavedModelPasses,
+    &tfcResourcePasses,    &tfcCollectionPasses, &tfcFusionPasses,   &tfcLayoutPasses,
+    &tfcPlacementPasses,   &tfcUtilityPasses,    &tfcInteropPasses,  &tfcLoweringPasses,
+    &tfcHloPasses,         &tfcLitePasses,       &tfcAnalysisPasses, NULL};
 
 const TfcPassDef *tfcPassDefNamed(MlirStringRef name) {
   for (const TfcPassFamily *const *family = tfcPassFamilies; *family; ++family)

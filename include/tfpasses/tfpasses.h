@@ -15,8 +15,9 @@
 extern "C" {
 #endif
 
-/// Adds tf, tf_type, tf_executor, tf_device, tf_saved_model and tfl to `registry`, with func,
-/// arith, cf, quant, scf, shape and tensor. A dialect of the same name that is already there stays.
+/// Adds tf, tf_type, tf_executor, tf_device, tf_saved_model, tfl, stablehlo, mhlo, chlo and vhlo to
+/// `registry`, with func, arith, cf, quant, scf, shape and tensor. A dialect of the same name that
+/// is already there stays.
 TFC_CAPI_EXPORTED void tfcRegisterDialects(MlirDialectRegistry registry);
 
 /// Makes our passes and MLIR's generic ones (canonicalize, cse, inline, symbol-dce, ...) known to
@@ -69,6 +70,7 @@ typedef enum {
   kTfcFormatGraphDef,
   kTfcFormatGraphDefText,
   kTfcFormatSavedModel,
+  kTfcFormatArtifact, ///< A portable artifact of StableHLO. Only for writing: it reads as bytecode.
 } TfcFormat;
 
 /// Sets `*format` to that of the file or folder at `path`. Unless their `data` is null, `bytes` are

@@ -156,6 +156,7 @@ TfcAccesses tfcAccessesOf(const TfcAccessModel *model, TfcArena *scratch, MlirOp
   if (def && def->traits & kTfcOpPure && tfcReadsReference(op)) accesses.unknown = kTfcReads;
   accesses.isImpure = accesses.unknown;
   if (def && (def->traits & (kTfcOpPure | kTfcOpNamesFunctions)) == kTfcOpPure) return accesses;
+  if (def && def->traits & kTfcOpHasEffectsOfRegions) return *nested;
   if (def ? def->traits & kTfcOpPure : !tfcIsCall(op) && tfcShimHasNoEffects(op)) {
     TFC_FOR_EACH (callee, tfcCallees(model->run, op))
       addPureCall(model, scratch, &accesses, op, callee);

@@ -346,7 +346,6 @@ int tfcOptMain(int argc, char **argv, MlirDialectRegistry dialects, const TfcDri
   llvm::InitLLVM llvm(argc, argv);
   tfcBridgeStartProgram("tfc-opt", hooks->version, hooks->flags);
   DialectRegistry &registry = *unwrap(dialects);
-  tfcBridgeAddOpaqueDialects(dialects);
   std::string overview = registerCLIOptions("TensorFlow's MLIR graph rewrites", registry);
   if (!hooks->checkCommandLine(argc, argv)) return EXIT_FAILURE;
   auto [inputPath, outputPath] = parseCLIOptions(argc, argv, overview);

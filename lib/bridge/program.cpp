@@ -21,20 +21,6 @@ namespace cl = llvm::cl;
 
 namespace {
 
-// tf-tpu-annotate-dynamic-shape-inputs writes an mhlo attribute, which has to read back.
-struct OpaqueMhlo : Dialect {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(OpaqueMhlo)
-  static StringRef getDialectNamespace() { return "mhlo"; }
-  explicit OpaqueMhlo(MLIRContext *context) : Dialect("mhlo", context, TypeID::get<OpaqueMhlo>()) {
-    allowUnknownOperations();
-    allowUnknownTypes();
-  }
-  Attribute parseAttribute(DialectAsmParser &parser, Type type) const final {
-    return OpaqueAttr::get(StringAttr::get(getContext(), "mhlo"), parser.getFullSymbolSpec(),
-                           type ? type : NoneType::get(getContext()));
-  }
-};
-
 std::string crashMessage, interruptMessage;
 
 // LLVM has removed its drafts by now, and the library holds signals back while it has one.
@@ -75,10 +61,6 @@ void tfcBridgeStartProgram(const char *name, const char *version, TfcFlag *flags
     out << name << ' ' << version << " (MLIR " LLVM_VERSION_STRING ")\n";
   });
   for (; flags->help; ++flags) addFlag(*flags);
-}
-
-void tfcBridgeAddOpaqueDialects(MlirDialectRegistry registry) {
-  unwrap(registry)->insert<OpaqueMhlo>();
 }
 
 int tfcBridgeRunProgram(int argc, char **argv, const TfcProgram *program) {

@@ -31,8 +31,6 @@ int tfcBridgeRunProgram(int argc, char **argv, const TfcProgram *program);
 // Text or bytecode, followed by a NUL, with `name` in its locations. Null after an error.
 MlirModule tfcBridgeParseModule(MlirContext context, MlirStringRef name, MlirStringRef bytes);
 
-// Dialects whose ops, types and attributes pass through unread.
-void tfcBridgeAddOpaqueDialects(MlirDialectRegistry registry);
 // The text of an op says little to someone who has a model, and can be very long.
 void tfcBridgeHideOpsInDiagnostics(MlirContext context);
 // For what takes long to free when the process is about to end. It does not count as a leak.

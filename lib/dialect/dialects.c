@@ -2,11 +2,21 @@
 #include "table/dialect_def.h"
 
 extern const TfcDialectDef tfcTfTypeDialect, tfcTfDialect, tfcExecutorDialect, tfcDeviceDialect,
-    tfcSavedModelDialect, tfcLiteDialect;
+    tfcSavedModelDialect, tfcLiteDialect, tfcStableHloDialect, tfcMhloDialect, tfcChloDialect,
+    tfcVhloDialect;
 
 const TfcDialectDef *const tfcDialects[] = {
-    &tfcTfTypeDialect, &tfcTfDialect, &tfcExecutorDialect, &tfcDeviceDialect, &tfcSavedModelDialect,
-    &tfcLiteDialect,   NULL,
+    &tfcTfTypeDialect,
+    &tfcTfDialect,
+    &tfcExecutorDialect,
+    &tfcDeviceDialect,
+    &tfcSavedModelDialect,
+    &tfcLiteDialect,
+    &tfcStableHloDialect,
+    &tfcMhloDialect,
+    &tfcChloDialect,
+    &tfcVhloDialect,
+    NULL,
 };
 
 const char *const tfcDialectDifferences[] = {

@@ -1,5 +1,6 @@
 #include "dialect/inlining.h"
 
+#include "dialect/hlo/hlo.h"
 #include "ir/dependence.h"
 #include "ops/flow/calls.h"
 #include "support/device_name.h"
@@ -70,7 +71,7 @@ static bool nestsTooDeeply(MlirOperation owner, MlirOperation source) {
 
 bool tfcMayInlineInto(MlirOperation owner, MlirOperation source, bool oneBlock) {
   return oneBlock && !nestsTooDeeply(owner, source) &&
-         (tfcInDialect(owner, dialect_tf_device) ||
+         (tfcInDialect(owner, dialect_tf_device) || tfcIsHloOp(owner) ||
           TFC_IS_ANY_OP(owner, tf_executor_island, tf_IfRegion, tf_CaseRegion, tf_WhileRegion,
                         tfl_while));
 }

@@ -116,7 +116,8 @@ MlirValue tfcSharedConstantOp(TfcBuilder *builder, TfcOpKind kind, MlirAttribute
   }
   MlirBlock scope = constantScope(builder->block);
   // Attributes are aligned, so this key is no other's.
-  const char *key = (const char *)value.ptr + (kind == tf_Const) + 2 * (kind == arith_constant);
+  const char *key = (const char *)value.ptr + (kind == tf_Const) + 2 * (kind == arith_constant) +
+                    4 * (kind == stablehlo_constant);
   TfcMapEntry *entry = tfcMapAtPair(run->arena, &run->constants, scope.ptr, key);
   if (!entry->value) {
     TfcBuilder top = tfcAtStart(run, scope, builder->location);

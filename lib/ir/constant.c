@@ -7,8 +7,9 @@
 #include "support/bounds.h"
 
 bool tfcIsConstantOp(MlirOperation op) {
-  return tfcIsOp(op, tf_Const) || tfcIsOp(op, arith_constant) || tfcIsOp(op, tfl_pseudo_const) ||
-         tfcIsOp(op, tfl_no_value);
+  return op.ptr && !tfcOperandCount(op) &&
+         TFC_IS_ANY_OP(op, tf_Const, arith_constant, tfl_pseudo_const, tfl_no_value,
+                       stablehlo_constant, mhlo_constant);
 }
 
 static MlirAttribute splatLike(MlirAttribute dense, MlirType shape) {

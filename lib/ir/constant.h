@@ -2,7 +2,7 @@
 #pragma once
 #include "ir/run.h"
 
-// tf.Const, arith.constant, tfl.pseudo_const or tfl.no_value.
+// tf.Const, or the like in another dialect.
 bool tfcIsConstantOp(MlirOperation op);
 // What such an op gives. Its `value` need only broadcast to its type: one element then stands for a
 // splat, and anything else is null.

@@ -70,6 +70,13 @@ void tfcInsertSymbol(TfcRun *run, MlirOperation module, MlirOperation before,
   mlirSymbolTableInsert(table, symbol);
 }
 
+void tfcRenameSymbol(TfcRun *run, MlirOperation symbol, MlirStringRef name) {
+  MlirSymbolTable table = tfcShimSymbolTable(tables(run), tfcParent(symbol));
+  tfcShimForgetSymbol(table, symbol);
+  tfcSetAttr(run, symbol, attr_sym_name, tfcMakeText(run, name));
+  mlirSymbolTableInsert(table, symbol);
+}
+
 void tfcEraseSymbol(TfcRun *run, MlirOperation symbol) {
   run->constants = (TfcMap){0};
   mlirSymbolTableErase(tfcShimSymbolTable(tables(run), tfcParent(symbol)), symbol);

@@ -26,6 +26,8 @@ MlirOperation tfcLookup(TfcRun *run, MlirOperation module, MlirStringRef name);
 // Puts a detached symbol into `module` before the op `before`, or last for null. If its name is
 // taken it becomes NAME_N, with one counter for the module and the run.
 void tfcInsertSymbol(TfcRun *run, MlirOperation module, MlirOperation before, MlirOperation symbol);
+// The name gets a suffix in the same way. References are the caller's to change.
+void tfcRenameSymbol(TfcRun *run, MlirOperation symbol, MlirStringRef name);
 void tfcEraseSymbol(TfcRun *run, MlirOperation symbol);
 
 // The references in the attributes of this one op, at any depth of arrays and dictionaries.

@@ -1,5 +1,6 @@
 // Exports a model's graphs, and writes them.
 #include "dialect/tf_executor/model_form.h"
+#include "format/artifact/artifact.h"
 #include "format/graphdef/values.h"
 #include "format/output.h"
 #include "format/proto/binary.h"
@@ -109,6 +110,9 @@ static bool saveSavedModel(TfcModelState *model, TfcRun *run, MlirStringRef path
       (const void *)saved.meta_graphs, saved.n_meta_graphs * sizeof(Tfc__MetaGraphDef *));
   TFC_FOR_EACH (graph, model->graphs) {
     MlirOperation module = mlirModuleGetOperation(graph.module);
+    if (!tfcIsModel(module))
+      return tfcErrorAt(model->file, "the result is no TensorFlow model. Write it as MLIR, to a "
+                                     "name that ends in .mlir, or as an artifact");
     Tfc__GraphDef *exported = tfcExportForRuntime(run, module, model->userOps);
     if (!exported) return false;
     Tfc__MetaGraphDef **meta = &saved.meta_graphs[graph.metaGraph];
@@ -133,10 +137,32 @@ static void writeBytecode(const void *module, MlirStringCallback write, void *da
   mlirOperationWriteBytecode(mlirModuleGetOperation((MlirModule){module}), write, data);
 }
 
+static void writeBytes(const void *bytes, MlirStringCallback write, void *data) {
+  write(*(const MlirStringRef *)bytes, data);
+}
+
+static bool isForeignToHlo(MlirOperation op) {
+  return !tfcInDialect(op, dialect_stablehlo) && !tfcInDialect(op, dialect_func);
+}
+
+static bool saveArtifact(TfcModelState *model, TfcRun *run, MlirOperation module,
+                         MlirStringRef path) {
+  MlirOperation foreign = tfcFind(module, isForeignToHlo);
+  if (foreign.ptr)
+    return tfcOpError(foreign, "has no place in an artifact: run tfc-to-stablehlo first");
+  mlirContextGetOrLoadDialect(run->context, tfcText(dialect_vhlo));
+  MlirStringRef bytes = tfcWriteArtifact(
+      run, module,
+      model->artifactVersion ? model->artifactVersion : tfcUsualHloVersionFor(run, module));
+  return bytes.data && tfcWriteFile(run, path, true, writeBytes, &bytes);
+}
+
 static bool saveOneGraph(TfcModelState *model, TfcRun *run, TfcFormat format, MlirStringRef path) {
   TfcInts metaGraphs = {0};
   TFC_FOR_EACH (graph, model->graphs) TFC_PUSH(run->arena, metaGraphs, graph.metaGraph);
   MlirModule module = model->graphs.data[tfcChooseGraph(model, metaGraphs)].module;
+  if (format == kTfcFormatArtifact)
+    return saveArtifact(model, run, mlirModuleGetOperation(module), path);
   bool isText = format == kTfcFormatMlir || format == kTfcFormatGraphDefText;
   if (format == kTfcFormatMlir || format == kTfcFormatBytecode)
     return tfcWriteFile(run, path, !isText, isText ? printModule : writeBytecode, module.ptr);
@@ -146,7 +172,7 @@ static bool saveOneGraph(TfcModelState *model, TfcRun *run, TfcFormat format, Ml
 
 bool tfcCheckModelOutput(TfcModelState *model, TfcFormat format, MlirStringRef path,
                          bool overwrites) {
-  if ((unsigned)format > kTfcFormatSavedModel)
+  if ((unsigned)format > kTfcFormatArtifact)
     return tfcErrorAt(model->file, "%d is no format", format);
   if (format == kTfcFormatSavedModel && !model->saved)
     return tfcErrorAt(model->file, "a bare graph has no signatures or variables, so it cannot be "

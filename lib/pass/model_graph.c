@@ -120,3 +120,32 @@ void tfcEraseUnreachedFunctions(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH (node, graph->nodes)
     if (!tfcMapHas(&reached, node)) tfcEraseSymbol(run, node->function);
 }
+
+static bool isPin(MlirOperation op) { return tfcIsOp(op, tf__TfcName); }
+
+static bool namesOtherNodes(MlirOperation op) { return isPin(op) || tfcHasAttr(op, mark_class); }
+
+void tfcForgetNames(TfcRun *run, MlirOperation root) {
+  TFC_FOR_EACH (op, tfcCollectIf(run, root, namesOtherNodes)) {
+    if (!isPin(op)) {
+      tfcRemoveAttr(run, op, mark_class);
+      continue;
+    }
+    TfcBuilder builder = tfcBefore(run, op);
+    MlirOperation plain =
+        tfcResultCount(op)
+            ? TFC_BUILD(&builder, tf_IdentityN, tfcOperands(run, op), tfcResultTypes(run, op))
+            : TFC_BUILD(&builder, tf_NoOp);
+    tfcReplaceOp(run, op, tfcResults(run, plain));
+  }
+}
+
+void tfcCopyNode(TfcBuilder *builder, MlirOperation node, TfcMap *mapping) {
+  TfcRun *run = builder->run;
+  MlirOperation copy = tfcClone(builder, node, mapping);
+  TfcValues operands = {0};
+  TFC_FOR_EACH_OPERAND (operand, copy)
+    if (!tfcIsControl(operand) || tfcDefiningBlock(operand).ptr == builder->block.ptr)
+      TFC_PUSH(run->arena, operands, operand);
+  if (operands.count < tfcOperandCount(copy)) tfcSetOperands(run, copy, operands);
+}

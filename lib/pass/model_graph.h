@@ -22,6 +22,11 @@ void tfcAddNeededNodes(TfcRun *run, TfcMap *nodes);
 // Erases the nodes on which none of the roots depends.
 void tfcPruneNodes(TfcRun *run, MlirOperation graph, TfcMap *roots);
 
+// A copy for another graph. It loses its control edges from the nodes that were not copied.
+void tfcCopyNode(TfcBuilder *builder, MlirOperation node, TfcMap *mapping);
+// Makes the pins within `root` plain ops, and drops `_class`: for a copy, which nothing refers to.
+void tfcForgetNames(TfcRun *run, MlirOperation root);
+
 // Replaces each of a set of nodes by copies of the nodes of the function that it calls. They wait
 // for no control, and their functions are graphs. A constant that is there already is not copied.
 void tfcSpliceCalls(TfcRun *run, MlirOperation graph, const TfcMap *calls);

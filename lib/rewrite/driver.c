@@ -105,6 +105,7 @@ static bool mayRetype(TfcRewriter *rewriter, MlirValue value, MlirType type) {
 static MlirValue withDeclaredType(TfcRewriter *rewriter, MlirValue value, MlirType type) {
   if (!value.ptr || tfcTypeOf(value).ptr == type.ptr) return value;
   if (!tfcCastCompatible(rewriter->run, tfcTypeOf(value), type)) return TFC_NO_VALUE;
+  if (rewriter->acceptsNewType) return value;
   if (mayRetype(rewriter, value, type)) mlirValueSetType(value, type);
   else if (!isGreedy(rewriter)) return TFC_EMIT_AS(rewriter, type, tf_Identity, TFC_VALUES(value));
   return value;
@@ -175,7 +176,7 @@ static void keepEmitted(TfcRewriter *rewriter) {
       tfcMove(&place, op);
       continue;
     }
-    if (tfcHasTrait(op, kTfcOpPure) && !tfcHasTrait(op, kTfcOpNamesFunctions))
+    if (tfcHasTrait(op, kTfcOpPure) && !tfcHasTrait(op, kTfcOpNamesFunctions | kTfcOpTerminator))
       disposeOf(rewriter, op);
     if (hasChangingPattern(rewriter, op)) enqueue(rewriter, op);
   }
@@ -196,7 +197,7 @@ static void eraseStranded(TfcRun *run, TfcOps producers) {
       tfcErase(run, producer);
 }
 
-static void replace(TfcRewriter *rewriter, MlirOperation op, TfcValues values) {
+void tfcReplaceByPattern(TfcRewriter *rewriter, MlirOperation op, TfcValues values) {
   TfcRun *run = rewriter->run;
   tfcDisposeOfConstants(rewriter, values);
   tfcDisposeOfConstants(rewriter, tfcOperands(run, op));
@@ -205,6 +206,9 @@ static void replace(TfcRewriter *rewriter, MlirOperation op, TfcValues values) {
   TfcOps producers = {0};
   if (isGreedy(rewriter))
     TFC_FOR_EACH_OPERAND (operand, op) TFC_PUSH(run->arena, producers, tfcDefiningOp(operand));
+  for (intptr_t i = 0; rewriter->acceptsNewType && i < values.count; ++i)
+    TFC_FOR_EACH (use, tfcUses(run, tfcResult(op, i)))
+      if (rewriter->acceptsNewType(tfcUser(use))) tfcSetUse(run, use, values.data[i]);
   tfcReplaceOpCasting(run, op, values);
   eraseStranded(run, producers);
 }
@@ -215,12 +219,13 @@ static bool rewrite(TfcRewriter *rewriter, MlirOperation op, Candidates candidat
   TfcValues values = rewriter->foldsEveryOp ? tfcFoldedResults(rewriter, op) : (TfcValues){0};
   bool changed = values.count > 0;
   if (!changed && candidates.count) {
+    if (rewriter->admits && !rewriter->admits(rewriter, op)) candidates.count = 0;
     TFC_FOR_EACH (candidate, candidates)
       changed = changed || attempt(rewriter, candidate, op, &values);
     ++*(changed ? &rewriter->rewritten : &rewriter->declined);
   }
   keepEmitted(rewriter);
-  if (values.count) replace(rewriter, op, values);
+  if (values.count) tfcReplaceByPattern(rewriter, op, values);
   return changed;
 }
 

@@ -44,7 +44,11 @@ struct TfcRewriter {
   TfcRun *run;
   const TfcPattern *const *tables; // Null for all in the pass's descriptor.
   bool (*chooses)(const TfcRewriter *rewriter, const TfcPattern *pattern); // Null for all.
-  void *data;                                                              // The pass's own.
+  bool (*admits)(TfcRewriter *rewriter,
+                 MlirOperation op); // Whether to try any on it. Null for all.
+  // If set, new values keep their types, and the users for which it is false get a tf.Cast.
+  bool (*acceptsNewType)(MlirOperation user);
+  void *data;          // The pass's own.
   bool foldsEveryOp;   // Not only those that patterns emit.
   bool foldsNothing;   // Not even those.
   bool dropsPlacement; // New ops do not get the `device` and the marks of the op that they replace.
@@ -62,6 +66,8 @@ struct TfcRewriter {
 // Applies patterns to the ops within `root` in program order, and at once to the ops that they
 // emit. A change brings the users of the new values back. Returns whether anything changed.
 bool tfcApplyPatterns(TfcRewriter *rewriter, MlirOperation root);
+// For a pattern of the third form: replaces the op as the driver does for the other two.
+void tfcReplaceByPattern(TfcRewriter *rewriter, MlirOperation op, TfcValues values);
 // Whether any pattern would be tried on the op.
 bool tfcHasPatterns(TfcRewriter *rewriter, MlirOperation op);
 

@@ -42,3 +42,50 @@ void tfcIntsSortUnique(TfcInts *ints) {
     if (ints->data[i] != ints->data[kept - 1]) ints->data[kept++] = ints->data[i];
   ints->count = kept;
 }
+
+TfcInts tfcIntsAt(TfcArena *arena, TfcInts values, TfcInts places) {
+  TfcInts picked = TFC_SIZED(arena, TfcInts, places.count);
+  for (intptr_t i = 0; i < places.count; ++i) picked.data[i] = values.data[places.data[i]];
+  return picked;
+}
+
+TfcInts tfcIntsWithout(TfcArena *arena, int64_t count, TfcInts leftOut) {
+  bool *isLeftOut = TFC_NEW(arena, bool, count);
+  TFC_FOR_EACH (value, leftOut)
+    if (value >= 0 && value < count) isLeftOut[value] = true;
+  TfcInts rest = {0};
+  for (int64_t i = 0; i < count; ++i)
+    if (!isLeftOut[i]) TFC_PUSH(arena, rest, i);
+  return rest;
+}
+
+TfcInts tfcIntsInverse(TfcArena *arena, TfcInts order) {
+  TfcInts inverse = TFC_SIZED(arena, TfcInts, order.count);
+  for (intptr_t i = 0; i < order.count; ++i) inverse.data[order.data[i]] = i;
+  return inverse;
+}
+
+TfcInts tfcIntsJoined(TfcArena *arena, TfcInts a, TfcInts b) {
+  TfcInts both = TFC_SIZED(arena, TfcInts, a.count + b.count);
+  for (intptr_t i = 0; i < both.count; ++i)
+    both.data[i] = i < a.count ? a.data[i] : b.data[i - a.count];
+  return both;
+}
+
+TfcInts tfcIntsRepeated(TfcArena *arena, intptr_t count, int64_t value) {
+  TfcInts values = TFC_SIZED(arena, TfcInts, count);
+  for (intptr_t i = 0; i < count; ++i) values.data[i] = value;
+  return values;
+}
+
+intptr_t tfcIntsFind(TfcInts values, int64_t wanted) {
+  for (intptr_t i = 0; i < values.count; ++i)
+    if (values.data[i] == wanted) return i;
+  return -1;
+}
+
+bool tfcIntsAreAll(TfcInts values, int64_t wanted) {
+  TFC_FOR_EACH (value, values)
+    if (value != wanted) return false;
+  return true;
+}

@@ -80,5 +80,16 @@ bool tfcIntsEqual(TfcInts a, TfcInts b);
 TfcInts tfcIntsCopy(TfcArena *arena, TfcInts ints);
 // begin, begin + 1, ..., end - 1.
 TfcInts tfcIntsRange(TfcArena *arena, int64_t begin, int64_t end);
+// values[i] for each i of `places`.
+TfcInts tfcIntsAt(TfcArena *arena, TfcInts values, TfcInts places);
+// 0, 1, ..., count - 1 without those that are left out.
+TfcInts tfcIntsWithout(TfcArena *arena, int64_t count, TfcInts leftOut);
+// The permutation that undoes this one.
+TfcInts tfcIntsInverse(TfcArena *arena, TfcInts order);
+TfcInts tfcIntsJoined(TfcArena *arena, TfcInts a, TfcInts b);
+TfcInts tfcIntsRepeated(TfcArena *arena, intptr_t count, int64_t value);
+// The first place of the value, or -1.
+intptr_t tfcIntsFind(TfcInts values, int64_t wanted);
+bool tfcIntsAreAll(TfcInts values, int64_t wanted);
 // Sorts ascending and drops repeats.
 void tfcIntsSortUnique(TfcInts *ints);

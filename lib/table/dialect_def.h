@@ -35,6 +35,8 @@ typedef struct {
   bool allowsUnknownOps;
   bool keepsUnknownSyntax;            // A type or an attribute with another keyword stays as text.
   const struct TfcEncoding *encoding; // In bytecode, if not as text: see bridge/shims/bytecode.h.
+  // Fills in a row of its own from others. It is called once for each, before any is used.
+  void (*completeRow)(TfcOpDef *row);
   // The op that holds a constant which one of the dialect's ops folded to, or kTfcUnknownOp.
   TfcOpKind (*constantOp)(MlirAttribute value, MlirType type);
   // For attributes named with the dialect's prefix.

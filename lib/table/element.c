@@ -43,6 +43,9 @@ const TfcTypeDef tfcTypeDefs[] = {
     {kTfcF8E8M0FNU, NULL, "f8E8M0FNU"},
     {kTfcTF32, NULL, "tf32"},
     {kTfcIndex, NULL, "index"},
+    {kTfcUnlisted, "stablehlo", "token"},
+    {kTfcUnlisted, "mhlo", "token"},
+    {kTfcUnlisted, "vhlo", "type"}, // Its one subtype, as an artifact has it.
     OWN(kTfcQInt8, "qint8", 11),
     OWN(kTfcQInt16, "qint16", 15),
     OWN(kTfcQInt32, "qint32", 13),

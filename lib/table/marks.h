@@ -41,7 +41,27 @@
 #define mark_tpu_embedding_layer "_tpu_embedding_layer"       // Pairs an enqueue with its lookup.
 #define mark_tfrt_cost_threshold "tfrt.cost_threshold" // How much work TFRT gives a thread at once.
 
+// On an open tf.XlaCallModule: its function, the attributes of its module, the version to write
+// that in, and the name that the function once had.
+#define mark_entry_function "_entry_function"
+#define mark_stablehlo_module_attrs "_stablehlo_module_attrs"
+#define mark_stablehlo_version "_stablehlo_version"
+#define mark_original_entry_function "_original_entry_function"
+#define mark_tfl_quant_trait "_tfl_quant_trait" // The quantizer has yet to see to the call.
+// On a function: it belongs to the module of such a call; it is not to be outlined into one.
+#define mark_from_xla_call_module "_from_xla_call_module"
+#define mark_no_xla_call_module "_no_xla_call_module"
+#define mark_tf_quant_composite_function "tf_quant.composite_function"
+#define mark_error_message "error_message" // On `@shape_assertion`.
+// On a custom call: the attributes of the mhlo op that it stands for; the tf function that it
+// calls.
+#define mark_mhlo_attributes "mhlo.attributes"
+#define mark_mhlo_backend_config "mhlo.backend_config"
+#define mark_mhlo_version "mhlo.version"
+#define mark_tf_backend_config "tf.backend_config"
+
 // On a module.
+#define mark_jax_uses_shape_polymorphism "jax.uses_shape_polymorphism" // Specialize it before use.
 #define mark_tfc_model "tfc.model"     // It holds a whole model, which this describes.
 #define mark_tf_versions "tf.versions" // Those of the GraphDef.
 #define mark_tf_devices "tf.devices"   // The devices that exist.
@@ -75,6 +95,7 @@
 #define mark_tf_output_shapes "tf._output_shapes"
 #define mark_tf_user_specified_name "tf._user_specified_name" // Its name in Python.
 #define mark_tf_resource_name "tf.resource_name"              // The variable's shared name.
+#define mark_tf_aliasing_output "tf.aliasing_output"          // The result that is its new value.
 #define mark_resource_arg_unique_id "_resource_arg_unique_id" // Handles alias where it is equal.
 #define mark_tf_resource_arg_unique_id "tf._resource_arg_unique_id"
 #define mark_tf_saved_model_bound_input "tf_saved_model.bound_input" // The global that it receives.

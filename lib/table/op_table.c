@@ -94,6 +94,12 @@ static void join(void) {
   for (const TfcDialectDef *const *dialect = tfcDialects; *dialect; ++dialect)
     for (const TfcHookRow *const *table = (*dialect)->hooks; table && *table; ++table)
       addHookTable(*table);
+  for (const TfcDialectDef *const *dialect = tfcDialects; *dialect; ++dialect)
+    for (TfcOpDef *def = lowerBound(tfcText((*dialect)->name));
+         (*dialect)->completeRow && def < tfcRows + kTfcOpKindCount &&
+         tfcDialectOf(def) == *dialect;
+         ++def)
+      (*dialect)->completeRow(def);
 }
 
 const TfcOpDef *tfcRowOf(TfcOpKind kind) {

@@ -22,7 +22,7 @@ static void warnIfTooLarge(MlirOperation module, Count count) {
 bool tfcCheckBatchSettings(MlirOperation module, const TfcBatchSettings *settings,
                            TfcNegativeCounts negative) {
   if (!tfcTextIsAny(settings->paddingPolicy,
-                    TFC_NAMES("", attr_PAD_UP, "BATCH_DOWN", "MINIMIZE_TPU_COST_PER_REQUEST")))
+                    TFC_NAMES("", "PAD_UP", "BATCH_DOWN", "MINIMIZE_TPU_COST_PER_REQUEST")))
     return tfcError(module,
                     "tfrt-batch-padding-policy must be PAD_UP, BATCH_DOWN or "
                     "MINIMIZE_TPU_COST_PER_REQUEST, but is '%.*s'",

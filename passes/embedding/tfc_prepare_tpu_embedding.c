@@ -2,6 +2,7 @@
 #include "analysis/call_graph.h"
 #include "loop_body.h"
 #include "pass/forms.h"
+#include "pass/hlo/call_module.h"
 
 enum { kOpsRewritten, kPipelined, kSequenced };
 
@@ -103,7 +104,8 @@ const TfcPassDef tfcPrepareTpuEmbeddingPass = {
     .statistics =
         TFC_STATISTICS({"ops", "Receive and send ops rewritten"}, {"pipelined", "Loops pipelined"},
                        {"sequenced", "Loops sequenced"}),
-    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device),
+    .dialects =
+        TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device, TFC_CALL_MODULE_DIALECTS),
     .run = prepareEmbedding,
     .job = {"Pipeline the embedding lookups of a TPU loop", isEmbeddingOp, isExchanging,
             "receive or send op"},

@@ -1,4 +1,5 @@
 // Freezes, folds and prunes a model, or a module whose public functions are the signatures.
+#include "pass/hlo/call_module.h"
 #include "pass/model_graph.h"
 #include "programs.h"
 
@@ -54,6 +55,6 @@ const TfcPassDef tfcOptimizeForInferencePass = {
                                  [kTfcEvaluatedCount] = {"evaluated", "Ops evaluated or merged"},
                                  [kTfcChainsCount] = {"chains", "Chains of scales folded"},
                                  [kTfcBranchesCount] = {"branches", "Branches and loops removed"}),
-    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, TFC_CALL_MODULE_DIALECTS),
     .run = optimizeForInference,
 };

@@ -6,26 +6,6 @@
 #include "pass/model_graph.h"
 #include "programs.h"
 
-static bool isPin(MlirOperation op) { return tfcIsOp(op, tf__TfcName); }
-
-static bool namesOtherNodes(MlirOperation op) { return isPin(op) || tfcHasAttr(op, mark_class); }
-
-// Nothing outside refers to a node of a copy.
-static void forgetNames(TfcRun *run, MlirOperation function) {
-  TFC_FOR_EACH (op, tfcCollectIf(run, function, namesOtherNodes)) {
-    if (!isPin(op)) {
-      tfcRemoveAttr(run, op, mark_class);
-      continue;
-    }
-    TfcBuilder builder = tfcBefore(run, op);
-    MlirOperation plain =
-        tfcResultCount(op)
-            ? TFC_BUILD(&builder, tf_IdentityN, tfcOperands(run, op), tfcResultTypes(run, op))
-            : TFC_BUILD(&builder, tf_NoOp);
-    tfcReplaceOp(run, op, tfcResults(run, plain));
-  }
-}
-
 static MlirOperation copyFunction(TfcRun *run, MlirOperation function) {
   // The runtime may swap it for another with the same signature, so it stays where and as it is.
   if (tfcHasAttr(function, mark_tf_api_implements)) {
@@ -43,7 +23,7 @@ static MlirOperation copyFunction(TfcRun *run, MlirOperation function) {
                                            mark_tf_backward_function_name, TFC_CONTROL_NAMES_ATTR);
        *name; ++name)
     tfcRemoveAttr(run, copy, *name);
-  forgetNames(run, copy);
+  tfcForgetNames(run, copy);
   return copy;
 }
 
@@ -61,17 +41,6 @@ static void copyCallees(TfcModelJob *job) {
       tfcInsertSymbol(run, job->workshop, TFC_NO_OP, copy);
       TFC_PUSH_ALL(run->arena, users, tfcCollectAll(run, copy));
     }
-}
-
-// An edge from a node that stays behind is one from what is fed, or from what waits for nothing.
-static void copyNode(TfcBuilder *builder, MlirOperation node, TfcMap *mapping) {
-  TfcRun *run = builder->run;
-  MlirOperation copy = tfcClone(builder, node, mapping);
-  TfcValues operands = {0};
-  TFC_FOR_EACH_OPERAND (operand, copy)
-    if (!tfcIsControl(operand) || tfcDefiningBlock(operand).ptr == builder->block.ptr)
-      TFC_PUSH(run->arena, operands, operand);
-  if (operands.count < tfcOperandCount(copy)) tfcSetOperands(run, copy, operands);
 }
 
 static TfcValues resultsOf(TfcRun *run, const TfcProgram *program) {
@@ -102,13 +71,13 @@ static void copyProgram(TfcModelJob *job, TfcProgram *program) {
       TFC_BUILD(&outside, tf_executor_graph, .results = resultTypes, .regions = 1);
   TFC_BUILD(&outside, func_return, tfcResults(run, graph));
   TfcBuilder inside = tfcAtEnd(run, tfcAddBlock(graph, 0, (TfcTypes){0}), location);
-  TFC_FOR_EACH (node, program->nodes) copyNode(&inside, node, &mapping);
+  TFC_FOR_EACH (node, program->nodes) tfcCopyNode(&inside, node, &mapping);
   TfcValues fetched = {0};
   TFC_FOR_EACH (result, results) TFC_PUSH(run->arena, fetched, tfcMapped(&mapping, result));
   if (program->call.ptr)
     TFC_PUSH(run->arena, fetched, tfcMapped(&mapping, tfcControlOf(program->call)));
   TFC_BUILD(&inside, tf_executor_fetch, fetched);
-  forgetNames(run, function);
+  tfcForgetNames(run, function);
   program->function = function;
 }
 

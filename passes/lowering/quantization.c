@@ -7,7 +7,7 @@ static MlirValue lowerDequantize(TfcRewriter *rewriter, MlirOperation op) {
   MlirValue x = tfcOperand(op, 0), min = tfcOperand(op, 1), max = tfcOperand(op, 2);
   if (!tfcHasElements(tfcTypeOf(x), kTfcQInt8 | kTfcQUInt8) || tfcIntAttr(op, attr_axis) != -1 ||
       tfcBoolAttr(op, attr_narrow_range) || !isScalarOrUnranked(min) || !isScalarOrUnranked(max) ||
-      (tfcHasAttr(op, attr_mode) && !tfcTextIs(tfcStringAttr(op, attr_mode), attr_MIN_COMBINED)))
+      (tfcHasAttr(op, attr_mode) && !tfcTextIs(tfcStringAttr(op, attr_mode), "MIN_COMBINED")))
     return TFC_NO_VALUE;
   MlirValue steps = tfcEmitCast(rewriter, x, tfcF32(rewriter->run));
   if (tfcHasElements(tfcTypeOf(x), kTfcQInt8))

@@ -3,6 +3,7 @@
 #include "dialect/tf_executor/islands.h"
 #include "dialect/tf_executor/model_form.h"
 #include "pass/break_up.h"
+#include "pass/hlo/call_module.h"
 #include "pass/merge_islands.h"
 #include "pass/simplify.h"
 #include "pass/untouched.h"
@@ -143,7 +144,7 @@ const TfcPassDef tfcLowerEinsumPass = {
         "error, and a module without any gets a remark and stays as it is.",
     .statistics = TFC_EINSUM_STATISTICS,
     .patterns = TFC_PATTERN_TABLES(tfcEinsumPatterns),
-    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, TFC_CALL_MODULE_DIALECTS),
     .run = lowerModel,
     .job = {"Replace einsums by matrix products", isEinsum, isEinsum, "einsum"},
 };

@@ -4,6 +4,7 @@
 
 #include "analysis/cpu_support.h"
 #include "bypass.h"
+#include "pass/hlo/call_module.h"
 #include "quant_cast_bf16_ops_to_f32/widen.h"
 #include "support/device_name.h"
 #include "tpu_ops.h"
@@ -118,10 +119,44 @@ static bool leaveTpu(TfcRun *run, MlirOperation module, bool *changed) {
   return true;
 }
 
+static bool isNativeCall(MlirOperation op) {
+  MlirStringRef target = tfcStringAttr(op, attr_call_target_name);
+  if (!tfcIsOp(op, stablehlo_custom_call)) return tfcIsHloOp(op) && !tfcOpDef(op);
+  return !tfcTextStartsWith(target, "mhlo.") &&
+         !tfcTextIsAny(target, TFC_NAMES("shape_assertion", "Sharding", "tf.call_tf_function"));
+}
+
+// StableHLO means the same everywhere, unless it calls into the platform.
+static bool retargetModule(TfcRun *run, MlirOperation op) {
+  TfcAttrValues platforms = tfcAsArray(run, tfcAttr(op, attr_platforms));
+  MlirAttribute *tpu = NULL;
+  for (MlirAttribute *name = platforms.data; name != platforms.data + platforms.count; ++name)
+    if (tfcTextIs(tfcAsString(*name), "CPU")) return false;
+    else if (tfcTextIs(tfcAsString(*name), "TPU")) tpu = name;
+  if (!tpu) return false;
+  TfcCalledModule called = tfcLoadCalledModule(run, op);
+  MlirOperation native =
+      called.problem ? TFC_NO_OP
+                     : tfcFind(called.module.ptr ? called.module : tfcModuleOf(op), isNativeCall);
+  if (native.ptr)
+    called.problem = tfcFormat(run->arena, "it has the op %.*s %.*s", TFC_FMT(tfcOpName(native)),
+                               TFC_FMT(tfcStringAttr(native, attr_call_target_name)))
+                         .data;
+  if (called.problem) {
+    tfcWarning(op, "its module cannot move to the CPU: %s", called.problem);
+    return false;
+  }
+  *tpu = tfcMakeString(run, "CPU");
+  tfcSetAttr(run, op, attr_platforms, tfcMakeArray(run, platforms));
+  return true;
+}
+
 static bool convertToCpu(TfcRun *run, MlirOperation module) {
   const Options *options = run->options;
   bool changed = false;
   if (mentionsTpu(run, module) && !leaveTpu(run, module, &changed)) return false;
+  TFC_FOR_EACH (call, tfcCollectIf(run, module, tfcIsCallModule))
+    changed |= retargetModule(run, call);
   TfcWidened widened = tfcWidenBf16(run, module, options->dropRoundTrips);
   run->counts[kBf16Ops] += widened.ops;
   int64_t left = tfcWarnOfNonCpuOps(run, module);
@@ -147,7 +182,9 @@ const TfcPassDef tfcTpuToCpuPass = {
         "then does the work of `quant-cast-bf16-ops-to-f32`. The model keeps its form, its "
         "signatures and the types of its variables. A model without TPU ops keeps its "
         "`tf.BatchFunction` ops. Any model keeps one that pads its rows for a callee whose types "
-        "admit one size only.\n\n"
+        "admit one size only. A `tf.XlaCallModule` for the TPU becomes one for the CPU, unless it "
+        "has a "
+        "collective or a custom call of the platform's. Its bf16 stays.\n\n"
         "A warning names each op that a CPU cannot run: one that needs a TPU, a `tf.XlaCallModule` "
         "made for other platforms, and one without a CPU kernel, unless XLA compiles it.",
     .options = TFC_OPTIONS(TFC_OPTION(Options, dropRoundTrips, "drop-round-trips", false,
@@ -156,7 +193,7 @@ const TfcPassDef tfcTpuToCpuPass = {
                                  {"attributes", "TPU attributes and devices removed"},
                                  {"bf16-ops", "Ops converted from bf16 to f32"},
                                  {"tpu-ops-left", "Ops that a CPU cannot run"}),
-    .dialects = TFC_NAMES(dialect_tf),
+    .dialects = TFC_NAMES(dialect_tf, TFC_CALL_MODULE_DIALECTS),
     .run = convertToCpu,
     .job = {"Make a bf16 TPU model an f32 CPU model", .isLeft = isForTpu,
             .leftName = "TPU op and no bfloat16 result"},

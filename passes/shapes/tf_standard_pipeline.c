@@ -1,6 +1,7 @@
 // The usual clean-up of an imported model: from graphs to simplified functional IR with shapes.
 #include "analysis/side_effects.h"
 #include "ops/flow/calls.h"
+#include "pass/hlo/call_module.h"
 #include "pass/pass.h"
 #include "pass/reshape_sizes.h"
 
@@ -62,9 +63,11 @@ static bool runStandardPipeline(TfcRun *run, MlirOperation module) {
   if (!dissolveGraphs(run, module)) return false;
   eraseUnusedPureCalls(run, module);
   // Dead callers go first, so that they do not blur the shapes of their callees.
-  MlirStringRef rest = tfcFormat(run->arena, "%ssymbol-dce,tf-shape-inference%s",
-                                 options->formsClusters ? "tf-device-cluster-formation," : "",
-                                 options->inlines ? ",inline" : "");
+  MlirStringRef rest =
+      tfcFormat(run->arena, "%ssymbol-dce,tf-shape-inference%s%s",
+                options->formsClusters ? "tf-device-cluster-formation," : "",
+                options->propagatesStablehlo ? "{enable-stablehlo-propagation=true}" : "",
+                options->inlines ? ",inline" : "");
   if (!tfcRunPipeline(run, module, rest.data)) return false;
   tfcMakeReshapesConstant(run, module);
   if (!tfcRunPipeline(run, module, "func.func(canonicalize,tf-optimize,cse)")) return false;
@@ -81,8 +84,7 @@ const TfcPassDef tfcStandardPipelinePass = {
         "`tf-materialize-passthrough-op` and `canonicalize`, "
         "which leaves no graph unless it has V1 control flow; then `tf-device-cluster-formation` "
         "if asked, `tf-shape-inference`, `inline` if asked, `canonicalize`, `tf-optimize`, `cse` "
-        "and `symbol-dce`. Unused calls of functions without effects are removed.\n\n"
-        "It does not propagate shapes into StableHLO.",
+        "and `symbol-dce`. Unused calls of functions without effects are removed.",
     .differences = TFC_NAMES("An unused call goes only if its callee has no effects, whichever of "
                              "the call ops it is.",
                              "A `tf.Reshape` whose result has one dynamic size and no 0 takes a "
@@ -92,8 +94,9 @@ const TfcPassDef tfcStandardPipelinePass = {
                     TFC_OPTION(Options, formsClusters, "form-clusters", false,
                                "Group the ops of each device into a tf_device.launch"),
                     TFC_OPTION(Options, propagatesStablehlo, "enable-stablehlo-shape-propagation",
-                               false, "Accepted for compatibility, and has no effect")),
+                               false, "Write a specialized module back into its tf.XlaCallModule")),
     .statistics = TFC_STATISTICS([kCallsCount] = {"calls", "Unused calls removed"}),
-    .dialects = TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device),
+    .dialects =
+        TFC_NAMES(dialect_tf, dialect_tf_executor, dialect_tf_device, TFC_CALL_MODULE_DIALECTS),
     .run = runStandardPipeline,
 };

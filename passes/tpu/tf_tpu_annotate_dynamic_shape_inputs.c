@@ -25,8 +25,9 @@ static bool canBeBounded(MlirValue parameter) {
 static MlirType boundedType(TfcRun *run, MlirType vector) {
   MlirStringRef text =
       tfcFormat(run->arena, "type_extensions<bounds = [%" PRId64 "]>", tfcDim(vector, 0));
-  MlirAttribute bounds = mlirOpaqueAttrGet(run->context, tfcText("mhlo"), (intptr_t)text.length,
-                                           text.data, mlirNoneTypeGet(run->context));
+  MlirAttribute bounds =
+      mlirOpaqueAttrGet(run->context, tfcText(dialect_mhlo), (intptr_t)text.length, text.data,
+                        mlirNoneTypeGet(run->context));
   int64_t size = mlirShapedTypeGetDynamicSize();
   return mlirRankedTensorTypeGet(1, &size, tfcElementType(vector), bounds);
 }
@@ -129,6 +130,6 @@ const TfcPassDef tfcAnnotateDynamicShapeInputsPass = {
         "type gets a tf.Cast, so that the module stays valid."),
     .statistics = TFC_STATISTICS({"parameters", "Parameters given a bound"},
                                  {"annotations", "Annotations removed"}),
-    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device),
+    .dialects = TFC_NAMES(dialect_tf, dialect_tf_device, dialect_mhlo),
     .run = annotateInputs,
 };

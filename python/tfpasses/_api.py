@@ -29,7 +29,7 @@ class ConcreteFunction(Protocol):
 FilePath = Union[str, "os.PathLike[str]"]
 Source = Union[FilePath, bytes, GraphDef, ConcreteFunction]
 Names = Union[str, Iterable[str]]
-Emit = Literal["mlir", "bytecode", "graphdef", "graphdef-text", "saved-model"]
+Emit = Literal["mlir", "bytecode", "graphdef", "graphdef-text", "saved-model", "artifact"]
 Listener = Callable[[Diagnostic], object]
 InMemory = TypeVar("InMemory", bound=Union[bytes, GraphDef, ConcreteFunction])
 

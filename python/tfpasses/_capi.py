@@ -19,6 +19,7 @@ class Format(enum.IntEnum):
     GRAPHDEF = 2
     GRAPHDEF_TEXT = 3
     SAVED_MODEL = 4
+    ARTIFACT = 5
 
 
 DESCRIPTION_FORMS = ("text", "json", "dot")

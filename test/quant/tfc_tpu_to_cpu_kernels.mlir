@@ -1,6 +1,7 @@
 // RUN: tfc-opt %s -tfc-tpu-to-cpu -split-input-file -verify-diagnostics -o %t
 
 func.func @call_modules(%x: tensor<f32>) {
+  // expected-warning @+2 {{its module cannot move to the CPU: it has neither a module nor an entry function}}
   // expected-warning @+1 {{'tf.XlaCallModule' was made for ["TPU"] alone, and does not run on a CPU}}
   %0 = "tf.XlaCallModule"(%x) {Sout = [#tf_type.shape<>], module = "", platforms = ["TPU"], version = 9} : (tensor<f32>) -> tensor<f32>
   %1 = "tf.XlaCallModule"(%x) {Sout = [#tf_type.shape<>], module = "", platforms = ["TPU", "CPU"], version = 9} : (tensor<f32>) -> tensor<f32>

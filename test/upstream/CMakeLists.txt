@@ -3,7 +3,7 @@
 set(suite ${CMAKE_CURRENT_BINARY_DIR}/suite)
 file(REMOVE_RECURSE ${suite})
 file(MAKE_DIRECTORY ${suite}/bin)
-foreach(driver tf-opt tf-tfrt-opt tf-quant-opt litert-opt)
+foreach(driver tf-opt tf-tfrt-opt tf-quant-opt litert-opt stablehlo-quant-opt)
   file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfc-opt ${suite}/bin/${driver} SYMBOLIC)
 endforeach()
 file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfc-translate ${suite}/bin/tf-mlir-translate SYMBOLIC)

@@ -16,7 +16,8 @@ from rules import ELEMENTS, AttrRule, TypeRule
 from signatures import Arg, Signature, beyond_registry, registry, with_cpu_kernel
 
 # Registered by the quantizer, which is not part of the tf dialect.
-NOT_MODELLED = {"CalibrationStatisticsSaver", "CustomAggregator", "DumpTensor"}
+NOT_MODELLED = {"CalibrationStatisticsSaver", "DumpTensor"}
+IN_OWN_OPS = {"CustomAggregator"}  # Also the quantizer's, but its tests need a modelled row.
 
 # Inherent since TensorFlow 2.21, whose tests we follow: attribute -> its rule and its ops.
 NEWER_ATTRS = {
@@ -125,6 +126,8 @@ def main() -> None:
     without_kernel = registered.keys() - with_cpu_kernel() - REWRITTEN_AT_RUN_TIME
     prober, table = Prober(), Table()
     for name, op in sorted(everything.items()):
+        if name in IN_OWN_OPS:
+            continue
         model = None if name in NOT_MODELLED else prober.probe(op)
         if model or name in registered:
             table.add(op, model and add_newer_types(add_newer_attrs(model)), name in without_kernel)

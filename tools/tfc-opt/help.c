@@ -16,6 +16,7 @@ static const char introduction[] =
     "  tfc-opt my_model/ --tfc-describe                 what it holds, and which jobs apply\n"
     "  tfc-opt my_model/ --tfc-optimize-for-inference -o served/\n"
     "  tfc-opt my_model/ --tfc-tune-batching='tfrt-max-batch-size=32' -o tuned/\n"
+    "  tfc-opt my_model/ --tfc-to-stablehlo -o model.mlir\n"
     "  tfc-opt graph.pb --tfc-lower-einsum -o lowered.pb\n"
     "  tfc-opt in.mlir --tf-shape-inference --canonicalize\n"
     "  python -m tfpasses compare my_model/ served/     do both compute the same?\n"
@@ -25,7 +26,8 @@ static const char introduction[] =
 static const char rest[] =
     "\n"
     "Formats, in and out:\n"
-    "  SavedModel (a folder; TF1 or TF2), GraphDef (.pb, .pbtxt), MLIR (.mlir, bytecode)\n"
+    "  SavedModel (a folder; TF1 or TF2), GraphDef (.pb, .pbtxt), MLIR (.mlir, bytecode),\n"
+    "  portable artifact of StableHLO\n"
     "\n"
     "Options:\n"
     "  -o OUTPUT                     Where to write. Without it, MLIR text goes to stdout\n"

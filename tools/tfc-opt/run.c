@@ -3,6 +3,7 @@
 #include "common/old_syntax.h"
 #include "common/progress.h"
 #include "common/report.h"
+#include "format/artifact/artifact.h"
 #include "job_report.h"
 #include "model/model.h"
 
@@ -18,12 +19,14 @@ enum {
   kOverwrite,
   kDescribe,
   kSignature,
+  kArtifactVersion,
   kFlagCount
 };
 
 TfcFlag tfcOptFlags[kFlagCount + 1] = {
     [kEmit] = {"emit", "kind",
-               "What to write: mlir, bytecode, graphdef, graphdef-text or saved-model. By default, "
+               "What to write: mlir, bytecode, graphdef, graphdef-text, saved-model or artifact. "
+               "By default, "
                "what the name of the output says, or else the kind of the input"},
     [kBaseModel] = {"base-model", "folder",
                     "To write MLIR as a SavedModel: the model that it was read from"},
@@ -35,6 +38,9 @@ TfcFlag tfcOptFlags[kFlagCount + 1] = {
     [kDescribe] = {"tfc-describe", "form",
                    "Describe the model, after any passes, as text, json or dot", true},
     [kSignature] = {"signature", "name", "The one signature to describe or draw"},
+    [kArtifactVersion] = {"artifact-version", "X.Y.Z",
+                          "The release of StableHLO for --emit=artifact (default: 1.1.0, or the "
+                          "first that has all ops)"},
 };
 
 static const MlirStringRef program = {"tfc-opt", sizeof "tfc-opt" - 1};
@@ -48,6 +54,14 @@ typedef struct {
 } Run;
 
 static bool describes(void) { return tfcOptFlags[kDescribe].isGiven; }
+
+static bool readsArtifact(const Run *run) { return tfcArtifactVersion(run->input.bytes).data; }
+
+static int64_t artifactVersion(void) {
+  return tfcOptFlags[kArtifactVersion].isGiven
+             ? tfcParseHloVersion(tfcOptFlags[kArtifactVersion].value)
+             : 0;
+}
 
 static bool isMlir(TfcFormat format) {
   return format == kTfcFormatMlir || format == kTfcFormatBytecode;
@@ -73,7 +87,8 @@ static bool chooseFormat(Run *run) {
                                       [kTfcFormatBytecode] = "bytecode",
                                       [kTfcFormatGraphDef] = "graphdef",
                                       [kTfcFormatGraphDefText] = "graphdef-text",
-                                      [kTfcFormatSavedModel] = "saved-model"};
+                                      [kTfcFormatSavedModel] = "saved-model",
+                                      [kTfcFormatArtifact] = "artifact"};
   MlirStringRef given = tfcOptFlags[kEmit].value;
   run->format = impliedFormat(run);
   if (!tfcOptFlags[kEmit].isGiven) return true;
@@ -85,7 +100,8 @@ static bool chooseFormat(Run *run) {
                           names[format]);
   }
   return tfcReportError(
-      program, "--emit takes mlir, bytecode, graphdef, graphdef-text or saved-model, not '%.*s'",
+      program,
+      "--emit takes mlir, bytecode, graphdef, graphdef-text, saved-model or artifact, not '%.*s'",
       TFC_FMT(given));
 }
 
@@ -115,10 +131,14 @@ static bool onlyIf(bool applies, int flag, const char *condition) {
 static bool checkFlags(const Run *run) {
   bool readsModel = run->input.kind != kTfcMlirInput,
        writesFolder = run->format == kTfcFormatSavedModel;
-  bool touchesModel = readsModel || !isMlir(run->format) || describes();
+  bool touchesModel = readsModel || !isMlir(run->format) || describes() || readsArtifact(run);
   const char *forText = tfcDriverFlagForTextOnly(run->driver);
   if (touchesModel && forText)
     return tfcReportError(program, "--%s applies only from MLIR to MLIR", forText);
+  if (tfcOptFlags[kArtifactVersion].isGiven &&
+      (artifactVersion() < kTfcOldestHlo || artifactVersion() > kTfcNewestHlo))
+    return tfcReportError(program,
+                          "--artifact-version takes a release from 0.9.0 to 1.13, as X.Y.Z");
   if (writesFolder && !readsModel && !tfcOptFlags[kBaseModel].value.length)
     return tfcReportError(program,
                           "MLIR has only the graph: name the SavedModel that it was read from "
@@ -128,6 +148,7 @@ static bool checkFlags(const Run *run) {
          onlyIf(readsModel, kKeep, "to a model as input") &&
          onlyIf(readsModel, kFeed, "to a model as input") &&
          onlyIf(touchesModel, kOpList, "where a model is read or written") &&
+         onlyIf(run->format == kTfcFormatArtifact, kArtifactVersion, "with --emit=artifact") &&
          onlyIf(describes(), kSignature, "with --tfc-describe") &&
          onlyIf(writesFolder, kOverwrite, "to a SavedModel as output");
 }
@@ -140,6 +161,12 @@ static bool load(const Run *run, TfcModelState *model, const TfcReadOptions *opt
                         run->format != kTfcFormatSavedModel && !describes());
   }
   tfcProtectInput(model, run->input.file);
+  if (readsArtifact(run)) {
+    mlirContextGetOrLoadDialect(model->run.context, tfcText(dialect_vhlo));
+    MlirOperation read = tfcReadArtifact(&model->run, run->input.bytes, run->input.file);
+    return read.ptr &&
+           tfcAdoptModule(model, mlirModuleFromOperation(read), tfcOptFlags[kBaseModel].value);
+  }
   MlirModule module = tfcDriverParse(run->driver, run->input.file, run->input.bytes);
   if (!module.ptr) tfcExplainOldSyntax(run->input.file, run->input.bytes);
   return module.ptr && tfcAdoptModule(model, module, tfcOptFlags[kBaseModel].value);
@@ -181,6 +208,7 @@ static bool runOnModel(const Run *run) {
   if (isMlir(run->format))
     return tfcDriverPrint(run->driver, model->graphs.data[0].module, run->output);
   tfcDriverBeginStep(run->driver, "Export");
+  model->artifactVersion = artifactVersion();
   return tfcSaveModel(model, run->format, run->output, overwrites);
 }
 
@@ -195,7 +223,7 @@ static bool openAndRun(Run *run, TfcArena *arena, MlirStringRef path) {
   if (problem) return tfcReportError(run->input.file, "%s", problem);
   if (!(describes() ? chooseForm : chooseFormat)(run) || !checkFlags(run)) return false;
   if (run->format == kTfcFormatBytecode) tfcDriverEmitBytecode(run->driver);
-  if (run->input.kind != kTfcMlirInput || !isMlir(run->format) || describes())
+  if (run->input.kind != kTfcMlirInput || !isMlir(run->format) || describes() || readsArtifact(run))
     return runOnModel(run);
   if (tfcDriverRunOnMlir(run->driver, run->input.file, run->input.bytes, run->input.owner,
                          run->output))

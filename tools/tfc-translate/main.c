@@ -148,7 +148,6 @@ static bool run(void) {
                                    "-mlir-to-graphdef; --help lists them");
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   tfcRegisterDialects(registry);
-  tfcBridgeAddOpaqueDialects(registry);
   MlirContext context = mlirContextCreateWithRegistry(registry, false);
   mlirDialectRegistryDestroy(registry);
   for (const char *const *name = TFC_NAMES("func", "tf", "tf_executor", "tf_saved_model"); *name;

@@ -157,6 +157,10 @@ MlirSymbolTable tfcShimSymbolTable(TfcSymbolTables *tables, MlirOperation owner)
   return wrap(&unwrap(tables)->getSymbolTable(unwrap(owner)));
 }
 
+void tfcShimForgetSymbol(MlirSymbolTable table, MlirOperation symbol) {
+  unwrap(table)->remove(unwrap(symbol));
+}
+
 MlirOperation tfcShimLookup(TfcSymbolTables *tables, MlirOperation owner, MlirAttribute symbol) {
   return wrap(unwrap(tables)->lookupSymbolIn(unwrap(owner), cast<SymbolRefAttr>(unwrap(symbol))));
 }

@@ -68,6 +68,8 @@ typedef struct TfcSymbolTables TfcSymbolTables;
 TfcSymbolTables *tfcShimSymbolTablesCreate(void);
 void tfcShimSymbolTablesDestroy(void *tables);
 MlirSymbolTable tfcShimSymbolTable(TfcSymbolTables *tables, MlirOperation owner);
+// Takes the op out of the table, and leaves it in its block.
+void tfcShimForgetSymbol(MlirSymbolTable table, MlirOperation symbol);
 MlirOperation tfcShimLookup(TfcSymbolTables *tables, MlirOperation owner, MlirAttribute symbol);
 
 // A quick look: if true, `attr` holds no symbol reference.

@@ -188,6 +188,8 @@ MlirRegion tfcParseRegion(TfcParser *parser, intptr_t count, const int64_t *argu
   return wrap(parser->op().parseRegion(*region, chosen) ? nullptr : region);
 }
 
+MlirRegion tfcAddParsedRegion(TfcParser *parser) { return wrap(parser->state->addRegion()); }
+
 MlirRegion tfcParseRegionOfOneOp(TfcParser *parser) {
   Block &block = parser->state->addRegion()->emplaceBlock();
   Operation *op = parser->op().parseGenericOperation(&block, block.begin());

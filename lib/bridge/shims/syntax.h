@@ -76,6 +76,8 @@ bool tfcParseArgumentName(TfcParser *parser);
 void tfcSetArgumentType(TfcParser *parser, intptr_t index, MlirType type);
 // Adds a region whose entry block has the parsed arguments with these numbers.
 MlirRegion tfcParseRegion(TfcParser *parser, intptr_t count, const int64_t *arguments);
+// Adds one without a block.
+MlirRegion tfcAddParsedRegion(TfcParser *parser);
 // Adds a region that holds one op in generic form, and gives the op at hand its location.
 MlirRegion tfcParseRegionOfOneOp(TfcParser *parser);
 // What follows the parsed operands in generic form.

@@ -435,7 +435,6 @@ const TfcOpDef tfcGeneratedTfOps[] = {
     {"tf.Cumprod", kTfcOpModelled | kTfcOpPure, .operands = TFC_ARGS({"x", &rule29, "T"}, {"axis", &rule12, "Tidx"}), .results = TFC_ARGS({"out", &rule29, "T"}), .attrs = TFC_ATTR_DEFS({"exclusive", &rule13}, {"reverse", &rule13})},
     {"tf.Cumsum", kTfcOpModelled | kTfcOpPure, .operands = TFC_ARGS({"x", &rule29, "T"}, {"axis", &rule12, "Tidx"}), .results = TFC_ARGS({"out", &rule29, "T"}), .attrs = TFC_ATTR_DEFS({"exclusive", &rule13}, {"reverse", &rule13})},
     {"tf.CumulativeLogsumexp", kTfcOpModelled | kTfcOpPure, .operands = TFC_ARGS({"x", &rule38, "T"}, {"axis", &rule12, "Tidx"}), .results = TFC_ARGS({"out", &rule38, "T"}), .attrs = TFC_ATTR_DEFS({"exclusive", &rule13}, {"reverse", &rule13})},
-    {"tf.CustomAggregator", kTfcOpPure, .operands = TFC_ARGS({"input", &rule8}), .results = TFC_ARGS({"output", &rule8}, {"min", &rule8}, {"max", &rule8}, {"histogram", &rule2})},
     {"tf.DTensorAllGather", kTfcOpPure | kTfcOpLacksCpuKernel, .operands = TFC_ARGS({"input", NULL, "T"}), .results = TFC_ARGS({"output", NULL, "T"})},
     {"tf.DTensorAllReduce", kTfcOpPure | kTfcOpLacksCpuKernel, .operands = TFC_ARGS({"input", NULL, "T"}, {"group_assignment", &rule3}), .results = TFC_ARGS({"output", NULL, "T"})},
     {"tf.DTensorAllScatter", kTfcOpPure | kTfcOpLacksCpuKernel, .operands = TFC_ARGS({"input", NULL, "T"}), .results = TFC_ARGS({"output", NULL, "T"})},

@@ -10,6 +10,11 @@ const TfcOpDef tfcTfOwnOps[] = {
     // A pin stands for a name that something outside the graph uses, which `node` has.
     {"tf._TfcName", kTfcOpMustExecute | kTfcOpNotDuplicable, TFC_ARGS(TFC_ANY_LIST("values")),
      TFC_ARGS(TFC_ANY_LIST("fed")), .hooks.effect = &noAccess},
+    {"tf.CustomAggregator", kTfcOpModelled | kTfcOpPure, TFC_ARGS({"input", &tfcTfTensor}),
+     TFC_ARGS({"output", &tfcTfTensor}, {"min", &tfcTfTensor}, {"max", &tfcTfTensor},
+              {"histogram", &tfcTfTensor}),
+     TFC_ATTR_DEFS({"calibration_method"}, {"id"}, {"max_percentile"}, {"min_percentile"},
+                   {"num_bins"})},
     // Stands for a node that no op of the dialect can.
     {"tf._TfcOpaque", kTfcOpNameOnly},
     {"tf.SentencepieceTokenizeOp", kTfcOpNameOnly},

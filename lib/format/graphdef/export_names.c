@@ -37,7 +37,12 @@ static MlirStringRef suggestedName(const TfcExportedBody *body, const TfcExporte
   if (!node->origin.node.length || tfcLocation(node->op).ptr == tfcLocation(body->function).ptr)
     return node->kind;
   if (!node->origin.op.length || tfcIsOriginalKind(node)) return node->origin.node;
-  return tfcFormat(run->arena, "%.*s/%.*s", TFC_FMT(node->origin.node), TFC_FMT(node->kind));
+  // The runtime names the nodes of an inlined callee `call/node`, and does not make those unique.
+  const TfcOpDef *original =
+      tfcRowOf(tfcOpKindNamed(tfcTextConcat(run->arena, tfcText("tf."), node->origin.op)));
+  bool isCall = !original || original->traits & kTfcOpCall;
+  return tfcFormat(run->arena, "%.*s%c%.*s", TFC_FMT(node->origin.node), isCall ? '_' : '/',
+                   TFC_FMT(node->kind));
 }
 
 // Pins have taken their names already.

@@ -8,6 +8,7 @@
 #include "indirect_calls.h"
 #include "ops/flow/calls.h"
 #include "ops/flow/flow.h"
+#include "pass/hlo/call_module.h"
 
 typedef struct {
   TfcRun *run;
@@ -208,8 +209,9 @@ static void linkFunctions(Builder *builder, bool isForeign) {
 }
 
 static void addShapeFunction(Builder *builder, TfcOpNode *node) {
-  node->infer =
-      tfcIsOp(node->op, tf__XlaHostComputeMlir) ? tfcInferHostModule : tfcShapeFunctionOf(node->op);
+  node->infer = tfcIsOp(node->op, tf__XlaHostComputeMlir) ? tfcInferHostModule
+                : tfcIsCallModule(node->op)               ? tfcInferCallModule
+                                                          : tfcShapeFunctionOf(node->op);
   if (!node->infer) return;
   node->unreachedOperands = node->operandCount;
   TFC_FOR_EACH (state, operandsOf(node)) TFC_PUSH(builder->run->arena, state->readers, node);

@@ -4,6 +4,7 @@
 #include "host_compute.h"
 #include "input_shapes.h"
 #include "network.h"
+#include "pass/hlo/call_module.h"
 #include "pass/pass.h"
 #include "reports.h"
 #include "zeros_like.h"
@@ -61,6 +62,10 @@ static bool inferShapes(TfcRun *run, MlirOperation module) {
     run->unchanged = false;
   }
   run->counts[kUnranked] += unranked;
+  if (!options->propagatesStablehlo) return true;
+  run->unchanged = false;
+  TFC_FOR_EACH (call, tfcCollectIf(run, module, tfcIsCallModule))
+    if (!tfcPropagateShapesIntoCall(run, call)) return false;
   return true;
 }
 
@@ -82,8 +87,8 @@ const TfcPassDef tfcShapeInferencePass = {
         "type, take it as their subtype.\n\n"
         "The functions of `tf.MapDataset`, `tf.TakeWhileDataset`, `tf.ReduceDataset`, XLA's "
         "reductions and host computations are refined too. So is a public function that the module "
-        "calls, unless it is `@main`, an entry, exported or part of a model. The pass does not "
-        "look into `tf.XlaCallModule`.",
+        "calls, unless it is `@main`, an entry, exported or part of a model. A `tf.XlaCallModule` "
+        "gets the results of its module, specialized to its operands.",
     .differences = TFC_NAMES(
         "Shapes flow through `tf.BatchFunction`: the batch dimension becomes dynamic, and captured "
         "values keep their types.",
@@ -105,9 +110,9 @@ const TfcPassDef tfcShapeInferencePass = {
         TFC_OPTION(Options, inputShapes, "input-arg-shapes", 0,
                    "Shapes of the parameters of @main, such as 8,?,3:*:4, in which * keeps a type"),
         TFC_OPTION(Options, propagatesStablehlo, "enable-stablehlo-propagation", false,
-                   "Accepted for compatibility, and has no effect")),
+                   "Write a specialized module back into its tf.XlaCallModule")),
     .statistics = TFC_STATISTICS({"refined", "Values whose type became more precise"},
                                  {"unranked", "Values that are still unranked"}),
-    .dialects = TFC_NAMES(dialect_tf),
+    .dialects = TFC_NAMES(dialect_tf, TFC_CALL_MODULE_DIALECTS),
     .run = inferShapes,
 };

@@ -4,7 +4,6 @@
 #include "ops/flow/ends.h"
 
 // On a parameter: the result that has the variable's last value.
-#define ALIASING_OUTPUT "tf.aliasing_output"
 
 static MlirType heldType(TfcRun *run, MlirValue handle) {
   return tfcSubtypes(run, tfcTypeOf(handle)).data[0];
@@ -123,8 +122,9 @@ void tfcPassVariablesByValue(TfcRun *run, MlirOperation function, intptr_t first
     bool stays = i < firstNamed || tfcMapHas(&readFirst, parameters.data[i].ptr);
     if (stays) TFC_PUSH(run->arena, kept, i);
     TFC_PUSH(run->arena, aliases,
-             (TfcAttr){ALIASING_OUTPUT, last.ptr ? tfcMakeI64(run, returned.count)
-                                                 : tfcParameterAttr(function, i, ALIASING_OUTPUT)});
+             (TfcAttr){mark_tf_aliasing_output,
+                       last.ptr ? tfcMakeI64(run, returned.count)
+                                : tfcParameterAttr(function, i, mark_tf_aliasing_output)});
     if (!last.ptr) continue;
     TFC_PUSH(run->arena, returned, last);
     TFC_PUSH(run->arena, names,

@@ -6,16 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-EXPAND = Path(__file__).parents[2] / "fold/Inputs/expand_cases.py"
-
 unfired = set(sys.stdin.read().splitlines())
 for test in sorted([*Path(sys.argv[1]).rglob("*.mlir"), *Path(sys.argv[1]).rglob("*.test")]):
     text = re.sub(r"\\\n(// )?RUN:", " ", test.read_text(errors="replace"))
     source, name = text, "%s"
     if test.suffix == ".test":
-        if not re.search(r"expand_cases.py %s > %t.mlir", text):
+        if not (expansion := re.search(r"%python (\S*expand_cases.py) %s > %t.mlir", text)):
             continue
-        source, name = subprocess.check_output([sys.executable, EXPAND, test], text=True), "%t.mlir"
+        script = expansion[1].replace("%S", str(test.parent)).replace("%root/test", sys.argv[1])
+        source, name = subprocess.check_output([sys.executable, script, test], text=True), "%t.mlir"
     for flags in re.findall(rf"RUN: tfc-opt {name} ([^|>\n]*)", text.replace("-o %t", "")):
         if "%" not in flags:
             run = subprocess.run(["tfc-opt", *shlex.split(flags), "-mlir-pass-statistics"],
