@@ -8,6 +8,7 @@ not counted. The models are made once and stay in the output folder, which needs
 import argparse
 import multiprocessing
 import os
+import re
 import resource
 import shutil
 import statistics
@@ -23,6 +24,8 @@ from peer import memory
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 import tensorflow as tf  # noqa: E402
+from tensorflow.python.framework.convert_to_constants import (  # noqa: E402
+    convert_variables_to_constants_v2)
 
 Result = TypeVar("Result")
 
@@ -40,6 +43,13 @@ def make_mobilenet(path: Path) -> None:
 def make_mobilenet_bf16(path: Path) -> None:
     tf.keras.mixed_precision.set_global_policy("mixed_bfloat16")
     make_mobilenet(path)
+
+
+def make_frozen_mobilenet(path: Path) -> None:
+    model = tf.keras.applications.MobileNetV2((96, 96, 3), 0.35, weights=None, classes=10)
+    traced = tf.function(model).get_concrete_function(tf.TensorSpec([1, 96, 96, 3]))
+    text = tf.mlir.experimental.convert_function(convert_variables_to_constants_v2(traced), "")
+    path.write_text(re.sub(r"func\.func @\w+", "func.func @main", text, count=1))
 
 
 def make_long_graph(path: Path) -> None:
@@ -87,6 +97,15 @@ def convert_graph(source: Path, target: Path) -> None:
     target.write_text(tf.mlir.experimental.convert_graph_def(graph, pass_pipeline=""))
 
 
+def lower_to_stablehlo(source: Path, target: Path) -> None:
+    """The fewest of its passes that leave no tf op in a frozen model."""
+    pipeline = ("func.func(tf-executor-to-functional-conversion),tf-shape-inference,canonicalize,"
+                "xla-legalize-tf{legalize-chlo=true},canonicalize,hlo-legalize-to-stablehlo")
+    text = tf.mlir.experimental.run_pass_pipeline(source.read_text(), pipeline, False)
+    assert '"tf.' not in text
+    target.write_text(text)
+
+
 @dataclass(frozen=True)
 class Task:
     make: Callable[[Path], None]
@@ -103,6 +122,7 @@ TASKS = {
     "graph-with-shapes": Task(
         make_long_graph, ["--tf-shape-inference", "--emit=mlir"], convert_graph, ".pb"),
     "heavy": Task(make_heavy_model, ["--tfc-lower-einsum"], load_and_save),
+    "stablehlo": Task(make_frozen_mobilenet, ["--tfc-to-stablehlo"], lower_to_stablehlo, ".mlir"),
 }
 
 

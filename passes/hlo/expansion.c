@@ -6,21 +6,13 @@
 
 static bool runsOnce(MlirOperation op) { return tfcIsCall(op) || tfcIsOp(op, tf_BatchFunction); }
 
-static bool areCompatible(TfcRun *run, TfcTypes a, TfcTypes b) {
-  for (intptr_t i = 0; a.count == b.count && i < a.count; ++i)
-    if (!tfcCastCompatible(run, a.data[i], b.data[i])) return false;
-  return a.count == b.count;
-}
-
 static MlirOperation calleeOf(TfcRun *run, const TfcCallGraph *graph, MlirOperation call) {
   TfcCallees callees = tfcCallees(run, call);
   MlirOperation callee = callees.count == 1 ? tfcResolve(run, call, callees.data->symbol)
                                             : tfcCalledFunction(run, call);
   const TfcCallNode *node = tfcCallNode(graph, callee);
   bool fits = node && !node->isRecursive && tfcHasOneBlock(callee, 0) &&
-              tfcIsOp(tfcTerminator(callee, 0), func_return) &&
-              areCompatible(run, tfcOperandTypes(run, call), tfcParameterTypes(run, callee)) &&
-              areCompatible(run, tfcResultTypes(run, call), tfcReturnTypes(run, callee));
+              tfcIsOp(tfcTerminator(callee, 0), func_return) && tfcCouldCall(run, call, callee);
   return fits ? callee : TFC_NO_OP;
 }
 

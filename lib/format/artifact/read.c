@@ -122,6 +122,17 @@ bool tfcOpenArtifactOps(TfcRun *run, MlirOperation module) {
          mlirOperationVerify(module);
 }
 
+typedef struct {
+  MlirContext context;
+  MlirStringRef bytes, name;
+  MlirOperation module;
+} Container;
+
+static void readContainer(void *data) {
+  Container *container = data;
+  container->module = tfcShimReadBytecode(container->context, container->bytes, container->name);
+}
+
 MlirOperation tfcReadArtifact(TfcRun *run, MlirStringRef bytes, MlirStringRef name) {
   Reading reading = {run, tfcFileLocation(run, name)};
   MlirStringRef version = tfcArtifactVersion(bytes);
@@ -129,8 +140,15 @@ MlirOperation tfcReadArtifact(TfcRun *run, MlirStringRef bytes, MlirStringRef na
     tfcErrorAt(reading.place, "it is no portable artifact of StableHLO 0.9.0 or later");
     return TFC_NO_OP;
   }
-  MlirOperation module = tfcShimReadBytecode(run->context, bytes, name);
-  if (!module.ptr) return module;
+  Container container = {run->context, bytes, name};
+  MlirStringRef problem = tfcCatchError(run, readContainer, &container);
+  MlirOperation module = container.module;
+  // MLIR's reader gives no reason for some faults.
+  if (!module.ptr) {
+    tfcErrorAt(reading.place, "the artifact is damaged or too new%s%.*s", problem.data ? ": " : "",
+               TFC_FMT(problem));
+    return module;
+  }
   if ((tfcIsOp(module, builtin_module) || tfcErrorAt(reading.place, "it holds no module")) &&
       convertWithin(&reading, module, 0) && mlirOperationVerify(module))
     return module;

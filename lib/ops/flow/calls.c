@@ -49,3 +49,15 @@ bool tfcIsMarkedForXla(MlirOperation op) {
   return tfcBoolAttr(op, mark_XlaMustCompile) || tfcHasAttr(op, mark_xla_compile_device_type) ||
          tfcBoolAttr(op, mark_tf_XlaMustCompile);
 }
+
+static bool areCompatible(TfcRun *run, TfcTypes a, TfcTypes b) {
+  for (intptr_t i = 0; a.count == b.count && i < a.count; ++i)
+    if (!tfcCastCompatible(run, a.data[i], b.data[i])) return false;
+  return a.count == b.count;
+}
+
+bool tfcCouldCall(TfcRun *run, MlirOperation op, MlirOperation function) {
+  return tfcIsFunction(function) &&
+         areCompatible(run, tfcOperandTypes(run, op), tfcParameterTypes(run, function)) &&
+         areCompatible(run, tfcResultTypes(run, op), tfcReturnTypes(run, function));
+}

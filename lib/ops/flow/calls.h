@@ -29,5 +29,7 @@ bool tfcIsCall(MlirOperation op);
 bool tfcIsPartitionedCall(MlirOperation op);
 // The function of such a call.
 MlirOperation tfcCalledFunction(TfcRun *run, MlirOperation call);
+// Whether the operands and results of any op are compatible with those of the function.
+bool tfcCouldCall(TfcRun *run, MlirOperation op, MlirOperation function);
 // Whether an attribute of the call or function asks for XLA.
 bool tfcIsMarkedForXla(MlirOperation op);

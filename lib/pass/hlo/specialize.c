@@ -1,5 +1,6 @@
 #include "pass/hlo/specialize.h"
 
+#include "ops/flow/calls.h"
 static bool copyBlock(TfcSpecializer *specializer, TfcBuilder *builder, MlirBlock block,
                       TfcMap *mapping, TfcValues *results);
 
@@ -58,6 +59,9 @@ static bool callTfFunction(TfcSpecializer *specializer, TfcBuilder *builder, Mli
   MlirOperation call =
       tfcBuildPartitionedCall(builder, true, callee, TFC_SLICE(operands, tokens, operands.count),
                               TFC_SLICE(types, tokens, types.count));
+  if (!tfcCouldCall(run, call, tfcResolve(run, specializer->place, callee)))
+    return tfcError(specializer->place,
+                    "its module calls a tf function with other types than that has");
   *results = TFC_SLICE(operands, 0, tokens);
   TFC_PUSH_ALL(run->arena, *results, tfcResults(run, call));
   return true;

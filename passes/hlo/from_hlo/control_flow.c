@@ -1,11 +1,26 @@
 // Branches and loops, whose regions have been converted already, and the ops that pass values on.
 #include "rules.h"
 
+#include "ops/flow/calls.h"
+
 static bool hasEffects(MlirOperation op) {
   return !tfcHasTrait(op, kTfcOpPure | kTfcOpTerminator) && !tfcBoolAttr(op, attr_is_stateless);
 }
 
+// StableHLO takes quantized elements for those that they express.
+static bool holdsQuantized(TfcRun *run, MlirOperation op) {
+  for (intptr_t i = 0; i < tfcRegionCount(op); ++i) {
+    TfcValues values = tfcArguments(run, tfcBody(op, i));
+    TFC_PUSH_ALL(run->arena, values, tfcOperands(run, tfcTerminator(op, i)));
+    TFC_FOR_EACH (value, values)
+      if (tfcHolds(value, kTfcQuantized)) return true;
+  }
+  return false;
+}
+
 static bool convertRegions(TfcRewriter *rewriter, MlirOperation op) {
+  if (holdsQuantized(rewriter->run, op))
+    return tfcRefuse(rewriter, "TensorFlow's kernels have no quantized types").ptr;
   TfcRun *run = rewriter->run;
   bool isLoop = tfcIsOp(op, stablehlo_while), isStatic = true;
   TFC_FOR_EACH_RESULT (result, op) isStatic &= tfcIsStatic(tfcTypeOf(result));
@@ -53,7 +68,8 @@ static bool dropAssertion(TfcRewriter *rewriter, MlirOperation op) {
 static bool callTfFunction(TfcRewriter *rewriter, MlirOperation op) {
   TfcRun *run = rewriter->run;
   MlirAttribute callee = tfcEntry(tfcAttr(op, mark_tf_backend_config), "called_func");
-  if (!tfcIsCustomCall(op, "tf.call_tf_function") || !tfcIsFunction(tfcResolve(run, op, callee)))
+  if (!tfcIsCustomCall(op, "tf.call_tf_function") ||
+      !tfcCouldCall(run, op, tfcResolve(run, op, callee)))
     return false;
   TfcBuilder builder = tfcBefore(run, op);
   tfcReplaceByPattern(

@@ -24,6 +24,9 @@ static bool areAll(TfcSizes sizes, int64_t known) {
 
 MlirValue tfcTfReshape(TfcRewriter *rewriter, MlirValue x, TfcSizes sizes) {
   if (!x.ptr || hasSizes(rewriter, x, sizes)) return x;
+  int64_t before = tfcElementCount(tfcTypeOf(x)),
+          after = tfcProduct(tfcStaticSizes(rewriter, sizes));
+  if (before >= 0 && after >= 0 && before != after) return TFC_NO_VALUE;
   MlirOperation earlier = tfcProducer(x, tf_Reshape);
   if (earlier.ptr && !tfcHolds(tfcOperand(earlier, 0), kTfcReference)) x = tfcOperand(earlier, 0);
   if (hasSizes(rewriter, x, sizes)) return x;

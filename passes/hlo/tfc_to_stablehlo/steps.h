@@ -1,6 +1,7 @@
 // The steps of tfc-to-stablehlo before the rules. Once there is an entry, they work on it alone.
 #pragma once
 #include "../conversion.h"
+#include "analysis/call_graph.h"
 #include "ir/signature.h"
 #include "pass/model_source.h"
 #include "pass/pass.h"
@@ -9,8 +10,9 @@
 typedef struct {
   TfcRun *run;
   MlirOperation module, entry;
-  TfcTextMap globalTensors; // Their values, by symbol.
-  bool hasFailed;           // It goes on, to find every op that cannot be lowered.
+  TfcTextMap globalTensors;  // Their values, by symbol.
+  bool hasFailed;            // It goes on, to find every op that cannot be lowered.
+  const TfcCallGraph *calls; // Once the reasons need it.
 } TfcHloJob;
 
 static inline bool tfcDecline(TfcHloJob *job, MlirOperation op, const char *reason) {

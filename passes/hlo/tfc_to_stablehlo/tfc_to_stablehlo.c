@@ -3,7 +3,6 @@
 #include "../to_hlo/rules.h"
 #include "dialect/tf_executor/executor.h"
 #include "format/artifact/artifact.h"
-#include "ops/flow/calls.h"
 #include "pass/forms.h"
 #include "pass/hlo/call_module.h"
 #include "pass/hlo/specialize.h"
@@ -118,9 +117,12 @@ static bool dependsOnFailure(const TfcHloJob *job, MlirOperation op) {
 static const char *reasonFor(TfcHloJob *job, const TfcConversion *conversion, MlirOperation op) {
   TfcRun *run = job->run;
   if (tfcRefusalOf(conversion, op)) return tfcRefusalOf(conversion, op);
-  if (tfcIsCall(op) || TFC_IS_ANY_OP(op, tf_If, tf_While, tf_Case))
-    return tfcIsCall(op) && tfcIsDeclaration(tfcCalledFunction(run, op)) ? "its callee has no body"
-                                                                         : "it calls itself";
+  TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op)) {
+    if (!job->calls) job->calls = tfcCallGraph(run, job->module);
+    const TfcCallNode *callee = tfcCallNode(job->calls, tfcResolve(run, op, symbol));
+    if (callee && callee->isRecursive) return "it calls itself";
+    if (callee && tfcIsDeclaration(callee->function)) return "its callee has no body";
+  }
   if (TFC_IS_ANY_OP(op, tf_Where, tf_Unique, tf_UniqueV2, tf_UniqueWithCounts,
                     tf_UniqueWithCountsV2, tf_ListDiff, tf_DynamicPartition, tf_Bincount,
                     tf_NonMaxSuppressionV2, tf_NonMaxSuppressionV3, tf_NonMaxSuppressionV5,
