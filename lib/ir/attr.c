@@ -77,8 +77,9 @@ TfcAttrs tfcAsDictionary(TfcRun *run, MlirAttribute attr) {
   TfcAttrs entries = TFC_SIZED(run->arena, TfcAttrs, count);
   for (intptr_t i = 0; i < count; ++i) {
     MlirNamedAttribute entry = mlirDictionaryAttrGetElement(attr, i);
-    // MLIR stores names with a final NUL.
-    entries.data[i] = (TfcAttr){mlirIdentifierStr(entry.name).data, entry.attribute, entry.name};
+    // MLIR stores names with a final NUL, but for the empty one that bytecode can have.
+    const char *name = mlirIdentifierStr(entry.name).data;
+    entries.data[i] = (TfcAttr){name ? name : "", entry.attribute, entry.name};
   }
   return entries;
 }

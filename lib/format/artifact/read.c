@@ -1,4 +1,5 @@
 // Turns the ops of vhlo that MLIR's reader gives into those of stablehlo and func.
+#include "format/artifact/container.h"
 #include "format/artifact/versions.h"
 
 typedef struct {
@@ -140,13 +141,18 @@ MlirOperation tfcReadArtifact(TfcRun *run, MlirStringRef bytes, MlirStringRef na
     tfcErrorAt(reading.place, "it is no portable artifact of StableHLO 0.9.0 or later");
     return TFC_NO_OP;
   }
+  const char *obstacle = tfcCheckContainer(run->arena, bytes);
+  if (obstacle) {
+    tfcErrorAt(reading.place, "cannot read the artifact: %s", obstacle);
+    return TFC_NO_OP;
+  }
   Container container = {run->context, bytes, name};
   MlirStringRef problem = tfcCatchError(run, readContainer, &container);
   MlirOperation module = container.module;
   // MLIR's reader gives no reason for some faults.
   if (!module.ptr) {
-    tfcErrorAt(reading.place, "the artifact is damaged or too new%s%.*s", problem.data ? ": " : "",
-               TFC_FMT(problem));
+    tfcErrorAt(reading.place, "cannot read the artifact: %s",
+               problem.data ? tfcTextCopy(run->arena, problem).data : "it is damaged");
     return module;
   }
   if ((tfcIsOp(module, builtin_module) || tfcErrorAt(reading.place, "it holds no module")) &&
