@@ -36,8 +36,8 @@ enum {
   kTfcMaxFoldedMultiplications = 1 << 28,
   // Elements of the integers that are evaluated in StableHLO, which are sizes.
   kTfcMaxHloEvaluatedElements = 256,
-  // Positions of a window that tfc-from-stablehlo spells out, each with ops of its own.
-  kTfcMaxUnrolledWindow = 4096,
+  // Groups of a convolution that tfc-from-stablehlo spells out, each with ops of its own.
+  kTfcMaxUnrolledGroups = 4096,
   // Rounds of simplification in tfc-optimize-for-inference. Each opens a level of constant
   // branches.
   kTfcMaxInferenceRounds = 64,

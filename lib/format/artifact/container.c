@@ -35,8 +35,9 @@ enum {
 };
 
 typedef struct {
-  TfcInts references; // To other entries. The types follow the attributes.
-  int height;         // Of its tree, once it is known, and -1 meanwhile.
+  TfcInts references;       // To other entries. The types follow the attributes.
+  int height;               // Of its tree, once it is known, and -1 meanwhile.
+  bool isFloat, needsFloat; // A builtin type, and a builtin number of one.
 } Entry;
 
 typedef struct {
@@ -150,6 +151,9 @@ static void addReferences(Check *check, Entry *entry, MlirStringRef bytes, bool 
       isBuiltin ? (isType ? FIELDS_IN(builtinTypes, code) : FIELDS_IN(builtinAttrs, code))
       : isType  ? FIELDS_IN(vhloTypes, code)
                 : FIELDS_IN(vhloAttrs, code);
+  enum { kFirstFloatType = 3, kFloatAttr = 9 };
+  entry->isFloat = isBuiltin && isType && code >= kFirstFloatType;
+  entry->needsFloat = isBuiltin && !isType && code == kFloatAttr;
   if (!fields && isBuiltin && !check->problem)
     check->problem = tfcFormat(check->arena, "it has a builtin %s of the code %llu",
                                isType ? "type" : "attribute", (unsigned long long)code)
@@ -175,6 +179,7 @@ static int heightOf(Check *check, int64_t index, int depth) {
   entry->height = -1;
   TFC_FOR_EACH (other, entry->references) {
     int height = heightOf(check, other, depth + 1);
+    require(check, !entry->needsFloat || check->entries.data[other].isFloat);
     if (height > highest) highest = height;
   }
   require(check, highest < kTfcMaxBytecodeNesting);

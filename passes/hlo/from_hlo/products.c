@@ -109,8 +109,8 @@ static MlirValue convolveGroups(TfcRewriter *rewriter, MlirOperation op, MlirVal
                                                    TFC_SIZES(tfcKnown(groups), multiplier))),
                       how);
   }
-  if (groups > kTfcMaxUnrolledWindow)
-    return tfcRefuse(rewriter, "it has more than %d groups", kTfcMaxUnrolledWindow);
+  if (groups > kTfcMaxUnrolledGroups)
+    return tfcRefuse(rewriter, "it has more than %d groups", kTfcMaxUnrolledGroups);
   TfcValues parts = {0};
   for (int64_t i = 0; i < groups; ++i) {
     MlirValue input = partOf(rewriter, x, ofFeatures > 1 ? last : 0, i, groups);
