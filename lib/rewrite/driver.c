@@ -2,6 +2,7 @@
 
 #include "ir/dependence.h"
 #include "ir/effects.h"
+#include "ir/verify_quietly.h"
 #include "rewrite/tables.h"
 
 // What `run->watched` knows of an op.
@@ -126,6 +127,13 @@ static TfcValues emittedBy(TfcRewriter *rewriter, const TfcPattern *pattern, Mli
   for (intptr_t i = 0; i < values.count; ++i) {
     values.data[i] = withDeclaredType(rewriter, values.data[i], tfcResultType(op, i));
     if (!values.data[i].ptr || values.data[i].ptr == tfcResult(op, i).ptr) return (TfcValues){0};
+    // As for a fold: the constant may show that a user could never run.
+    MlirAttribute constant = tfcIsOp(tfcDefiningOp(values.data[i]), tf_Const)
+                                 ? tfcConstantValue(values.data[i])
+                                 : TFC_NO_ATTR;
+    if (constant.ptr && !isGreedy(rewriter) &&
+        tfcUsersRejectConstant(rewriter->run, tfcResult(op, i), constant))
+      return (TfcValues){0};
   }
   return values;
 }

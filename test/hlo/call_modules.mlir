@@ -2,19 +2,19 @@
 // RUN: FileCheck %s --check-prefix=CLOSED --implicit-check-not=stablehlo. < %t.closed
 // RUN: tfc-opt %t.closed -tf-xla-call-module-serialization | diff %t.closed -
 // RUN: tfc-opt %t.closed -tf-xla-call-module-deserialization -tf-xla-call-module-deserialization | FileCheck %s --check-prefix=OPEN
-// RUN: tfc-opt %s -tf-xla-call-module-serialization=target-version=0.14.0 | grep -q StableHLO_v0.14.0
-// RUN: tfc-opt %t.closed -tf-shape-inference | grep -q 'func @main(.*) -> tensor<4xf32>'
+// RUN: tfc-opt %s -tf-xla-call-module-serialization=target-version=0.14.0 | grep StableHLO_v0.14.0
+// RUN: tfc-opt %t.closed -tf-shape-inference | grep 'func @main(.*) -> tensor<4xf32>'
 // RUN: tfc-opt %t.closed -tf-shape-inference=enable-stablehlo-propagation -tf-xla-call-module-deserialization \
-// RUN:   | grep -q 'stablehlo.sine .* : tensor<4xf32>'
+// RUN:   | grep 'stablehlo.sine .* : tensor<4xf32>'
 // RUN: tfc-opt %t.closed -tfc-to-stablehlo | FileCheck %s --check-prefix=CPU --implicit-check-not=case --implicit-check-not=sine
 // RUN: tfc-opt %t.closed -tfc-from-stablehlo=platform=TPU | FileCheck %s --check-prefix=TPU
 // RUN: not tfc-opt %t.closed -tfc-from-stablehlo=platform=CUDA 2>&1 | FileCheck %s --check-prefix=CUDA
-// RUN: sed s/4xf32/3xf32/ %t.closed | not tfc-opt -tfc-to-stablehlo 2>&1 | grep -q 'error: .*3 is odd'
+// RUN: sed s/4xf32/3xf32/ %t.closed | not tfc-opt -tfc-to-stablehlo 2>&1 | grep 'error: .*3 is odd'
 // RUN: sed 's/module = "ML/module = "XL/' %t.closed | not tfc-opt -tf-xla-call-module-deserialization 2>&1 \
-// RUN:   | grep -q "op failed to deserialize StableHLO module from XlaCallModule: "
+// RUN:   | grep "op failed to deserialize StableHLO module from XlaCallModule: "
 // RUN: sed 's/_stablehlo_version = "1.1.0"/x/' %s | not tfc-opt -tf-xla-call-module-serialization 2>&1 \
-// RUN:   | grep -q 'does not have _stablehlo_version attribute'
-// RUN: sed 's/"CPU"\]/"ROCM"]/' %t.closed | tfc-opt -tfc-tpu-to-cpu | grep -qF 'platforms = ["CPU", "ROCM"]'
+// RUN:   | grep 'does not have _stablehlo_version attribute'
+// RUN: sed 's/"CPU"\]/"ROCM"]/' %t.closed | tfc-opt -tfc-tpu-to-cpu | grep -F 'platforms = ["CPU", "ROCM"]'
 // RUN: tfc-opt %s -tf-stablehlo-xla-call-module-to-call | FileCheck %s --check-prefix=CALL
 // RUN: tfc-opt %s -tf-stablehlo-unwrap-xla-call-module-op | FileCheck %s --check-prefix=UNWRAP
 // RUN: tfc-opt %s -tf-stablehlo-restore-function-name | FileCheck %s --check-prefix=NAME
