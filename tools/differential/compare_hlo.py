@@ -79,7 +79,8 @@ def compare(tool: Path, function: str, seeds: range) -> None:
     # The later results of a batch norm are scratch space, unless it is the gradient of training.
     compared = 1 if '"tf.FusedBatchNorm' in function and "Grad" not in function else 3
     for seed in seeds:
-        inputs = [draw(np.random.default_rng([seed, i]), *each) for i, each in enumerate(parameters)]
+        dice = np.random.default_rng(seed)
+        inputs = [draw(dice, *parameter) for parameter in parameters]
         pairs = zip(on_kernels(graph, inputs, len(results)),
                     in_xla(module, inputs, [element for _, element in results]))
         for ours, theirs in list(pairs)[:compared]:

@@ -55,7 +55,7 @@ static const TfcHloForm
   .hooks.syntax =                                                                                  \
       &(const TfcHloSyntax){{NULL, tfcParseHloOp, tfcPrintHloOp, tfcFitsHloSyntax}, words}.hooks
 #define HAS_EFFECTS kTfcOpModelled, .hooks.verify = tfcVerifyHloOp
-#define PURE kTfcOpPure | HAS_EFFECTS
+#define PURE (kTfcOpPure | kTfcOpModelled), .hooks.verify = tfcVerifyHloOp
 #define COMPUTES(...) PURE, TAKES(__VA_ARGS__), GIVES(ONE("result"))
 #define HOLDS(...)                                                                                 \
   kTfcOpHasEffectsOfRegions | PURE, .regions = TFC_NAMES(__VA_ARGS__),                             \

@@ -56,7 +56,7 @@ static const Rule rules[] = {
      true},
     {tf_Digamma,
      "x: " STEP_UP "steps = 1 / z + 1 / (z + 1) + 1 / (z + 2) + 1 / (z + 3) + 1 / (z + 4) + 1 / (z "
-                   "+ 5) + 1 / (z + 6) + 1 / (z + 7); "
+     "+ 5) + 1 / (z + 6) + 1 / (z + 7); "
      "y = log(w) - 0.5 / w - r * (1 - r * (0.1 - r / 21)) / 12 - (near ? steps : 0); "
      "left ? (angle == 0 ? nan : y - pi * cosine(angle) / sine(angle)) : y",
      kTfcFloats, true},
@@ -68,7 +68,7 @@ static const Rule rules[] = {
     // Near 0 by its Taylor series.
     {tf_Erf,
      "x: " ERFC_OF_MAGNITUDE "s = x * x; p = 1 - s * (0.3333333333333333 - s * (0.1 - s * "
-                             "(0.0238095238095238 - s * (0.0046296296296296 - s / 1320)))); "
+     "(0.0238095238095238 - s * (0.0046296296296296 - s / 1320)))); "
      "a < 0.5 ? 1.1283791670955126 * x * p : sign(x) * (1 - c)",
      kTfcFloats, true},
     {tf_Erfc, "x: " ERFC_OF_MAGNITUDE "x < 0 ? 2 - c : c", kTfcFloats, true},

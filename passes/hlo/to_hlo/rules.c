@@ -127,7 +127,7 @@ static void eraseDead(TfcRun *run, MlirOperation root) {
 // A more precise operand can show that an op which stays could never run.
 static void hideContradictions(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (op, tfcCollectIf(run, root, isOfTf)) {
-    if (tfcRegionCount(op) || tfcVerifiesQuietly(run, op)) continue;
+    if (tfcVerifiesQuietly(run, op)) continue;
     TfcBuilder builder = tfcBefore(run, op);
     for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
       if (tfcHolds(tfcOperand(op, i), kTfcBool | kTfcNumbers))

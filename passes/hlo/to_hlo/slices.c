@@ -187,9 +187,11 @@ static bool planSlice(TfcRewriter *rewriter, MlirOperation op, TfcSizes whole, P
     } else if (hasBit(op, attr_shrink_axis_mask, i)) {
       addAxis(rewriter, plan, fromEnd(rewriter, begins.data[i], whole.data[plan->starts.count]),
               tfcKnown(1), 1, false);
-    } else if (!planRange(rewriter, op, plan, whole.data[plan->starts.count],
-                          (TfcSize[]){begins.data[i], ends.data[i]}, strides.data[i], i)) {
-      return false;
+    } else {
+      TfcSize bounds[] = {begins.data[i], ends.data[i]};
+      if (!planRange(rewriter, op, plan, whole.data[plan->starts.count], bounds, strides.data[i],
+                     i))
+        return false;
     }
   }
   return true;

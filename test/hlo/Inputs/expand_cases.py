@@ -22,7 +22,8 @@ def expand(name: str, case: str) -> str:
     parameters, body = [], []
     for i, (operand, type_) in enumerate(zip(operands, types)):
         if literal := operand.rpartition(" : ")[0]:
-            body.append(f"%x{i} = {constant}() {{value = dense<{literal}> : {type_}}} : () -> {type_}")
+            value = f"dense<{literal}> : {type_}"
+            body.append(f"%x{i} = {constant}() {{value = {value}}} : () -> {type_}")
         else:
             parameters.append(f"%x{i}: {type_}")
     values = ", ".join(f"%r{i}" for i in range(len(result_types)))
