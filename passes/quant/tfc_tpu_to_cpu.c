@@ -4,6 +4,7 @@
 
 #include "analysis/cpu_support.h"
 #include "bypass.h"
+#include "format/artifact/artifact.h"
 #include "pass/hlo/call_module.h"
 #include "quant_cast_bf16_ops_to_f32/widen.h"
 #include "support/device_name.h"
@@ -142,6 +143,9 @@ static bool retargetModule(TfcRun *run, MlirOperation op) {
     called.problem = tfcFormat(run->arena, "it has the op %.*s %.*s", TFC_FMT(tfcOpName(native)),
                                TFC_FMT(tfcStringAttr(native, attr_call_target_name)))
                          .data;
+  if (!called.problem && called.module.ptr &&
+      !tfcArtifactVersion(tfcStringAttr(op, attr_module)).data)
+    called.problem = "it is no portable artifact";
   if (called.problem) {
     tfcWarning(op, "its module cannot move to the CPU: %s", called.problem);
     return false;

@@ -98,6 +98,37 @@ module {
 
 // -----
 
+// CHECK-LABEL: func.func @main
+// CHECK: %[[ZEROS:.*]] = stablehlo.constant dense<0.000000e+00> : tensor<2x3x4xf32>
+// CHECK: "stablehlo.if"
+// CHECK-NEXT: stablehlo.return %arg0
+// CHECK: stablehlo.return %[[ZEROS]]
+// CHECK: stablehlo.reshape {{.*}} -> tensor<6x4xf32>
+!any = tensor<!tf_type.variant>
+func.func @optional_rows(%x: tensor<2x3x4xf32>, %p: tensor<i1>) -> tensor<*xf32> {
+  %0 = "tf.IfRegion"(%p) ({
+    %1 = "tf.OptionalFromValue"(%x) : (tensor<2x3x4xf32>) -> !any
+    "tf.Yield"(%1) : (!any) -> ()
+  }, {
+    %1 = "tf.OptionalNone"() : () -> !any
+    "tf.Yield"(%1) : (!any) -> ()
+  }) {is_stateless = true} : (tensor<i1>) -> !any
+  %2 = "tf.IfRegion"(%p) ({
+    %1 = "tf.OptionalGetValue"(%0) : (!any) -> tensor<*xf32>
+    "tf.Yield"(%1) : (tensor<*xf32>) -> ()
+  }, {
+    %1 = "tf.FakeParam"() {shape = #tf_type.shape<2x3x4>} : () -> tensor<2x3x4xf32>
+    "tf.Yield"(%1) : (tensor<2x3x4xf32>) -> ()
+  }) {is_stateless = true} : (tensor<i1>) -> tensor<*xf32>
+  %shape = "tf.Const"() {value = dense<[3, 4]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %none = "tf.Const"() {value = dense<> : tensor<0xi64>} : () -> tensor<0xi64>
+  %3 = "tf.TensorListFromTensor"(%2, %shape) : (tensor<*xf32>, tensor<2xi32>) -> !any
+  %4:2 = "tf.TensorListConcatV2"(%3, %shape, %none) : (!any, tensor<2xi32>, tensor<0xi64>) -> (tensor<*xf32>, tensor<?xi64>)
+  return %4#0 : tensor<*xf32>
+}
+
+// -----
+
 func.func @every_failure_is_named(%x: tensor<4xf32>, %axis: tensor<i32>, %any: tensor<*xf32>)
     -> (tensor<*xi64>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>) {
   // expected-error @+1 {{cannot lower tf.Where to StableHLO: the size of its result depends on data}}

@@ -82,6 +82,14 @@ static MlirValue stack(Lists *lists, MlirOperation op, MlirValue size) {
                 BUILD_I32(tf_Range, TFC_VALUES(zero, count, number(lists, 1))));
 }
 
+static MlirValue concatenate(Lists *lists, MlirValue tensor) {
+  MlirValue shape = BUILD_I32(tf_Shape, TFC_VALUES(tensor)), two = vector(lists, 2),
+            any = vector(lists, -1);
+  MlirValue rest = BUILD_I32(tf_Slice, TFC_VALUES(shape, two, any));
+  shape = BUILD_I32(tf_ConcatV2, TFC_VALUES(any, rest, number(lists, 0)));
+  return BUILD(tfcElementOf(tensor), tf_Reshape, TFC_VALUES(tensor, shape));
+}
+
 // What replaces the first result, and in `item` the second.
 static MlirValue lowerListOp(Lists *lists, MlirOperation op, MlirValue *item) {
   MlirValue list = tfcOperand(op, 0), size = {tfcMapGet(&lists->sizes, list.ptr)}, tensor;
@@ -106,6 +114,7 @@ static MlirValue lowerListOp(Lists *lists, MlirOperation op, MlirValue *item) {
     size = BUILD_I32(tf_Sub, TFC_VALUES(size, number(lists, 1)));
     *item = rowsAt(lists, list, size);
     return asList(lists, BUILD(tfcElementOf(list), tf_Identity, TFC_VALUES(list)), size);
+  case tf_TensorListConcatV2: return concatenate(lists, list);
   case tf_TensorListLength: return sizeOf(lists, list);
   case tf_TensorListElementShape: return elementShape(lists, op);
   case tf_TensorListStack: return stack(lists, op, size);
@@ -202,7 +211,7 @@ static void lowerBlock(Lists *lists, MlirBlock block) {
       *values = lowerListOp(lists, op, values + 1);
       for (intptr_t i = 0; i < tfcResultCount(op); ++i) {
         MlirValue old = tfcResult(op, i);
-        if (!tfcIsList(old))
+        if (!tfcIsList(old) && values[i].ptr)
           values[i] =
               TFC_BUILD_VALUE(&lists->builder, tfcTypeOf(old), tf_Identity, TFC_VALUES(values[i]));
       }
@@ -244,6 +253,9 @@ static const char *obstacleOf(TfcRun *run, MlirOperation op, TfcMap *copies) {
   case tf_TensorListPushBack:
     return tfcIsOp(originOf(tfcOperand(op, 0)), tf_EmptyTensorList) ? NULL : unbounded;
   case tf_TensorListScatterIntoExistingList:
+    return tfcIsOp(originOf(tfcOperand(op, 0)), tf_EmptyTensorList) ? unbounded : NULL;
+  case tf_TensorListConcatV2:
+    if (tfcIsUsed(tfcResult(op, 1))) return "no rule for its lengths";
     return tfcIsOp(originOf(tfcOperand(op, 0)), tf_EmptyTensorList) ? unbounded : NULL;
   case tf_TensorListFromTensor: return tfcIsList(tfcOperand(op, 0)) ? "no rule for it" : NULL;
   case tf_AddN:

@@ -36,5 +36,8 @@ bool tfcFlattenEntry(TfcHloJob *job);
 void tfcBypassInEntry(TfcHloJob *job);
 // Makes each variable a constant, or a parameter and perhaps a result. Sets `changed`.
 bool tfcVariablesToValues(TfcHloJob *job, bool *changed);
+// Makes the optionals that branches give plain values, where their shapes are static. Returns
+// whether there were any.
+bool tfcOptionalsToValues(TfcHloJob *job);
 // Makes each list a tensor, or declines and leaves them all. Returns whether it made any.
 bool tfcListsToTensors(TfcHloJob *job);

@@ -204,6 +204,8 @@ static bool toStableHlo(TfcRun *run, MlirOperation module) {
     return false;
   if (changed) tfcBypassInEntry(&job);
   if (changed && !tfcRunPipeline(run, module, "tf-shape-inference")) return false;
+  if (tfcOptionalsToValues(&job) && !tfcRunPipeline(run, module, "tf-shape-inference"))
+    return false;
   if (tfcListsToTensors(&job)) {
     tfcSyncSignature(run, job.entry);
     if (!tfcRunPipeline(run, module, "tf-shape-inference")) return false;

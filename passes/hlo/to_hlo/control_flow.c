@@ -13,6 +13,14 @@ static MlirValue lowerToBool(TfcRewriter *rewriter, MlirOperation op) {
   return truthOf(rewriter, tfcOperand(op, 0));
 }
 
+// What a branch gives in the place of another branch's value.
+static MlirValue lowerFakeParam(TfcRewriter *rewriter, MlirOperation op) {
+  MlirType type = tfcAsShapedType(rewriter->run, tfcAttr(op, attr_shape), tfcResultElement(op, 0));
+  if (!tfcIsStatic(type)) return tfcRefuse(rewriter, "its shape is unknown");
+  return tfcHloFull(rewriter, tfcElementType(type), 0,
+                    tfcKnownSizes(rewriter, tfcShape(rewriter->run, type)));
+}
+
 static bool isLowerable(TfcRewriter *rewriter, MlirType type) {
   return (tfcIsRanked(type) && tfcHasElements(type, kTfcBool | kTfcNumbers)) ||
          tfcRefuse(rewriter, "its rank is unknown; give input-arg-shapes").ptr;
@@ -89,8 +97,7 @@ static bool lowerLoop(TfcRewriter *rewriter, MlirOperation op) {
   return replaceWith(rewriter, op, stablehlo_while, tfcOperands(run, op), types);
 }
 
-const TfcPattern tfcControlFlowToHlo[] = {TFC_PATTERN(tf_ToBool, lowerToBool),
-                                          TFC_PATTERN(tf_IfRegion, lowerBranches),
-                                          TFC_PATTERN(tf_CaseRegion, lowerBranches),
-                                          TFC_PATTERN(tf_WhileRegion, lowerLoop),
-                                          {0}};
+const TfcPattern tfcControlFlowToHlo[] = {
+    TFC_PATTERN(tf_ToBool, lowerToBool),     TFC_PATTERN(tf_FakeParam, lowerFakeParam),
+    TFC_PATTERN(tf_IfRegion, lowerBranches), TFC_PATTERN(tf_CaseRegion, lowerBranches),
+    TFC_PATTERN(tf_WhileRegion, lowerLoop),  {0}};
