@@ -226,20 +226,26 @@ static bool touchesList(MlirOperation op) {
   return tfcIsList(tfcResult(op, 0));
 }
 
-// The op that first makes the list, through what keeps its length.
-static MlirOperation originOf(MlirValue list) {
-  for (;;) {
-    MlirOperation op = tfcDefiningOp(list),
-                  loop = op.ptr ? op : mlirBlockGetParentOperation(tfcDefiningBlock(list));
-    if (tfcIsOp(loop, tf_WhileRegion)) list = tfcOperand(loop, tfcValueIndex(list));
-    else if (TFC_IS_ANY_OP(op, tf_IfRegion, tf_CaseRegion))
-      list = tfcOperand(tfcTerminator(op, 0), tfcValueIndex(list));
-    else if (tfcIsList(tfcOperand(op, 0))) list = tfcOperand(op, 0);
-    else return op;
-  }
+// The list that this one was made from, or null.
+static MlirValue earlierList(MlirValue list) {
+  MlirOperation op = tfcDefiningOp(list),
+                loop = op.ptr ? op : mlirBlockGetParentOperation(tfcDefiningBlock(list));
+  if (tfcIsOp(loop, tf_WhileRegion)) return tfcOperand(loop, tfcValueIndex(list));
+  if (TFC_IS_ANY_OP(op, tf_IfRegion, tf_CaseRegion))
+    return tfcOperand(tfcTerminator(op, 0), tfcValueIndex(list));
+  return tfcIsList(tfcOperand(op, 0)) ? tfcOperand(op, 0) : TFC_NO_VALUE;
 }
 
-static const char *obstacleOf(TfcRun *run, MlirOperation op, TfcMap *copies) {
+// Whether the op's list began empty. `origins` has the first list of those that were asked about.
+static bool beganEmpty(TfcRun *run, MlirOperation op, TfcMap *origins) {
+  MlirValue list = tfcOperand(op, 0);
+  while (!tfcMapHas(origins, list.ptr) && earlierList(list).ptr) list = earlierList(list);
+  list = tfcMapped(origins, list);
+  tfcMapSet(run->arena, origins, tfcOperand(op, 0).ptr, list.ptr);
+  return tfcProducer(list, tf_EmptyTensorList).ptr;
+}
+
+static const char *obstacleOf(TfcRun *run, MlirOperation op, TfcMap *copies, TfcMap *origins) {
   static const char unbounded[] = "the list has no fixed length";
   int64_t most;
   switch (tfcOpKind(op)) {
@@ -250,13 +256,11 @@ static const char *obstacleOf(TfcRun *run, MlirOperation op, TfcMap *copies) {
     return tfcCompleteElementShape(run, op, copies) ? NULL : "the shape of its elements is unknown";
   case tf_TensorListSetItem:
     return tfcBoolAttr(op, attr_resize_if_index_out_of_bounds) ? unbounded : NULL;
-  case tf_TensorListPushBack:
-    return tfcIsOp(originOf(tfcOperand(op, 0)), tf_EmptyTensorList) ? NULL : unbounded;
-  case tf_TensorListScatterIntoExistingList:
-    return tfcIsOp(originOf(tfcOperand(op, 0)), tf_EmptyTensorList) ? unbounded : NULL;
+  case tf_TensorListPushBack: return beganEmpty(run, op, origins) ? NULL : unbounded;
+  case tf_TensorListScatterIntoExistingList: return beganEmpty(run, op, origins) ? unbounded : NULL;
   case tf_TensorListConcatV2:
     if (tfcIsUsed(tfcResult(op, 1))) return "no rule for its lengths";
-    return tfcIsOp(originOf(tfcOperand(op, 0)), tf_EmptyTensorList) ? unbounded : NULL;
+    return beganEmpty(run, op, origins) ? unbounded : NULL;
   case tf_TensorListFromTensor: return tfcIsList(tfcOperand(op, 0)) ? "no rule for it" : NULL;
   case tf_AddN:
   case tf_CaseRegion:
@@ -276,7 +280,7 @@ static const char *obstacleOf(TfcRun *run, MlirOperation op, TfcMap *copies) {
 
 bool tfcListsToTensors(TfcHloJob *job) {
   TfcRun *run = job->run;
-  TfcMap copies = {0};
+  TfcMap copies = {0}, origins = {0};
   bool isPossible = true;
   TFC_FOR_EACH (parameter, tfcArguments(run, tfcBody(job->entry, 0)))
     isPossible &= !tfcIsList(parameter);
@@ -286,7 +290,7 @@ bool tfcListsToTensors(TfcHloJob *job) {
       tfcErase(run, op);
   TfcOps ops = tfcCollectIf(run, job->entry, touchesList);
   TFC_FOR_EACH (op, ops) {
-    const char *obstacle = obstacleOf(run, op, &copies);
+    const char *obstacle = obstacleOf(run, op, &copies, &origins);
     if (obstacle) tfcDecline(job, op, obstacle);
     isPossible &= !obstacle;
   }
