@@ -266,6 +266,7 @@ static void checkBlock(Check *check, MlirStringRef *bytes, Scope *scope, int dep
   for (uint64_t i = 0; i < arguments; ++i)
     if (takeNumber(check, bytes) & 1 || check->version < kWithOptionalLocations)
       takeNumber(check, bytes);
+  require(check, depth || !(header & 1));
   defineValues(check, scope, arguments);
   if (header & 1 && check->version >= kWithUseOrders && takeByte(check, bytes))
     checkUseOrders(check, bytes, scope, arguments);

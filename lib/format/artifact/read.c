@@ -82,6 +82,9 @@ static bool convert(Reading *reading, MlirOperation op, int depth) {
                     tfcResultTypes(run, op),
                     tfcAsDictionary(run, tfcShimDiscardableAttrs(op)),
                     tfcRegionCount(op)};
+  TFC_FOR_EACH (attr, spec.attrs)
+    if (!*attr.name || strlen(attr.name) != mlirIdentifierStr(attr.id).length)
+      return tfcErrorAt(reading->place, "the name of an attribute is empty or has a NUL");
   if (TFC_IS_ANY_OP(op, vhlo_func_v1, vhlo_call_v1)) {
     spec.kind = tfcIsOp(op, vhlo_func_v1) ? func_func : func_call;
     addFunctionAttrs(run, op, &spec.attrs);

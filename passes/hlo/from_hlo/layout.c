@@ -69,6 +69,11 @@ static MlirValue convertSlice(TfcRewriter *rewriter, MlirOperation op) {
 }
 
 static MlirValue convertComputedSlice(TfcRewriter *rewriter, MlirOperation op) {
+  TfcInts strides = {0};
+  tfcConstantInts(rewriter->run, tfcOperand(op, 3), &strides);
+  TFC_FOR_EACH (stride, strides)
+    if (stride <= 0 || stride > INT32_MAX)
+      return tfcRefuse(rewriter, "it has a stride of %lld", (long long)stride);
   TfcValues operands = tfcOperands(rewriter->run, op);
   for (intptr_t i = 1; i < operands.count; ++i)
     operands.data[i] = tfcEmitCast(rewriter, operands.data[i], tfcI32(rewriter->run));
