@@ -72,7 +72,8 @@ static MlirAttribute readDictionary(Reader *reader) {
   for (uint64_t left = readUnsigned(reader); left && !reader->failed; --left) {
     MlirStringRef name = tfcAsString(readAttr(reader));
     MlirAttribute value = readAttr(reader);
-    if (expect(reader, name.length, "the key of a dictionary is no name"))
+    if (expect(reader, name.length && !memchr(name.data, 0, name.length),
+               "the key of a dictionary is no name"))
       TFC_PUSH(reader->run->arena, entries,
                (TfcAttr){"", value, mlirIdentifierGet(reader->run->context, name)});
   }
