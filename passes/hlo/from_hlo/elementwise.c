@@ -138,8 +138,6 @@ static MlirValue unbroadcast(TfcRewriter *rewriter, MlirValue value) {
                          tfcShimResizeSplat(constant, tfcScalarType(tfcElementOf(value))));
 }
 
-enum { kMaxBroadcastRank = 5 };
-
 static MlirValue convertElementwise(TfcRewriter *rewriter, MlirOperation op) {
   if (!tfcIsElementwiseHloOp(op)) return TFC_NO_VALUE;
   TfcValues operands = tfcOperands(rewriter->run, op);

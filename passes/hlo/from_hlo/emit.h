@@ -5,6 +5,9 @@
 
 extern const TfcTargetDialect tfcTfTarget;
 
+// The highest ranks that the kernels take.
+enum { kMaxBroadcastRank = 5, kMaxPadRank = 6, kMaxSliceRank = 8 };
+
 // With one result, of these elements and sizes.
 MlirValue tfcEmitSized(TfcRewriter *rewriter, MlirType element, TfcSizes sizes, TfcOpSpec spec);
 #define TFC_TF(rewriter, element, sizes, ...)                                                      \

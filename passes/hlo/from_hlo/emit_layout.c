@@ -1,9 +1,6 @@
 // The emitters of the ops that only move elements.
 #include "emit.h"
 
-// The highest ranks that the kernels take.
-enum { kMaxBroadcastRank = 5, kMaxPadRank = 6, kMaxSliceRank = 8 };
-
 static MlirValue vectorOf(TfcRewriter *rewriter, TfcInts values) {
   return tfcSizesValue(rewriter, tfcKnownSizes(rewriter, values));
 }

@@ -1,12 +1,12 @@
 // The job that makes a model one function of StableHLO.
 #include "../job_options.h"
 #include "../to_hlo/rules.h"
-#include "dialect/tf_executor/executor.h"
 #include "format/artifact/artifact.h"
 #include "pass/forms.h"
 #include "pass/hlo/call_module.h"
 #include "pass/hlo/specialize.h"
 #include "pass/model_graph.h"
+#include "pass/try_functionalizing.h"
 #include "steps.h"
 
 typedef struct {
@@ -16,21 +16,11 @@ typedef struct {
 enum { kMaxRounds = 8 };
 
 static bool isForeign(MlirOperation op) { return !tfcIsHloOp(op) && !tfcIsOp(op, func_return); }
-static bool isV1ControlFlow(MlirOperation op) {
-  return tfcIsGraph(tfcParent(op)) && !tfcIsIsland(op) && !tfcIsOp(op, tf_executor_fetch);
-}
-
-static void functionalize(void *data) {
-  TfcHloJob *job = data;
-  tfcRunPipeline(job->run, job->module, "tfc-functionalize-control-flow");
-}
 
 static bool leaveGraphs(TfcHloJob *job) {
   TfcRun *run = job->run;
-  MlirStringRef obstacle = tfcFind(job->module, isV1ControlFlow).ptr
-                               ? tfcCatchError(run, functionalize, job)
-                               : tfcText("");
-  MlirOperation left = tfcFind(job->module, isV1ControlFlow);
+  MlirStringRef obstacle = tfcTryFunctionalizing(run, job->module);
+  MlirOperation left = tfcFind(job->module, tfcIsV1ControlFlowOp);
   if (left.ptr)
     return tfcDecline(job, left,
                       tfcFormat(run->arena, "V1 control flow: %.*s", TFC_FMT(obstacle)).data);
@@ -85,18 +75,18 @@ static intptr_t countForeign(TfcHloJob *job) {
 }
 
 // The rules find out shapes and constants that let more be inferred and decomposed.
-static bool lower(TfcHloJob *job, TfcConversion *conversion) {
+static void lower(TfcHloJob *job, TfcConversion *conversion) {
   TfcRun *run = job->run;
   for (intptr_t round = 0, before = -1;; ++round) {
     tfcLowerToHlo(run, job->entry, conversion, true);
     tfcSyncSignature(run, job->entry);
     intptr_t left = countForeign(job);
-    if (!left || left == before || round == kMaxRounds) return true;
+    if (!left || left == before || round == kMaxRounds) return;
     before = left;
     tfcBypassInEntry(job);
     if (!tfcRunPipeline(run, job->module, "tf-shape-inference,tfc-lower-composite-ops") ||
         !tfcFoldGreedily(run, job->entry))
-      return true;
+      return;
   }
 }
 
@@ -211,7 +201,8 @@ static bool toStableHlo(TfcRun *run, MlirOperation module) {
     if (!tfcRunPipeline(run, module, "tf-shape-inference")) return false;
   }
   TfcConversion conversion = {0};
-  if (!lower(&job, &conversion) || !reportWhatIsLeft(&job, &conversion)) return false;
+  lower(&job, &conversion);
+  if (!reportWhatIsLeft(&job, &conversion)) return false;
   if (checks)
     tfcRemark(module,
               "dropped %td %s of tf.Assert or tf.CheckNumerics, which StableHLO cannot express",
