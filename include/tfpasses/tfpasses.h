@@ -71,6 +71,7 @@ typedef enum {
   kTfcFormatGraphDefText,
   kTfcFormatSavedModel,
   kTfcFormatArtifact, ///< A portable artifact of StableHLO. Only for writing: it reads as bytecode.
+  kTfcFormatTfLite,
 } TfcFormat;
 
 /// Sets `*format` to that of the file or folder at `path`. Unless their `data` is null, `bytes` are
@@ -88,8 +89,8 @@ typedef struct {
   MlirStringRef opList; ///< The path of an OpList, binary or text, that declares custom ops.
 } TfcReadOptions;
 
-/// Reads a SavedModel or a GraphDef, binary or text, and adds our dialects to the context, which
-/// has to outlive the model. Weights stay in their files, which must stay until the model is
+/// Reads a SavedModel, a GraphDef or a .tflite file, and adds our dialects to the context, which
+/// has to outlive the model. Variables stay in their files, which must stay until the model is
 /// written. The result's `ptr` is null on failure. `options` may be null.
 TFC_CAPI_EXPORTED TfcModel tfcModelRead(MlirContext context, MlirStringRef path,
                                         const TfcReadOptions *options);

@@ -7,6 +7,7 @@
 
 static TfcFormat formatOf(const TfcInput *input) {
   if (tfcIsSavedModelInput(input)) return kTfcFormatSavedModel;
+  if (input->kind == kTfcLiteInput) return kTfcFormatTfLite;
   if (input->kind == kTfcGraphDefInput) return kTfcFormatGraphDef;
   if (input->kind == kTfcGraphDefTextInput) return kTfcFormatGraphDefText;
   return tfcTextStartsWith(input->bytes, "ML\xEFR") ? kTfcFormatBytecode : kTfcFormatMlir;

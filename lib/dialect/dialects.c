@@ -3,20 +3,12 @@
 
 extern const TfcDialectDef tfcTfTypeDialect, tfcTfDialect, tfcExecutorDialect, tfcDeviceDialect,
     tfcSavedModelDialect, tfcLiteDialect, tfcStableHloDialect, tfcMhloDialect, tfcChloDialect,
-    tfcVhloDialect;
+    tfcVhloDialect, tfcQuantForkDialect;
 
 const TfcDialectDef *const tfcDialects[] = {
-    &tfcTfTypeDialect,
-    &tfcTfDialect,
-    &tfcExecutorDialect,
-    &tfcDeviceDialect,
-    &tfcSavedModelDialect,
-    &tfcLiteDialect,
-    &tfcStableHloDialect,
-    &tfcMhloDialect,
-    &tfcChloDialect,
-    &tfcVhloDialect,
-    NULL,
+    &tfcTfTypeDialect,     &tfcTfDialect,   &tfcExecutorDialect,  &tfcDeviceDialect,
+    &tfcSavedModelDialect, &tfcLiteDialect, &tfcQuantForkDialect, &tfcStableHloDialect,
+    &tfcMhloDialect,       &tfcChloDialect, &tfcVhloDialect,      NULL,
 };
 
 const char *const tfcDialectDifferences[] = {

@@ -2,6 +2,7 @@
 
 #include "format/checkpoint/table.h"
 #include "format/files.h"
+#include "format/lite/lite.h"
 #include "format/proto/binary.h"
 #include "format/proto/text_format.h"
 
@@ -30,7 +31,7 @@ static const char *explainMagic(MlirStringRef bytes) {
       {0, "version https://git-lfs",
        "this is a Git LFS pointer, not the file itself. Run `git lfs pull` in its repository"},
       {0, "model_checkpoint_path:", isCheckpoint},
-      {4, "TFL3", "this is a TensorFlow Lite model. Give the SavedModel that it was made from"},
+      {4, "TFL3", "this is a TensorFlow Lite model, where one of TensorFlow is needed"},
   };
   for (intptr_t i = 0; i < TFC_COUNT_OF(formats); ++i) {
     MlirStringRef rest = bytes;
@@ -92,6 +93,11 @@ const char *tfcRecognizeInput(TfcInput *input) {
   input->kind = kTfcMlirInput;
   if (tfcTextStartsWith(bytes, "ML\xEFR") && !input->folder.data) return NULL;
   const char *explanation = explainMagic(bytes);
+  if (!input->folder.data &&
+      (tfcIsLiteFile(bytes) || (!explanation && tfcTextEndsWith(name, ".tflite")))) {
+    input->kind = kTfcLiteInput;
+    return NULL;
+  }
   if (explanation || tfcTextEndsWith(name, ".mlir")) return explanation;
   bool isText = tfcTextEndsWith(name, ".pbtxt");
   if (input->folder.data) input->kind = isText ? kTfcSavedModelTextInput : kTfcSavedModelInput;

@@ -8,6 +8,7 @@ typedef enum {
   kTfcGraphDefTextInput,
   kTfcSavedModelInput,
   kTfcSavedModelTextInput,
+  kTfcLiteInput,
 } TfcInputKind;
 
 typedef struct {

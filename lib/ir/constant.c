@@ -8,8 +8,14 @@
 
 bool tfcIsConstantOp(MlirOperation op) {
   return op.ptr && !tfcOperandCount(op) &&
-         TFC_IS_ANY_OP(op, tf_Const, arith_constant, tfl_pseudo_const, tfl_no_value,
-                       stablehlo_constant, mhlo_constant);
+         (TFC_IS_ANY_OP(op, tf_Const, arith_constant, tfl_no_value, stablehlo_constant,
+                        mhlo_constant) ||
+          (tfcIsOp(op, tfl_pseudo_const) && !tfcIsScratchTensor(op)));
+}
+
+bool tfcIsScratchTensor(MlirOperation op) {
+  return TFC_IS_ANY_OP(op, tfl_pseudo_const, tfl_pseudo_qconst) &&
+         (tfcHasAttr(op, mark_tfl_is_variable) || tfcHasAttr(op, mark_tfl_no_data));
 }
 
 static MlirAttribute splatLike(MlirAttribute dense, MlirType shape) {

@@ -4,6 +4,8 @@
 
 // tf.Const, or the like in another dialect.
 bool tfcIsConstantOp(MlirOperation op);
+// A variable or uninitialised memory of TensorFlow Lite, whose `value` means nothing.
+bool tfcIsScratchTensor(MlirOperation op);
 // What such an op gives. Its `value` need only broadcast to its type: one element then stands for a
 // splat, and anything else is null.
 MlirAttribute tfcValueOfConstant(MlirOperation op);

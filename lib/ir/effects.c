@@ -1,5 +1,6 @@
 #include "ir/effects.h"
 
+#include "ir/constant.h"
 #include "ir/dependence.h"
 #include "ir/ir.h"
 
@@ -44,6 +45,7 @@ unsigned tfcMemoryAccess(const TfcOpDef *def, MlirOperation op) {
   // names a function counts as a write, even where TensorFlow calls it pure.
   if (def->traits & kTfcOpPure && namesFunctions(def, op)) return kTfcReads | kTfcWrites;
   if (!(def->traits & kTfcOpTerminator) && tfcCarriesDependence(op)) return kTfcReads | kTfcWrites;
+  if (!def->operands.count && tfcIsScratchTensor(op)) return kTfcAllocates;
   if (def->traits & kTfcOpPure) return tfcReadsReference(op) ? kTfcReads : 0;
   const TfcEffect *effect = def->hooks.effect;
   if (!effect || def->traits & kTfcOpMustExecute) return kTfcReads | kTfcWrites;

@@ -185,3 +185,12 @@ TfcSpan tfcOperandSpan(const TfcOpDef *def, MlirOperation op, intptr_t declared)
 TfcSpan tfcResultSpan(const TfcOpDef *def, MlirOperation op, intptr_t declared) {
   return spanOf(def->results, tfcResultCount(op), op, attr_resultSegmentSizes, declared);
 }
+
+MlirOperation tfcSoleOpOfBlock(MlirBlock block) {
+  MlirOperation op = tfcFirstOp(block), yield = tfcNextOp(op);
+  if (!yield.ptr || tfcNextOp(yield).ptr || tfcOperandCount(yield) != tfcResultCount(op))
+    return TFC_NO_OP;
+  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
+    if (tfcOperand(yield, i).ptr != tfcResult(op, i).ptr) return TFC_NO_OP;
+  return op;
+}

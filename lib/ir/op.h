@@ -82,6 +82,8 @@ MlirOperation tfcFirstOp(MlirBlock block);
 MlirOperation tfcLastOp(MlirBlock block);
 MlirOperation tfcNextOp(MlirOperation op);
 MlirOperation tfcPreviousOp(MlirOperation op);
+// The one op before the terminator, if that gives exactly its results.
+MlirOperation tfcSoleOpOfBlock(MlirBlock block);
 // The last op of the first block of a region.
 static inline MlirOperation tfcTerminator(MlirOperation op, intptr_t region) {
   return tfcLastOp(tfcBody(op, region));

@@ -145,10 +145,14 @@ static bool appendNames(TfcTextBuffer *text, MlirLocation location) {
   return named;
 }
 
-MlirStringRef tfcOutlinedName(TfcRun *run, TfcMap *used, MlirOperation op) {
+MlirStringRef tfcNameInLocation(TfcRun *run, MlirLocation location) {
   TfcTextBuffer text = {run->arena};
-  return tfcNumberedName(
-      run, used, appendNames(&text, tfcLocation(op)) ? tfcTextFinish(&text) : tfcOpName(op));
+  return appendNames(&text, location) ? tfcTextFinish(&text) : (MlirStringRef){0};
+}
+
+MlirStringRef tfcOutlinedName(TfcRun *run, TfcMap *used, MlirOperation op) {
+  MlirStringRef name = tfcNameInLocation(run, tfcLocation(op));
+  return tfcNumberedName(run, used, name.data ? name : tfcOpName(op));
 }
 
 MlirStringRef tfcNumberedName(TfcRun *run, TfcMap *used, MlirStringRef name) {

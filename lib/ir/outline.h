@@ -29,6 +29,8 @@ MlirOperation tfcOutlineOps(TfcRun *run, MlirStringRef name, MlirLocation locati
 TfcOps tfcSinkCaptures(TfcRun *run, MlirOperation op, intptr_t region,
                        bool (*wanted)(MlirOperation producer));
 
+// The names in a location, joined by `;`. Null data if it has none.
+MlirStringRef tfcNameInLocation(TfcRun *run, MlirLocation location);
 // A name for what is outlined from `op`: the names in its location, or else its op name, made
 // unique as by tfcNumberedName.
 MlirStringRef tfcOutlinedName(TfcRun *run, TfcMap *used, MlirOperation op);

@@ -2,6 +2,7 @@
 #include "dialect/tf_executor/model_form.h"
 #include "dialect/tf_saved_model/saved_model.h"
 #include "format/files.h"
+#include "format/lite/lite.h"
 #include "format/reader.h"
 #include "format/saved_model/meta_graph.h"
 #include "model/model.h"
@@ -127,6 +128,17 @@ static bool loadGraphDef(TfcModelState *model, const TfcInput *input,
   return succeeded;
 }
 
+static bool loadLite(TfcModelState *model, const TfcInput *input, const TfcReadOptions *options) {
+  if (options->tags.length || options->keep.length || options->feed.length)
+    return tfcErrorAt(model->file, "a .tflite file has no tags, and no nodes to keep or to feed");
+  tfcProtectInput(model, input->file);
+  MlirModule module =
+      tfcImportLite(&model->run, input->file, input->bytes, (TfcLiteImportOptions){0});
+  model->isLite = true;
+  if (module.ptr) addGraph(model, module, 0);
+  return module.ptr;
+}
+
 static bool parseSavedModel(TfcModelState *model, const TfcInput *input) {
   model->saved = tfcParseSavedModelInput(&model->run, input);
   model->bytes = input->bytes;
@@ -192,7 +204,8 @@ bool tfcLoadModel(TfcModelState *model, const TfcInput *input, const TfcReadOpti
   model->file = tfcFileLocation(&model->run, input->file);
   model->ownsModules = true;
   if (input->kind == kTfcMlirInput)
-    return tfcErrorAt(model->file, "this is neither a SavedModel nor a GraphDef");
+    return tfcErrorAt(model->file, "this is no SavedModel, GraphDef or .tflite file");
+  if (input->kind == kTfcLiteInput) return loadLite(model, input, options);
   if (!tfcIsSavedModelInput(input)) return loadGraphDef(model, input, options);
   return parseSavedModel(model, input) && loadSavedModel(model, options, wantsOneGraph);
 }

@@ -17,7 +17,7 @@ typedef struct {
   TfcTexts inputs; // The resolved paths that an output must stay clear of.
   const Tfc__OpList *userOps;
   TFC_VECTOR(TfcModelGraph) graphs;
-  bool ownsModules;
+  bool ownsModules, isLite;
   int64_t artifactVersion; // To write, or 0 for the usual one.
 
   // Only of a SavedModel.

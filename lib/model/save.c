@@ -2,6 +2,7 @@
 #include "dialect/tf_executor/model_form.h"
 #include "format/artifact/artifact.h"
 #include "format/graphdef/values.h"
+#include "format/lite/lite.h"
 #include "format/output.h"
 #include "format/proto/binary.h"
 #include "format/proto/text_format.h"
@@ -163,6 +164,11 @@ static bool saveOneGraph(TfcModelState *model, TfcRun *run, TfcFormat format, Ml
   MlirModule module = model->graphs.data[tfcChooseGraph(model, metaGraphs)].module;
   if (format == kTfcFormatArtifact)
     return saveArtifact(model, run, mlirModuleGetOperation(module), path);
+  if (format == kTfcFormatTfLite) {
+    const TfcLiteOutput *output =
+        tfcExportLite(run, mlirModuleGetOperation(module), (TfcLiteExportOptions){0});
+    return output && tfcWriteFile(run, path, true, tfcWriteLite, output);
+  }
   bool isText = format == kTfcFormatMlir || format == kTfcFormatGraphDefText;
   if (format == kTfcFormatMlir || format == kTfcFormatBytecode)
     return tfcWriteFile(run, path, !isText, isText ? printModule : writeBytecode, module.ptr);
@@ -172,8 +178,15 @@ static bool saveOneGraph(TfcModelState *model, TfcRun *run, TfcFormat format, Ml
 
 bool tfcCheckModelOutput(TfcModelState *model, TfcFormat format, MlirStringRef path,
                          bool overwrites) {
-  if ((unsigned)format > kTfcFormatArtifact)
+  if ((unsigned)format > kTfcFormatTfLite)
     return tfcErrorAt(model->file, "%d is no format", format);
+  bool isTensorFlows = format >= kTfcFormatGraphDef && format <= kTfcFormatSavedModel;
+  if (model->isLite && isTensorFlows)
+    return tfcErrorAt(model->file, "a TensorFlow Lite model cannot become one of TensorFlow. Write "
+                                   "a .tflite file, or MLIR");
+  if (format == kTfcFormatTfLite && model->ownsModules && !model->isLite)
+    return tfcErrorAt(model->file, "tfpasses does not convert TensorFlow's ops to TensorFlow "
+                                   "Lite's. Use tf.lite.TFLiteConverter");
   if (format == kTfcFormatSavedModel && !model->saved)
     return tfcErrorAt(model->file, "a bare graph has no signatures or variables, so it cannot be "
                                    "written as a SavedModel. Write a GraphDef");

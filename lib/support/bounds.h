@@ -53,6 +53,11 @@ enum {
   kTfcMaxImpliedValues = 1 << 21,
   // Bytes of tensors that are filled up with their last value. Further ones stay opaque.
   kTfcMaxFilledBytes = 256 << 20,
+  // What reading a .tflite file may visit or copy for each of its bytes. Offsets can be shared.
+  kTfcMaxLiteVisitsPerByte = 16,
+  // The data that one is written with, and the part of it that stands for a variable's value.
+  kTfcMaxLiteGibibytes = 64,
+  kTfcMaxLiteVariableBytes = 1 << 20,
   // Names under which one object of a SavedModel is exported, and the length of each.
   kTfcMaxObjectNames = 64,
   kTfcMaxObjectNameBytes = 1024,

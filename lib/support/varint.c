@@ -10,3 +10,8 @@ bool tfcTakeVarint(MlirStringRef *bytes, uint64_t *value) {
   }
   return false;
 }
+
+void tfcAppendVarint(TfcTextBuffer *bytes, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) TFC_PUSH(bytes->arena, bytes->bytes, (char)(value | 0x80));
+  TFC_PUSH(bytes->arena, bytes->bytes, (char)value);
+}

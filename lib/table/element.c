@@ -45,6 +45,7 @@ const TfcTypeDef tfcTypeDefs[] = {
     {kTfcIndex, NULL, "index"},
     {kTfcUnlisted, "stablehlo", "token"},
     {kTfcUnlisted, "mhlo", "token"},
+    {kTfcUnlisted, "tfl", "control"},
     {kTfcUnlisted, "vhlo", "type"}, // Its one subtype, as an artifact has it.
     OWN(kTfcQInt8, "qint8", 11),
     OWN(kTfcQInt16, "qint16", 15),

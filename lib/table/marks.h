@@ -100,3 +100,19 @@
 #define mark_tf_resource_arg_unique_id "tf._resource_arg_unique_id"
 #define mark_tf_saved_model_bound_input "tf_saved_model.bound_input" // The global that it receives.
 #define mark_tf_saved_model_index_path "tf_saved_model.index_path"   // Its place in a signature.
+
+// What a .tflite file says beyond the rows of tfl. docs/lite.md has their forms.
+#define mark_tfl_schema_version "tfl.schema_version"
+#define mark_tfl_description "tfl.description"
+#define mark_tfl_metadata "tfl.metadata"
+#define mark_tfl_attached_files "tfl.attached_files" // The ZIP archive at its end.
+#define mark_tfl_op_versions "tfl.op_versions"       // Those above what the ops need.
+#define mark_tfl_tensor_names "tfl.tensor_names"     // What tf.entry_function cannot spell.
+#define mark_tfl_default_shape "tfl.default_shape"   // The size that a dynamic input starts with.
+#define mark_tfl_quantization "tfl.quantization"     // Scales that fit no quant type.
+#define mark_tfl_is_variable "tfl.is_variable"       // Ops overwrite this tensor.
+#define mark_tfl_no_data "tfl.no_data"               // This tensor is uninitialised memory.
+#define mark_tfl_init "tfl.init"                     // Saves an initializer from symbol-dce.
+// Fields of options that are no inherent attributes. They choose a quantized kernel's arithmetic.
+#define mark_pot_scale_int16 "pot_scale_int16"
+#define mark_quantized_bias_type "quantized_bias_type"

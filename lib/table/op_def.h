@@ -70,6 +70,7 @@ typedef enum {
   kTfcAttrFlatSymbol,
   kTfcAttrUnit,
   kTfcAttrDictionary,
+  kTfcAttrOwn,
 } TfcAttrKind;
 
 typedef struct {
@@ -79,6 +80,7 @@ typedef struct {
   bool hasMinimum;
   int minimum; // The least value of an integer, or the least length of an array.
   const char *const *choices;
+  const char *dialect, *keyword; // Of kTfcAttrOwn.
 } TfcAttrRule;
 
 // A declared operand or result.

@@ -17,8 +17,8 @@
 
 // Rules for hand-written rows.
 extern const TfcTypeRule tfcAnyTensor, tfcTfTensor, tfcBoolTensor, tfcI32Tensor;
-extern const TfcAttrRule tfcBoolRule, tfcI32Rule, tfcI64Rule, tfcStringRule, tfcUnitRule,
-    tfcTypeAttrRule, tfcElementsRule, tfcFlatSymbolRule, tfcDictionariesRule;
+extern const TfcAttrRule tfcBoolRule, tfcI32Rule, tfcI64Rule, tfcF32Rule, tfcStringRule,
+    tfcUnitRule, tfcTypeAttrRule, tfcElementsRule, tfcFlatSymbolRule, tfcDictionariesRule;
 
 // TFC_HOOKS(.verify = verifyCall, tf_PartitionedCall, tf_StatefulPartitionedCall)
 #define TFC_HOOKS(hook, ...)                                                                       \

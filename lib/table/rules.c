@@ -10,6 +10,7 @@ const TfcTypeRule tfcI32Tensor = {"tensor of 32-bit signless integer values", kT
 const TfcAttrRule tfcBoolRule = {"bool attribute", kTfcAttrBool};
 const TfcAttrRule tfcI32Rule = {"32-bit signless integer attribute", kTfcAttrI32};
 const TfcAttrRule tfcI64Rule = {"64-bit signless integer attribute", kTfcAttrI64};
+const TfcAttrRule tfcF32Rule = {"32-bit float attribute", kTfcAttrF32};
 const TfcAttrRule tfcStringRule = {"string attribute", kTfcAttrString};
 const TfcAttrRule tfcUnitRule = {"unit attribute", kTfcAttrUnit};
 const TfcAttrRule tfcTypeAttrRule = {"any type attribute", kTfcAttrType};

@@ -1,8 +1,11 @@
 #include "pass/pass.h"
 
 extern const TfcPassDef tfcLiteOptimizeBatchMatmulPass, tfcLiteWhileLoopOutlinePass,
-    tfcLiteAnalyzeVariablesPass;
+    tfcLiteAnalyzeVariablesPass, tfcLitePrepareDynamicRangePass, tfcLiteQuantizePass,
+    tfcLitePostQuantizePass, tfcLiteOptimizeOpOrderPass, tfcQuantizeWeightsPass;
 
-const TfcPassFamily tfcLitePasses = {"TensorFlow Lite", TFC_PASSES(&tfcLiteOptimizeBatchMatmulPass,
-                                                                   &tfcLiteWhileLoopOutlinePass,
-                                                                   &tfcLiteAnalyzeVariablesPass)};
+const TfcPassFamily tfcLitePasses = {
+    "TensorFlow Lite", TFC_PASSES(&tfcQuantizeWeightsPass, &tfcLitePrepareDynamicRangePass,
+                                  &tfcLiteQuantizePass, &tfcLitePostQuantizePass,
+                                  &tfcLiteOptimizeOpOrderPass, &tfcLiteOptimizeBatchMatmulPass,
+                                  &tfcLiteWhileLoopOutlinePass, &tfcLiteAnalyzeVariablesPass)};

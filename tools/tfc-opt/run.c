@@ -24,10 +24,10 @@ enum {
 };
 
 TfcFlag tfcOptFlags[kFlagCount + 1] = {
-    [kEmit] = {"emit", "kind",
-               "What to write: mlir, bytecode, graphdef, graphdef-text, saved-model or artifact. "
-               "By default, "
-               "what the name of the output says, or else the kind of the input"},
+    [kEmit] =
+        {"emit", "kind",
+         "What to write: mlir, bytecode, graphdef, graphdef-text, saved-model, tflite or "
+         "artifact. By default, what the name of the output says, or else the kind of the input"},
     [kBaseModel] = {"base-model", "folder",
                     "To write MLIR as a SavedModel: the model that it was read from"},
     [kTags] = {"tags", "tag,...", "Work only on the meta graph with exactly these tags"},
@@ -72,10 +72,12 @@ static TfcFormat impliedFormat(const Run *run) {
                                       [kTfcGraphDefInput] = kTfcFormatGraphDef,
                                       [kTfcGraphDefTextInput] = kTfcFormatGraphDefText,
                                       [kTfcSavedModelInput] = kTfcFormatSavedModel,
-                                      [kTfcSavedModelTextInput] = kTfcFormatSavedModel};
+                                      [kTfcSavedModelTextInput] = kTfcFormatSavedModel,
+                                      [kTfcLiteInput] = kTfcFormatTfLite};
   if (tfcDriverEmitsBytecode(run->driver)) return kTfcFormatBytecode;
   if (tfcTextIs(run->output, "-") || tfcTextEndsWith(run->output, ".mlir")) return kTfcFormatMlir;
   if (tfcTextEndsWith(run->output, ".pb")) return kTfcFormatGraphDef;
+  if (tfcTextEndsWith(run->output, ".tflite")) return kTfcFormatTfLite;
   if (tfcTextEndsWith(run->output, ".pbtxt")) return kTfcFormatGraphDefText;
   if (tfcTextEndsWith(run->output, ".mlirbc") && run->input.kind != kTfcMlirInput)
     return kTfcFormatBytecode;
@@ -88,7 +90,8 @@ static bool chooseFormat(Run *run) {
                                       [kTfcFormatGraphDef] = "graphdef",
                                       [kTfcFormatGraphDefText] = "graphdef-text",
                                       [kTfcFormatSavedModel] = "saved-model",
-                                      [kTfcFormatArtifact] = "artifact"};
+                                      [kTfcFormatArtifact] = "artifact",
+                                      [kTfcFormatTfLite] = "tflite"};
   MlirStringRef given = tfcOptFlags[kEmit].value;
   run->format = impliedFormat(run);
   if (!tfcOptFlags[kEmit].isGiven) return true;
@@ -101,7 +104,8 @@ static bool chooseFormat(Run *run) {
   }
   return tfcReportError(
       program,
-      "--emit takes mlir, bytecode, graphdef, graphdef-text, saved-model or artifact, not '%.*s'",
+      "--emit takes mlir, bytecode, graphdef, graphdef-text, saved-model, tflite or artifact, "
+      "not '%.*s'",
       TFC_FMT(given));
 }
 

@@ -1,15 +1,10 @@
 // -graphdef-to-mlir and -mlir-to-graphdef.
-#include "common/old_syntax.h"
-#include "common/text_check.h"
 #include "format/graphdef/export.h"
 #include "format/proto/binary.h"
 #include "format/proto/text_format.h"
 #include "format/reader.h"
 #include "pass/export_form.h"
-#include "tfpasses/tfpasses.h"
 #include "translate.h"
-
-static void destroyModule(void *module) { mlirModuleDestroy((MlirModule){module}); }
 
 // The two lines of an error are those that TensorFlow's tests look for.
 static Tfc__GraphDef *parseGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef bytes) {
@@ -18,6 +13,8 @@ static Tfc__GraphDef *parseGraphDef(TfcRun *run, MlirStringRef file, MlirStringR
   if (graph) return graph;
   TfcInput input = {.file = file, .bytes = bytes};
   const char *foreign = tfcRecognizeInput(&input), *problem = NULL;
+  if (input.kind == kTfcLiteInput)
+    foreign = "this is a TensorFlow Lite model. Use -tflite-flatbuffer-to-mlir";
   bool isText = tfcStartsLikeText(TFC_KIND(graph_def), bytes);
   if (!isText && !foreign) graph = tfcParseBinary(run->arena, TFC_KIND(graph_def), bytes, &problem);
   if (graph && (graph->n_node || graph->library)) return graph;
@@ -52,7 +49,7 @@ MlirModule tfcTranslateGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef b
     if (!import->importer.debugInfo) graph = NULL;
   }
   if (!graph || !tfcStartTfImport(import, run, location, graph)) return (MlirModule){0};
-  tfcArenaDefer(run->arena, destroyModule, (void *)import->module.ptr);
+  tfcOwnModule(run, import->module);
   bool succeeded =
       tfcImportEntry(import, tfcText("main"), &spec).ptr && tfcImportMentionedFunctions(import) &&
       (!isGiven(kUpgradeLegacy) ||
@@ -61,22 +58,9 @@ MlirModule tfcTranslateGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef b
   return succeeded ? import->module : (MlirModule){0};
 }
 
-bool tfcVerifyAndRun(MlirModule module, const char *pipeline) {
-  return mlirLogicalResultIsSuccess(tfcModuleRunPipeline(module, tfcText(pipeline), NULL, NULL));
-}
-
 Tfc__GraphDef *tfcTranslateToGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef bytes) {
-  intptr_t longestString;
-  tfcTextConsume(&bytes, "\xEF\xBB\xBF");
-  if (!tfcTextStartsWith(bytes, "ML\xEFR") && !tfcCheckText(file, bytes, &longestString))
-    return NULL;
-  MlirModule parsed = tfcBridgeParseModule(run->context, file, bytes);
-  if (!parsed.ptr) {
-    tfcExplainOldSyntax(file, bytes);
-    return NULL;
-  }
-  tfcArenaDefer(run->arena, destroyModule, (void *)parsed.ptr);
-  MlirOperation module = mlirModuleGetOperation(parsed);
+  MlirOperation module = tfcParseModuleToExport(run, file, bytes);
+  if (!module.ptr) return NULL;
   TFC_FOR_EACH (function, tfcFunctions(run, module))
     if (!tfcCheckExportForm(function)) return NULL;
   return tfcExportGraphDef(run, module,

@@ -17,6 +17,8 @@ TfcFlag tfcTranslateFlags[kFlagCount + 1] = {
                            "Import the signatures of a SavedModel, with its variables"},
     [kObjectGraphToMlir] = {"savedmodel-objectgraph-to-mlir", NULL,
                             "Import the functions and variables of a SavedModel's object graph"},
+    [kLiteToMlir] = {"tflite-flatbuffer-to-mlir", NULL, "Import a .tflite file"},
+    [kMlirToLite] = {"mlir-to-tflite-flatbuffer", NULL, "Export a .tflite file"},
     [kInput] = {NULL, NULL, "<input>"},
     [kOutput] = {"o", "file", "The output; by default stdout"},
     [kSplitInputFile] = {"split-input-file", NULL, "Translate each part between `// -----` alone"},
@@ -53,6 +55,18 @@ TfcFlag tfcTranslateFlags[kFlagCount + 1] = {
     [kTags] = {"tf-savedmodel-tags", "tag,...", "The tags of the meta graph; by default serve"},
     [kExportedNames] = {"tf-savedmodel-exported-names", "name,...",
                         "What to export; by default all"},
+    [kEmitBuiltinOps] = {"emit-builtin-tflite-ops", NULL, "Allow tfl ops; the default",
+                         .isGiven = true},
+    [kEmitFlexOps] = {"emit-select-tf-ops", NULL, "Allow tf ops, as Flex ops"},
+    [kEmitCustomOps] = {"emit-custom-ops", NULL, "Allow tf ops, as custom ops"},
+    [kUseBufferOffset] = {"use-buffer-offset", NULL, "Put the data after the flatbuffer"},
+    [kDisableDeduping] = {"disable-buffer-deduping", NULL, "Let equal constants share no buffer"},
+    [kStripDebugInfo] = {"strip-debug-info", NULL, "Number the inner tensors, for their names"},
+    [kLiteInputs] = {"input-arrays", "a,b", "The tensors of a .tflite file that become arguments"},
+    [kLiteOutputs] = {"output-arrays", "a,b", "Those that become results"},
+    [kPruneLite] = {"experimental-prune-unreachable-nodes-unconditionally", NULL,
+                    "Import only what they need"},
+    [kUseExternalConstant] = {"use-external-constant", NULL, "Import constants without their data"},
 };
 
 static const MlirStringRef program = {"tfc-translate", sizeof "tfc-translate" - 1};
@@ -62,6 +76,7 @@ static const char splitMarker[] = "// -----";
 typedef struct {
   MlirModule module;
   const Tfc__GraphDef *graph;
+  const TfcLiteOutput *lite;
 } Result;
 typedef TFC_VECTOR(Result) Results;
 
@@ -70,6 +85,7 @@ static void printResults(const void *results, MlirStringCallback write, void *da
   mlirOpPrintingFlagsAssumeVerified(flags);
   TFC_FOR_EACH (result, *(const Results *)results)
     if (result.graph) tfcWriteText(result.graph, write, data);
+    else if (result.lite) tfcWriteLite(result.lite, write, data);
     else mlirOperationPrintWithFlags(mlirModuleGetOperation(result.module), flags, write, data);
   mlirOpPrintingFlagsDestroy(flags);
 }
@@ -96,12 +112,15 @@ static bool translateFile(TfcRun *run, TfcTranslateFlag translation, MlirStringR
   bool succeeded = true;
   for (TfcTextBuffer earlierLines = {run->arena}; rest.data;) {
     MlirStringRef part = rest;
-    if (isGiven(kSplitInputFile)) part = takePart(run->arena, &rest, &earlierLines);
+    if (isGiven(kSplitInputFile) && translation != kLiteToMlir)
+      part = takePart(run->arena, &rest, &earlierLines);
     else rest = (MlirStringRef){0};
     Result result = {0};
     if (translation == kMlirToGraphDef) result.graph = tfcTranslateToGraphDef(run, name, part);
+    else if (translation == kMlirToLite) result.lite = tfcTranslateToLite(run, name, part);
+    else if (translation == kLiteToMlir) result.module = tfcTranslateLite(run, name, part);
     else result.module = tfcTranslateGraphDef(run, name, part);
-    succeeded &= result.graph || result.module.ptr;
+    succeeded &= result.graph || result.lite || result.module.ptr;
     TFC_PUSH(run->arena, *results, result);
   }
   return succeeded;
@@ -126,13 +145,13 @@ static bool translate(TfcRun *run, TfcTranslateFlag translation) {
   tfcReportDiagnostics(run->context, &name);
   if (!tfcCheckOutputPlace(run, output, inputsOf(run->arena, path))) return false;
   Results results = {0};
-  if (translation > kMlirToGraphDef) {
+  if (translation >= kSignaturesToMlirLite && translation <= kObjectGraphToMlir) {
     TFC_PUSH(run->arena, results, (Result){tfcTranslateSavedModel(run, path, translation)});
     if (!results.data->module.ptr) return false;
   } else if (!translateFile(run, translation, path, name, &results)) {
     return false;
   }
-  return tfcWriteFile(run, output, false, printResults, &results);
+  return tfcWriteFile(run, output, translation == kMlirToLite, printResults, &results);
 }
 
 static bool run(void) {

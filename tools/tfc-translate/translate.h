@@ -2,6 +2,7 @@
 #pragma once
 #include "bridge/program.h"
 #include "format/graphdef/tf_form.h"
+#include "format/lite/lite.h"
 
 typedef enum {
   kGraphDefToMlir,
@@ -10,6 +11,8 @@ typedef enum {
   kSignaturesToMlirLite,
   kSignaturesToMlir,
   kObjectGraphToMlir,
+  kLiteToMlir,
+  kMlirToLite,
   kTranslationCount,
 
   kInput = kTranslationCount,
@@ -35,6 +38,16 @@ typedef enum {
   kExportOriginalNames,
   kTags,
   kExportedNames,
+  kEmitBuiltinOps,
+  kEmitFlexOps,
+  kEmitCustomOps,
+  kUseBufferOffset,
+  kDisableDeduping,
+  kStripDebugInfo,
+  kLiteInputs,
+  kLiteOutputs,
+  kPruneLite,
+  kUseExternalConstant,
   kFlagCount
 } TfcTranslateFlag;
 
@@ -45,7 +58,12 @@ static inline MlirStringRef valueOf(TfcTranslateFlag flag) { return tfcTranslate
 // These report at `file`, and return null on failure. A module is verified.
 bool tfcReadFeeds(TfcRun *run, MlirLocation file, TfcEntrySpec *spec);
 MlirModule tfcTranslateGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef bytes);
+MlirOperation tfcParseModuleToExport(TfcRun *run, MlirStringRef file, MlirStringRef bytes);
+MlirModule tfcTranslateLite(TfcRun *run, MlirStringRef file, MlirStringRef bytes);
+const TfcLiteOutput *tfcTranslateToLite(TfcRun *run, MlirStringRef file, MlirStringRef bytes);
 Tfc__GraphDef *tfcTranslateToGraphDef(TfcRun *run, MlirStringRef file, MlirStringRef bytes);
 MlirModule tfcTranslateSavedModel(TfcRun *run, MlirStringRef path, TfcTranslateFlag translation);
+// It lasts as long as the run.
+MlirModule tfcOwnModule(TfcRun *run, MlirModule module);
 // Verifies the module, and runs the passes.
 bool tfcVerifyAndRun(MlirModule module, const char *pipeline);

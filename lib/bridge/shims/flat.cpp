@@ -79,6 +79,11 @@ int tfcFlatSlotCount(const void *table) {
   return std::max(0, (size - entryOf(0)) / static_cast<int>(sizeof(fb::voffset_t)));
 }
 
+const void *tfcFlatEndOfSlots(const void *table) {
+  const uint8_t *slots = static_cast<const fb::Table *>(table)->GetVTable();
+  return slots + fb::ReadScalar<fb::voffset_t>(slots);
+}
+
 MlirStringRef tfcFlatItems(const void *vector) {
   return {static_cast<const char *>(vector) + sizeof(fb::uoffset_t),
           fb::ReadScalar<fb::uoffset_t>(vector)};

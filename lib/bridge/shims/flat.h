@@ -23,6 +23,7 @@ const void *tfcFlatFollow(const void *offset);
 const void *tfcFlatField(const void *table, int slot);
 // How many slots its vtable has.
 int tfcFlatSlotCount(const void *table);
+const void *tfcFlatEndOfSlots(const void *table);
 // Of a vector or a string: its items, and as `length` their number.
 MlirStringRef tfcFlatItems(const void *vector);
 

@@ -8,14 +8,7 @@ intptr_t tfcDataOperandCount(MlirOperation op) {
 
 MlirValue tfcControlOf(MlirOperation op) { return tfcResult(op, tfcResultCount(op) - 1); }
 
-MlirOperation tfcWrappedOp(MlirOperation island) {
-  MlirOperation op = tfcFirstOp(tfcBody(island, 0)), yield = tfcNextOp(op);
-  if (!yield.ptr || tfcNextOp(yield).ptr || tfcOperandCount(yield) != tfcResultCount(op))
-    return TFC_NO_OP;
-  for (intptr_t i = 0; i < tfcResultCount(op); ++i)
-    if (tfcOperand(yield, i).ptr != tfcResult(op, i).ptr) return TFC_NO_OP;
-  return op;
-}
+MlirOperation tfcWrappedOp(MlirOperation island) { return tfcSoleOpOfBlock(tfcBody(island, 0)); }
 
 MlirOperation tfcSoleGraph(MlirOperation function) {
   MlirOperation graph = tfcFirstOp(tfcBody(function, 0));

@@ -31,28 +31,14 @@ static void printGraph(TfcRun *run, TfcPrinter *printer, MlirOperation op) {
   tfcPrintDiscardableAttrs(printer, op);
 }
 
-static MlirOperation parseWrapped(TfcRun *run, TfcParser *parser) {
-  MlirRegion region = tfcParseRegionOfOneOp(parser);
-  if (!region.ptr) return TFC_NO_OP;
-  MlirBlock block = mlirRegionGetFirstBlock(region);
-  return tfcTerminateParsed(run, parser, block, tf_executor_yield,
-                            tfcResults(run, tfcFirstOp(block)));
-}
-
 static bool parseIsland(TfcRun *run, TfcParser *parser) {
   if (!tfcParseOperands(parser, kTfcOptionalParentheses, kTfcAnyCount)) return false;
   MlirOperation yield = tfcAcceptToken(parser, "wraps")
-                            ? parseWrapped(run, parser)
+                            ? tfcParseWrappedOp(run, parser, tf_executor_yield)
                             : tfcParseBody(run, parser, tf_executor_yield, (TfcInts){0});
   TFC_FOR_EACH_OPERAND (value, yield) tfcAddParsedResult(parser, tfcTypeOf(value));
   tfcAddParsedResult(parser, controlType(run));
   return yield.ptr && finish(run, parser, (TfcTypes){0});
-}
-
-// `wraps` has room for one location, and for no attributes of the island or its yield.
-static bool isPlainWrapping(MlirOperation op, MlirOperation wrapped) {
-  return tfcLocation(op).ptr == tfcLocation(wrapped).ptr &&
-         !mlirOperationGetNumDiscardableAttributes(op);
 }
 
 static void printInParentheses(TfcPrinter *printer, const char *opening, MlirOperation op,
@@ -64,15 +50,8 @@ static void printInParentheses(TfcPrinter *printer, const char *opening, MlirOpe
 }
 
 static void printIsland(TfcRun *run, TfcPrinter *printer, MlirOperation op) {
-  printInParentheses(printer, "(", op, 0);
-  MlirOperation wrapped = tfcWrappedOp(op);
-  if (!wrapped.ptr || !isPlainWrapping(op, wrapped) ||
-      !isPlainWrapping(tfcNextOp(wrapped), wrapped)) {
-    printGraph(run, printer, op);
-    return;
-  }
-  tfcPrintText(printer, " wraps ");
-  tfcPrintGenericOp(printer, wrapped, true);
+  (void)run;
+  tfcPrintWrapper(printer, op, "wraps");
 }
 
 typedef struct {

@@ -84,17 +84,8 @@ static void printItems(TfcRun *run, TfcPrinter *printer, MlirAttribute payload) 
 typedef struct {
   TfcRun *run;
   TfcParser *parser;
-  TfcInts numbers;
   TfcAttrValues attrs;
 } Items;
-
-static bool parseNumber(void *data) {
-  Items *items = data;
-  int32_t number;
-  if (!tfcParseI32(items->parser, &number)) return false;
-  TFC_PUSH(items->run->arena, items->numbers, number);
-  return true;
-}
 
 static bool parseField(TfcParser *parser, const char *name) {
   return tfcParseToken(parser, name) && tfcParseToken(parser, "=");
@@ -104,13 +95,15 @@ static bool parseField(TfcParser *parser, const char *name) {
 // follow.
 static MlirAttribute parseNumbers(TfcRun *run, TfcParser *parser, const char *first,
                                   const char *second, const char *list) {
-  Items items = {run, parser};
-  bool parsed = tfcParseToken(parser, "<") && parseField(parser, first) && parseNumber(&items) &&
-                tfcParseToken(parser, ",") && parseField(parser, second) && parseNumber(&items);
-  if (parsed && list && tfcAcceptToken(parser, ","))
-    parsed =
-        parseField(parser, list) && tfcParseList(parser, kTfcSquareBrackets, parseNumber, &items);
-  return parsed ? closed(parser, tfcMakeSegments(run, items.numbers)) : TFC_NO_ATTR;
+  int32_t one, other;
+  if (!tfcParseToken(parser, "<") || !parseField(parser, first) || !tfcParseI32(parser, &one) ||
+      !tfcParseToken(parser, ",") || !parseField(parser, second) || !tfcParseI32(parser, &other))
+    return TFC_NO_ATTR;
+  TfcInts numbers = TFC_INTS(one, other);
+  if (list && tfcAcceptToken(parser, ",") &&
+      !(parseField(parser, list) && tfcParseI32List(run, parser, &numbers)))
+    return TFC_NO_ATTR;
+  return closed(parser, tfcMakeSegments(run, numbers));
 }
 
 static void printNumbers(TfcRun *run, TfcPrinter *printer, MlirAttribute payload,
@@ -205,13 +198,6 @@ static MlirAttribute parseTensorProto(TfcRun *run, TfcParser *parser) {
   return bytes.ptr ? bytes : fail(run, parser, NULL, "expected only hexadecimal digits after `0x`");
 }
 
-static void printTensorProto(TfcRun *run, TfcPrinter *printer, MlirAttribute payload) {
-  (void)run;
-  tfcPrintText(printer, " : \"0x");
-  tfcPrintHex(printer, tfcAsString(payload));
-  tfcPrintText(printer, "\"");
-}
-
 static const TfcAttrSyntax attrs[] = {
     {"shape", parseShape, printShape},
     {"func", parseFunc, printItems},
@@ -219,7 +205,7 @@ static const TfcAttrSyntax attrs[] = {
     {"version", parseVersion, printVersion},
     {"gpu_device_metadata", parseGpuMetadata, printGpuMetadata},
     {"full_type", parseFullType, printFullType},
-    {"tensor_proto", parseTensorProto, printTensorProto, .hasTensorType = true},
+    {"tensor_proto", parseTensorProto, tfcPrintBytesAsHex, .hasTensorType = true},
     {0}};
 
 const TfcDialectDef tfcTfTypeDialect = {

@@ -1,7 +1,8 @@
-// The custom syntax of tfl's binary ops: `%a, %b {attrs} : T`, or the generic form without quotes.
+// The custom syntax of tfl's ops.
 #include "ops/syntax/terms.h"
 #include "table/rows.h"
 
+// `%a, %b {attrs} : T`, or the generic form without quotes.
 static bool parseBinary(TfcRun *run, TfcParser *parser) {
   (void)run;
   bool isGeneric = tfcAcceptToken(parser, "(");
@@ -28,7 +29,26 @@ static void printBinary(TfcRun *run, TfcPrinter *printer, MlirOperation op) {
   tfcPrintType(printer, type);
 }
 
-const TfcHookRow tfcLiteSyntax[] = {TFC_HOOKS(.syntax = TFC_SYNTAX(NULL, parseBinary, printBinary),
-                                              tfl_add, tfl_sub, tfl_mul, tfl_less, tfl_greater,
-                                              tfl_logical_and),
-                                    {0}};
+const TfcSyntax tfcLiteBinarySyntax = {NULL, parseBinary, printBinary};
+
+static bool parseControlNode(TfcRun *run, TfcParser *parser) {
+  MlirType token = tfcOwnType(run, dialect_tfl, "control");
+  if (!tfcParseOperands(parser, kTfcOptionalParentheses, kTfcAnyCount)) return false;
+  MlirOperation yield = tfcAcceptToken(parser, "controls")
+                            ? tfcParseWrappedOp(run, parser, tfl_yield)
+                            : tfcParseBody(run, parser, tfl_yield, (TfcInts){0});
+  TFC_FOR_EACH_OPERAND (value, yield) tfcAddParsedResult(parser, tfcTypeOf(value));
+  tfcAddParsedResult(parser, token);
+  for (intptr_t i = 0; yield.ptr && i < tfcParsedOperandCount(parser); ++i)
+    if (!tfcResolveOperand(parser, i, token)) return false;
+  return yield.ptr && tfcParseAttrDict(parser);
+}
+
+static void printControlNode(TfcRun *run, TfcPrinter *printer, MlirOperation op) {
+  (void)run;
+  tfcPrintWrapper(printer, op, "controls");
+}
+
+const TfcHookRow tfcLiteSyntax[] = {
+    TFC_HOOKS(.syntax = TFC_SYNTAX(NULL, parseControlNode, printControlNode), tfl_control_node),
+    {0}};

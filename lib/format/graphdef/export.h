@@ -14,3 +14,5 @@ typedef struct {
 
 // A normalized message that borrows from the module's context, or null after an error.
 Tfc__GraphDef *tfcExportGraphDef(TfcRun *run, MlirOperation module, TfcExportOptions options);
+// An op outside any graph, with unnamed inputs and only the attributes that `def` declares.
+Tfc__NodeDef *tfcExportLoneNode(TfcRun *run, MlirOperation op, const Tfc__OpDef *def);

@@ -220,3 +220,31 @@ Tfc__NodeDef *tfcExportNode(TfcExportedBody *body, const TfcExportedNode *node) 
   def->device = tfcBytesOf(tfcStringAttr(node->op, mark_device));
   return def;
 }
+
+Tfc__NodeDef *tfcExportLoneNode(TfcRun *run, MlirOperation op, const Tfc__OpDef *def) {
+  TfcExporter exporter = {{run}};
+  TfcExportedNode node = {op,
+                          op,
+                          .kind = tfcTextOf(def->name),
+                          .def = def,
+                          .inputs = tfcOperands(run, op),
+                          .results = tfcResultTypes(run, op)};
+  TfcAttrEntries entries = {0}, declared = {0};
+  TFC_FOR_EACH (attr, tfcAttrs(run, op))
+    if (tfcFindAttrDef(def, mlirIdentifierStr(attr.id)) &&
+        !tfcAddExportedAttr(&exporter, op, mlirIdentifierStr(attr.id), attr.value, &entries))
+      return NULL;
+  if (!tfcMeasureArguments(&exporter, &node) || !tfcAddDerivedAttrs(&exporter, &node, &entries) ||
+      !addDefaults(&exporter, &node, &entries))
+    return NULL;
+  TFC_FOR_EACH (entry, entries)
+    if (tfcFindAttrDef(def, tfcTextOf(entry->key))) TFC_PUSH(run->arena, declared, entry);
+  Tfc__NodeDef *lone = TFC_MESSAGE(run->arena, node_def);
+  TfcBytesList inputs = TFC_SIZED(run->arena, TfcBytesList, node.inputs.count);
+  lone->op = def->name;
+  lone->experimental_debug_info = TFC_MESSAGE(run->arena, node_def__experimental_debug_info);
+  TFC_SET_REPEATED(lone, input, inputs);
+  TFC_SET_REPEATED(lone, attr, declared);
+  tfcNormalize(run->arena, lone);
+  return lone;
+}

@@ -18,10 +18,10 @@ static TfcFieldItems listedElements(const Tfc__TensorProto *tensor, const TfcTyp
   return row->kind & kTfcComplex ? (TfcFieldItems){items.data, items.count / 2, row->size} : items;
 }
 
-static MlirAttribute makeOpaque(TfcCodec *codec, const Tfc__TensorProto *tensor, MlirType type) {
+MlirAttribute tfcOpaqueTensor(TfcRun *run, const Tfc__TensorProto *tensor, MlirType type) {
   TfcArena scratch = {0};
-  MlirAttribute text = tfcMakeText(codec->run, tfcTextConcat(&scratch, tfcText(opaquePrefix),
-                                                             tfcTextOnOneLine(&scratch, tensor)));
+  MlirAttribute text = tfcMakeText(
+      run, tfcTextConcat(&scratch, tfcText(opaquePrefix), tfcTextOnOneLine(&scratch, tensor)));
   tfcArenaFree(&scratch);
   return tfcShimAttrGet(dialect_tf_type, "tensor_proto", text, type);
 }
@@ -57,7 +57,7 @@ static MlirAttribute importNumbers(TfcCodec *codec, TfcArena *scratch,
 
   TfcFieldItems listed = listedElements(tensor, row);
   int64_t stored = storedCount(codec, count, listed.count, row->size);
-  if (stored < 0) return makeOpaque(codec, tensor, type);
+  if (stored < 0) return tfcOpaqueTensor(codec->run, tensor, type);
   char *bytes = tfcAllocate(scratch, (size_t)stored, row->size);
   for (size_t i = 0; listed.count && i < (size_t)stored; ++i)
     memcpy(bytes + i * row->size,
@@ -94,7 +94,7 @@ static MlirAttribute importStrings(TfcCodec *codec, TfcArena *scratch,
   } else {
     MlirStringRef last = listed ? tfcTextOf(tensor->string_val[listed - 1]) : tfcText("");
     int64_t stored = storedCount(codec, count, listed, sizeof last + last.length);
-    if (stored < 0) return makeOpaque(codec, tensor, type);
+    if (stored < 0) return tfcOpaqueTensor(codec->run, tensor, type);
     strings = TFC_SIZED(scratch, TfcTexts, stored);
     for (size_t i = 0; i < (size_t)stored; ++i)
       strings.data[i] = i < listed ? tfcTextOf(tensor->string_val[i]) : last;
@@ -119,7 +119,7 @@ MlirAttribute tfcImportTensor(TfcCodec *codec, const Tfc__TensorProto *tensor) {
   TfcArena scratch = {0};
   MlirAttribute attr = row->size                 ? importNumbers(codec, &scratch, tensor, type)
                        : row->kind == kTfcString ? importStrings(codec, &scratch, tensor, type)
-                                                 : makeOpaque(codec, tensor, type);
+                                                 : tfcOpaqueTensor(codec->run, tensor, type);
   tfcArenaFree(&scratch);
   return attr;
 }

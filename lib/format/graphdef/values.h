@@ -40,6 +40,8 @@ MlirType tfcImportShape(TfcCodec *codec, const Tfc__TensorShapeProto *shape, Mli
 Tfc__TensorShapeProto *tfcExportShape(TfcCodec *codec, MlirType type);
 
 MlirAttribute tfcImportTensor(TfcCodec *codec, const Tfc__TensorProto *tensor);
+// The message as it is, in a #tf_type<tensor_proto>.
+MlirAttribute tfcOpaqueTensor(TfcRun *run, const Tfc__TensorProto *tensor, MlirType type);
 // It borrows the attribute's bytes.
 Tfc__TensorProto *tfcExportTensor(TfcCodec *codec, MlirAttribute attr);
 

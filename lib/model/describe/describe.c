@@ -4,6 +4,7 @@
 #include "model/describe/description.h"
 
 static const char *formatOf(const TfcModelState *model) {
+  if (model->isLite) return "tflite";
   return model->saved ? "saved-model" : model->ownsModules ? "graphdef" : "mlir";
 }
 

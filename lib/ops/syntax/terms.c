@@ -81,3 +81,52 @@ void tfcPrintAttrs(TfcRun *run, TfcPrinter *printer, MlirOperation op, TfcAttrs 
   else
     tfcPrintAttrDict(printer, tfcMakeDictionary(run, tfcWithAttrs(run, tfcAttrs(run, op), elided)));
 }
+
+MlirOperation tfcParseWrappedOp(TfcRun *run, TfcParser *parser, TfcOpKind terminator) {
+  MlirRegion region = tfcParseRegionOfOneOp(parser);
+  if (!region.ptr) return TFC_NO_OP;
+  MlirBlock block = mlirRegionGetFirstBlock(region);
+  return tfcTerminateParsed(run, parser, block, terminator, tfcResults(run, tfcFirstOp(block)));
+}
+
+// The short form has room for one location, and for no attributes of the wrapper or its terminator.
+static bool isPlainWrapping(MlirOperation op, MlirOperation wrapped) {
+  return tfcLocation(op).ptr == tfcLocation(wrapped).ptr &&
+         !mlirOperationGetNumDiscardableAttributes(op);
+}
+
+void tfcPrintWrapper(TfcPrinter *printer, MlirOperation op, const char *keyword) {
+  if (tfcOperandCount(op)) {
+    tfcPrintText(printer, "(");
+    tfcPrintOperands(printer, op, 0, tfcOperandCount(op));
+    tfcPrintText(printer, ")");
+  }
+  tfcPrintText(printer, " ");
+  MlirOperation wrapped = tfcSoleOpOfBlock(tfcBody(op, 0));
+  if (wrapped.ptr && isPlainWrapping(op, wrapped) && isPlainWrapping(tfcNextOp(wrapped), wrapped)) {
+    tfcPrintText(printer, keyword);
+    tfcPrintText(printer, " ");
+    tfcPrintGenericOp(printer, wrapped, true);
+    return;
+  }
+  tfcPrintRegion(printer, mlirOperationGetRegion(op, 0), true);
+  tfcPrintDiscardableAttrs(printer, op);
+}
+
+bool tfcParseI32List(TfcRun *run, TfcParser *parser, TfcInts *numbers) {
+  if (!tfcParseToken(parser, "[")) return false;
+  if (tfcAcceptToken(parser, "]")) return true;
+  do {
+    int32_t number;
+    if (!tfcParseI32(parser, &number)) return false;
+    TFC_PUSH(run->arena, *numbers, number);
+  } while (tfcAcceptToken(parser, ","));
+  return tfcParseToken(parser, "]");
+}
+
+void tfcPrintBytesAsHex(TfcRun *run, TfcPrinter *printer, MlirAttribute bytes) {
+  (void)run;
+  tfcPrintText(printer, " : \"0x");
+  tfcPrintHex(printer, tfcAsString(bytes));
+  tfcPrintText(printer, "\"");
+}

@@ -28,3 +28,12 @@ static inline void tfcPrintDiscardableAttrs(TfcPrinter *printer, MlirOperation o
 }
 // The inherent ones too. `elided` has names with null values.
 void tfcPrintAttrs(TfcRun *run, TfcPrinter *printer, MlirOperation op, TfcAttrs elided);
+
+// One op in generic form, as a region in which a `terminator` gives its results. Returns that.
+MlirOperation tfcParseWrappedOp(TfcRun *run, TfcParser *parser, TfcOpKind terminator);
+// `(operands) keyword "op"(...)` where that reads back the same, and else the region in full.
+void tfcPrintWrapper(TfcPrinter *printer, MlirOperation op, const char *keyword);
+// `[1, 2]`, which it appends.
+bool tfcParseI32List(TfcRun *run, TfcParser *parser, TfcInts *numbers);
+// A string as ` : "0x01AB"`.
+void tfcPrintBytesAsHex(TfcRun *run, TfcPrinter *printer, MlirAttribute bytes);

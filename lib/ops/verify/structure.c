@@ -26,6 +26,7 @@ static bool isScalarAttr(TfcRun *run, const TfcAttrRule *rule, MlirAttribute att
   case kTfcAttrFlatSymbol: return mlirAttributeIsAFlatSymbolRef(attr);
   case kTfcAttrUnit: return mlirAttributeIsAUnit(attr);
   case kTfcAttrDictionary: return mlirAttributeIsADictionary(attr);
+  case kTfcAttrOwn: return tfcShimAttrPayload(attr, rule->dialect, rule->keyword).ptr;
   }
   return false;
 }
