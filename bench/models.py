@@ -6,6 +6,7 @@ not counted. The models are made once and stay in the output folder, which needs
 """
 
 import argparse
+import functools
 import multiprocessing
 import os
 import re
@@ -13,6 +14,7 @@ import resource
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -22,8 +24,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from peer import memory
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tools/lite_tables"))
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 import tensorflow as tf  # noqa: E402
+from library import Lite  # noqa: E402
 from tensorflow.python.framework.convert_to_constants import (  # noqa: E402
     convert_variables_to_constants_v2)
 
@@ -50,6 +54,15 @@ def make_frozen_mobilenet(path: Path) -> None:
     traced = tf.function(model).get_concrete_function(tf.TensorSpec([1, 96, 96, 3]))
     text = tf.mlir.experimental.convert_function(convert_variables_to_constants_v2(traced), "")
     path.write_text(re.sub(r"func\.func @\w+", "func.func @main", text, count=1))
+
+
+def make_lite_mobilenet(path: Path) -> None:
+    """With random batch norms too, so that no two constants are equal."""
+    model = tf.keras.applications.MobileNetV2(weights=None)
+    for weight in model.weights:
+        if len(weight.shape) == 1:
+            weight.assign(tf.random.uniform(weight.shape, 0.5, 1.5))
+    path.write_bytes(tf.lite.TFLiteConverter.from_keras_model(model).convert())
 
 
 def make_long_graph(path: Path) -> None:
@@ -106,6 +119,22 @@ def lower_to_stablehlo(source: Path, target: Path) -> None:
     target.write_text(text)
 
 
+@functools.cache
+def lite_library() -> Lite:
+    return Lite()
+
+
+def quantize_weights(source: Path, target: Path) -> None:
+    """What its converter runs once a model is in the tfl dialect."""
+    lite = lite_library()
+    module = lite.read(source.read_bytes())
+    lite.run(module, "tfl-prepare-quantize-dynamic-range")
+    lite.run(module, "tfl-quantize", "enable-dynamic-range-quantization")
+    lite.run(module, "tfl-post-quantize", "emit-quant-adaptor-ops")
+    lite.run(module, "tfl-optimize-op-order")
+    target.write_bytes(lite.write(module))
+
+
 @dataclass(frozen=True)
 class Task:
     make: Callable[[Path], None]
@@ -123,6 +152,7 @@ TASKS = {
         make_long_graph, ["--tf-shape-inference", "--emit=mlir"], convert_graph, ".pb"),
     "heavy": Task(make_heavy_model, ["--tfc-lower-einsum"], load_and_save),
     "stablehlo": Task(make_frozen_mobilenet, ["--tfc-to-stablehlo"], lower_to_stablehlo, ".mlir"),
+    "int8": Task(make_lite_mobilenet, ["--tfc-quantize-weights"], quantize_weights, ".tflite"),
 }
 
 
@@ -192,6 +222,7 @@ def main() -> None:
     if unknown := set(args.tasks) - set(TASKS):
         parser.error(f"no task {unknown.pop()}; there are {', '.join(TASKS)}")
 
+    lite_library()  # Finding its symbols counts as part of the import.
     args.output.mkdir(parents=True, exist_ok=True)
     print("| Task | tfc-opt s | TensorFlow s | Speed-up | By wall time | tfc-opt MB "
           "| TensorFlow MB |\n| --- |" + " --: |" * 6, flush=True)

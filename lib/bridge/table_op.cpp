@@ -40,14 +40,22 @@ struct Speculation : ConditionallySpeculatable::FallbackModel<Speculation> {
 
 // Properties are stored by name, so bytecode stays readable when a row gains an attribute.
 struct Bytecode : BytecodeOpInterface::FallbackModel<Bytecode> {
+  static bool wasUnknown(OperationName name) {
+    return static_cast<const TfcOpDef *>(name.getTypeID().getAsOpaquePointer())->traits &
+           kTfcOpWasUnknown;
+  }
   static LogicalResult readProperties(DialectBytecodeReader &reader, OperationState &state) {
     DictionaryAttr properties;
-    if (failed(reader.readOptionalAttribute(properties))) return failure();
+    if (failed(wasUnknown(state.name) ? reader.readAttribute(properties)
+                                      : reader.readOptionalAttribute(properties)))
+      return failure();
     state.propertiesAttr = properties;
     return success();
   }
   static void writeProperties(Operation *op, DialectBytecodeWriter &writer) {
-    writer.writeOptionalAttribute(op->getPropertiesAsAttribute());
+    Attribute properties = op->getPropertiesAsAttribute();
+    if (!wasUnknown(op->getName())) writer.writeOptionalAttribute(properties);
+    else writer.writeAttribute(properties ? properties : DictionaryAttr::get(op->getContext()));
   }
 };
 

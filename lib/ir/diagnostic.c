@@ -46,7 +46,7 @@ TFC_PRINTF(3, 0)
 static void emitAt(TfcSeverity severity, MlirLocation location, const char *format,
                    va_list arguments) {
   TfcArena arena = {0};
-  tfcShimEmitAt(severity, location, tfcFormatList(&arena, format, arguments));
+  tfcShimEmitAt(severity, location, tfcFormatList(&arena, format, arguments), 0, NULL);
   tfcArenaFree(&arena);
 }
 

@@ -15,6 +15,11 @@ void tfcRemark(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
 // For what is no op yet, or no longer. The first returns false.
 bool tfcErrorAt(MlirLocation location, const char *format, ...) TFC_PRINTF(2, 3);
 void tfcWarningAt(MlirLocation location, const char *format, ...) TFC_PRINTF(2, 3);
+// With each item as a note, and so on a line of its own.
+static inline void tfcReportList(TfcSeverity severity, MlirLocation location, MlirStringRef heading,
+                                 TfcTexts items) {
+  tfcShimEmitAt(severity, location, heading, items.count, items.data);
+}
 // A whole file, which is line 0 of it.
 MlirLocation tfcFileLocation(TfcRun *run, MlirStringRef path);
 

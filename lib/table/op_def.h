@@ -48,6 +48,9 @@ enum {
   kTfcOpAllowsEmptyRegions = 1 << 16,
   // With kTfcOpPure: it has the effects of the ops in its regions.
   kTfcOpHasEffectsOfRegions = 1 << 17,
+  // An earlier release had no row for it. So that its files stay readable, bytecode goes on storing
+  // the properties as it does for an unregistered op. Every new row needs this.
+  kTfcOpWasUnknown = 1 << 18,
 };
 
 // A tensor of some elements. For kTfcControl and kTfcToken, that type itself.

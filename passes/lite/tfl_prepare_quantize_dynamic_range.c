@@ -108,29 +108,28 @@ static int axisFor(const Options *options, MlirOperation user) {
   return rule && isAllowed ? rule->axis : -1;
 }
 
+static MlirValue buildPair(TfcRun *run, TfcBuilder *builder, MlirValue constant, MlirType element) {
+  MlirType type = tfcWithElement(tfcTypeOf(constant), element);
+  MlirValue stored = TFC_BUILD_VALUE(builder, type, tfl_quantize, TFC_VALUES(constant),
+                                     .attrs = TFC_ATTRS({attr_qtype, mlirTypeAttrGet(type)}));
+  ++run->counts[kWeightCount];
+  return TFC_BUILD_VALUE(builder, tfcTypeOf(constant), tfl_dequantize, TFC_VALUES(stored));
+}
+
 static void quantizeUses(TfcRun *run, TfcBuilder *builder, MlirValue constant,
                          const TfcTensor *weights, const TfcMap *mixed) {
-  enum { kAxes = 5 }; // From -1.
-  MlirValue byAxis[kAxes] = {0};
-  TfcMap byType = {0};
-  TFC_FOR_EACH_REVERSED (use, tfcUses(run, constant)) {
-    if (!isWeightUse(run->options, use) || tfcMapHas(mixed, tfcUser(use).ptr)) continue;
-    int axis = axisFor(run->options, tfcUser(use));
-    if (!byAxis[axis + 1].ptr) {
-      MlirType type = tfcWithElement(tfcTypeOf(constant), tfcInt8TypeFor(run, weights, axis));
-      TfcMapEntry *pair = tfcMapAt(run->arena, &byType, type.ptr);
-      if (!pair->value) {
-        MlirValue stored = TFC_BUILD_VALUE(builder, type, tfl_quantize, TFC_VALUES(constant),
-                                           .attrs = TFC_ATTRS({attr_qtype, mlirTypeAttrGet(type)}));
-        pair->value = (void *)TFC_BUILD_VALUE(builder, tfcTypeOf(constant), tfl_dequantize,
-                                              TFC_VALUES(stored))
-                          .ptr;
-        ++run->counts[kWeightCount];
-      }
-      byAxis[axis + 1].ptr = pair->value;
+  TfcUses byAxis[kTfcWeightAxisCount] = {0};
+  TFC_FOR_EACH (use, tfcUses(run, constant))
+    if (isWeightUse(run->options, use) && !tfcMapHas(mixed, tfcUser(use).ptr))
+      TFC_PUSH(run->arena, byAxis[tfcUsableAxis(weights, axisFor(run->options, tfcUser(use))) + 1],
+               use);
+  for (int axis = -1; axis + 1 < kTfcWeightAxisCount; ++axis) {
+    if (!byAxis[axis + 1].count) continue;
+    MlirValue real = buildPair(run, builder, constant, tfcInt8TypeFor(run, weights, axis));
+    TFC_FOR_EACH (use, byAxis[axis + 1]) {
+      tfcSetUse(run, use, real);
+      tfcNoteInt8Weights(run, tfcUser(use));
     }
-    tfcSetUse(run, use, byAxis[axis + 1]);
-    tfcNoteInt8Weights(run, tfcUser(use));
   }
 }
 

@@ -29,13 +29,14 @@ class ConcreteFunction(Protocol):
 FilePath = Union[str, "os.PathLike[str]"]
 Source = Union[FilePath, bytes, GraphDef, ConcreteFunction]
 Names = Union[str, Iterable[str]]
-Emit = Literal["mlir", "bytecode", "graphdef", "graphdef-text", "saved-model", "artifact"]
+Emit = Literal[
+    "mlir", "bytecode", "graphdef", "graphdef-text", "saved-model", "artifact", "tflite"]
 Listener = Callable[[Diagnostic], object]
 InMemory = TypeVar("InMemory", bound=Union[bytes, GraphDef, ConcreteFunction])
 
 _EMITTED = {kind.name.lower().replace("_", "-"): kind for kind in Format}
 _SUFFIXES = {".mlir": Format.MLIR, ".mlirbc": Format.BYTECODE, ".pb": Format.GRAPHDEF,
-             ".pbtxt": Format.GRAPHDEF_TEXT}
+             ".pbtxt": Format.GRAPHDEF_TEXT, ".tflite": Format.TFLITE}
 # What any MLIR or text GraphDef has, and hardly a path.
 _MARKS_TEXT = re.compile(r"[{\n]| @")
 

@@ -20,6 +20,7 @@ class Format(enum.IntEnum):
     GRAPHDEF_TEXT = 3
     SAVED_MODEL = 4
     ARTIFACT = 5
+    TFLITE = 6
 
 
 DESCRIPTION_FORMS = ("text", "json", "dot")

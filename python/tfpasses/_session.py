@@ -100,6 +100,10 @@ class Session:
              known: Format | None) -> None:
         library, context = self._library, self._context
         self.format = self.recognize(source) if known is None else known
+        if self.format is Format.TFLITE and isinstance(source, bytes):
+            path = self.scratch() / "model.tflite"
+            path.write_bytes(source)
+            source = str(path)
         is_path = isinstance(source, str)
         given = path_ref(source) if isinstance(source, str) else ref(source)
         if self.format in (Format.MLIR, Format.BYTECODE):

@@ -14,7 +14,7 @@ module @supported attributes {tfl._legalize_tfl_variables = false} {
 // CHECK: module @inside_a_lite_op attributes {tfl._legalize_tfl_variables = false}
 module @inside_a_lite_op {
   func.func private @unreachable(%v: tensor<!tf_type.resource<tensor<f32>>>, %x: tensor<f32>) {
-    "tfl.custom_tf"() ({
+    "tfl.poly_call"() ({
       "tf.AssignAddVariableOp"(%v, %x) : (tensor<!tf_type.resource<tensor<f32>>>, tensor<f32>) -> ()
       "tfl.yield"() : () -> ()
     }) : () -> ()

@@ -6,7 +6,12 @@ file(MAKE_DIRECTORY ${suite}/bin)
 foreach(driver tf-opt tf-tfrt-opt tf-quant-opt litert-opt stablehlo-quant-opt)
   file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfc-opt ${suite}/bin/${driver} SYMBOLIC)
 endforeach()
-file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfc-translate ${suite}/bin/tf-mlir-translate SYMBOLIC)
+foreach(driver tf-mlir-translate flatbuffer_translate)
+  file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfc-translate ${suite}/bin/${driver} SYMBOLIC)
+endforeach()
+# The tests of .tflite files also call flatbuffer_to_string and json_to_flatbuffer.
+find_path(TFPASSES_UPSTREAM_LITE_TOOLS flatbuffer_to_string REQUIRED
+  HINTS ${TFPASSES_UPSTREAM_DIR}/../lite/bin)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS files.txt)
 file(STRINGS files.txt files)

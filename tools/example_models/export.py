@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the SavedModels of examples/ and of the tests. Their weights are seeded and random.
+"""Writes the models of examples/ and of the tests. Their weights are seeded and random.
 
     python tools/example_models/export.py
 
@@ -61,6 +61,21 @@ def classifier(path: Path) -> None:
     save(path, [kernel, bias, dense, mean, variance, offset, scale, requests],
          classify=tf.function(classify, input_signature=[spec]),
          count=tf.function(count, input_signature=[]))
+
+
+def lite_classifier(path: Path) -> None:
+    shapes = [3, 3, 8, 16], [16], [64, 32], [32], [32, 4]
+    kernel, bias, hidden, offset, last = (tf.random.normal(shape, stddev=0.3) for shape in shapes)
+
+    def classify(image: Any) -> Any:
+        features = tf.nn.relu(tf.nn.conv2d(image, kernel, 2, "SAME") + bias)
+        inner = tf.nn.relu(tf.reshape(features, [-1, 64]) @ hidden + offset)
+        return {"scores": tf.nn.softmax(inner @ last)}
+
+    root = tf.Module()
+    root.classify = tf.function(classify)
+    traced = root.classify.get_concrete_function(tf.TensorSpec([None, 4, 4, 8], name="image"))
+    path.write_bytes(tf.lite.TFLiteConverter.from_concrete_functions([traced], root).convert())
 
 
 def nested_jit(path: Path) -> None:
@@ -199,6 +214,7 @@ def session(path: Path) -> None:
 MODELS: dict[str, Callable[[Path], None]] = {
     "examples/attention": attention,
     "examples/classifier": classifier,
+    "examples/classifier.tflite": lite_classifier,
     "examples/nested_jit": nested_jit,
     "examples/batch_serving": batch_serving,
     "examples/tpu_serving": tpu_serving,

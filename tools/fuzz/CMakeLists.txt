@@ -2,7 +2,8 @@
 # The script makes some seeds with tfc-opt.
 add_custom_target(fuzzers)
 add_dependencies(fuzzers tfc-opt)
-foreach(name artifact binary_proto checkpoint device_name einsum_equation pipeline syntax text_proto)
+foreach(name artifact binary_proto checkpoint device_name einsum_equation lite pipeline syntax
+    text_proto)
   tfpasses_add_program(fuzz-${name} ${name}.c)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz-${name})

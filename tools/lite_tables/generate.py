@@ -24,6 +24,9 @@ TRAITS = {
     "if": f"{OF_REGIONS} | {EMPTY}", "control_node": OF_REGIONS, "lstm": EMPTY,
     "custom_tf": f"{OF_REGIONS} | kTfcOpIsolated", "poly_call": "kTfcOpRegionList",
 }
+# The ops with attributes that have had a row in every release.
+ALWAYS_KNOWN = """add batch_matmul concatenation fully_connected gather mul no_value pseudo_const
+    pseudo_qconst quantize split sub sum while""".split()
 REGIONS = {"while": '"cond", "body"', "if": '"then_region", "else_region"', "lstm": '"internal"'}
 RESULTS = {
     "control_node": 'TFC_ANY_LIST("outputs"), {"control"}',
@@ -71,6 +74,7 @@ def attr_def(op: str, name: str, kind: str) -> str:
 def row(op: Op) -> str:
     name = op.name.removeprefix("tfl.")
     traits = ["kTfcOpModelled", *filter(None, [TRAITS.get(name), op.is_pure and PURE])]
+    traits += ["kTfcOpWasUnknown"] * (bool(op.attrs) and name not in ALWAYS_KNOWN)
     operands, results = (
         "{list, 1}" if "*" in op.counts[what] else f"{{singles, {op.counts[what]}}}"
         for what in ("operand", "result"))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import flatbuffers  # type: ignore
+import flatbuffers
 
 from library import Lite
 from schema_facts import ENUMS, SCHEMA, TABLES, make

@@ -133,12 +133,15 @@ void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, 
   if (noteAt.ptr) diagnostic.attachNote(unwrap(noteAt)) << Twine(unwrap(note));
 }
 
-void tfcShimEmitAt(TfcSeverity severity, MlirLocation location, MlirStringRef message) {
+void tfcShimEmitAt(TfcSeverity severity, MlirLocation location, MlirStringRef message,
+                   intptr_t noteCount, const MlirStringRef *notes) {
   Location at = unwrap(location);
-  (severity == kTfcWarning  ? emitWarning(at)
-   : severity == kTfcRemark ? emitRemark(at)
-                            : emitError(at))
-      << Twine(unwrap(message));
+  InFlightDiagnostic diagnostic = severity == kTfcWarning  ? emitWarning(at)
+                                  : severity == kTfcRemark ? emitRemark(at)
+                                                           : emitError(at);
+  diagnostic << Twine(unwrap(message));
+  for (MlirStringRef note : ArrayRef(notes, noteCount))
+    diagnostic.attachNote() << Twine(unwrap(note));
 }
 
 static SymbolTableCollection *unwrap(TfcSymbolTables *tables) {

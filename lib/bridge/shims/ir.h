@@ -61,7 +61,8 @@ void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, 
                  MlirStringRef note);
 
 // The same without an op, so not kTfcOpError.
-void tfcShimEmitAt(TfcSeverity severity, MlirLocation location, MlirStringRef message);
+void tfcShimEmitAt(TfcSeverity severity, MlirLocation location, MlirStringRef message,
+                   intptr_t noteCount, const MlirStringRef *notes);
 
 // Symbol tables, each built on first use.
 typedef struct TfcSymbolTables TfcSymbolTables;

@@ -19,8 +19,8 @@ static bool verifyStats(TfcRun *run, MlirOperation op) {
 }
 
 static const TfcOpDef ops[] = {
-    {"quantfork.stats", kTfcOpModelled | kTfcOpPure, TFC_ARGS({"arg", &tfcAnyTensor}),
-     TFC_ARGS({"result"}),
+    {"quantfork.stats", kTfcOpModelled | kTfcOpPure | kTfcOpWasUnknown,
+     TFC_ARGS({"arg", &tfcAnyTensor}), TFC_ARGS({"result"}),
      TFC_ATTR_DEFS({"axis", &tfcI64Rule}, {"axisStats", &tfcElementsRule},
                    {"layerStats", &tfcElementsRule, .required = true}),
      .hooks.verify = verifyStats},

@@ -5,7 +5,7 @@ static const TfcAttrRule dictionary = {"dictionary of named attribute values", k
 static const TfcAttrRule types = {"type array attribute", kTfcAttrType, .isArray = true};
 
 const TfcOpDef tfcOwnLiteOps[] = {
-    {"tfl.builtin", kTfcOpModelled, TFC_ARGS(TFC_ANY_LIST("inputs")),
+    {"tfl.builtin", kTfcOpModelled | kTfcOpWasUnknown, TFC_ARGS(TFC_ANY_LIST("inputs")),
      TFC_ARGS(TFC_ANY_LIST("outputs")),
      TFC_ATTR_DEFS({"code", &tfcI32Rule, .required = true}, {"intermediates", &types},
                    {"options", &dictionary}, {"options_type", &tfcStringRule})},

@@ -86,23 +86,26 @@ bool tfcDescribeTfOperator(TfcLiteExporter *exporter, MlirOperation op, TfcLiteR
   return true;
 }
 
-static void listRefused(TfcTextBuffer *text, const TfcTextMap *refused, const char *advice) {
-  if (tfcTextMapCount(refused)) tfcTextAppend(tfcText(advice), text);
-  for (intptr_t i = 0; i < tfcTextMapCount(refused); ++i) {
-    tfcTextAppend(tfcText("\n\t"), text);
-    tfcTextAppend(tfcTextMapEntry(refused, i)->key, text);
-  }
+static void listRefused(TfcArena *arena, TfcTexts *lines, const TfcTextMap *refused,
+                        const char *advice) {
+  if (tfcTextMapCount(refused)) TFC_PUSH(arena, *lines, tfcText(advice));
+  for (intptr_t i = 0; i < tfcTextMapCount(refused); ++i)
+    TFC_PUSH(arena, *lines, tfcTextMapEntry(refused, i)->key);
 }
 
 bool tfcReportRefusedTfOps(const TfcLiteExporter *exporter, MlirOperation function) {
-  TfcTextBuffer text = {exporter->run->arena};
-  listRefused(&text, &exporter->flexOps,
-              "\nSome ops are not supported by the native TFLite runtime\n"
-              "With -emit-select-tf-ops they become Flex ops, which need the Flex delegate:");
-  listRefused(&text, &exporter->customOps,
-              "\nSome ops in the model are custom ops, See instructions to implement them\n"
-              "With -emit-custom-ops they are written, and the runtime needs a kernel for each:");
-  return !text.bytes.count ||
-         tfcErrorAt(tfcLocation(function), "failed while converting: '%.*s': %s",
-                    TFC_FMT(tfcSymbolName(function)), tfcTextFinish(&text).data);
+  TfcArena *arena = exporter->run->arena;
+  TfcTexts lines = {0};
+  listRefused(arena, &lines, &exporter->flexOps,
+              "Some ops are not supported by the native TFLite runtime. With -emit-select-tf-ops "
+              "they become Flex ops, which need the Flex delegate:");
+  listRefused(arena, &lines, &exporter->customOps,
+              "Some ops in the model are custom ops, See instructions to implement them in the "
+              "runtime's manual. With -emit-custom-ops they are written:");
+  if (lines.count)
+    tfcReportList(
+        kTfcError, tfcLocation(function),
+        tfcFormat(arena, "failed while converting: '%.*s': ", TFC_FMT(tfcSymbolName(function))),
+        lines);
+  return !lines.count;
 }

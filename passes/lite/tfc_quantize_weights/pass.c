@@ -31,13 +31,12 @@ typedef struct {
   MlirAttribute values;
   MlirValue stored, real;
 } Form;
-enum { kFormCount = 5 }; // One for each axis, from -1.
 
 static Form *formFor(TfcRun *run, const TfcWeights *weights, MlirOperation user, Form *forms,
                      Totals *totals) {
   const TfcQuantizeOptions *options = run->options;
-  int axis = options->perTensor ? -1 : tfcWeightRuleOf(user)->axis;
-  if (axis >= weights->weights.shape.count) axis = -1;
+  int axis =
+      options->perTensor ? -1 : tfcUsableAxis(&weights->weights, tfcWeightRuleOf(user)->axis);
   Form *form = &forms[axis + 1];
   if (form->type.ptr) return form;
   MlirType element = tfcInt8TypeFor(run, &weights->weights, axis);
@@ -48,10 +47,10 @@ static Form *formFor(TfcRun *run, const TfcWeights *weights, MlirOperation user,
 }
 
 static void makeInt8(TfcRun *run, const TfcWeights *weights, Totals *totals, TfcOps *dequantizers) {
-  Form forms[kFormCount] = {0};
+  Form forms[kTfcWeightAxisCount] = {0};
   TFC_FOR_EACH (op, weights->constants) {
     TfcBuilder builder = tfcBefore(run, op);
-    for (int i = 0; i < kFormCount; ++i) forms[i].stored = forms[i].real = TFC_NO_VALUE;
+    for (int i = 0; i < kTfcWeightAxisCount; ++i) forms[i].stored = forms[i].real = TFC_NO_VALUE;
     TFC_FOR_EACH_REVERSED (use, tfcUses(run, tfcResult(op, 0))) {
       Form *form = formFor(run, weights, tfcUser(use), forms, totals);
       if (!form->stored.ptr)
@@ -81,8 +80,8 @@ static intptr_t reportStaying(TfcRun *run, MlirOperation module, TfcWeightsList 
   if (count > kMostListed)
     TFC_PUSH(run->arena, lines, tfcFormat(run->arena, "and %td more", count - kMostListed));
   if (count)
-    tfcRemark(module, "large constants that stay f32:\n  %s",
-              tfcJoinTexts(run->arena, lines, "\n  ").data);
+    tfcReportList(kTfcRemark, tfcLocation(module), tfcText("large constants that stay f32:"),
+                  lines);
   return count;
 }
 

@@ -46,11 +46,13 @@ static uint32_t largestBits(const char *floats, int64_t count) {
   return largest;
 }
 
-MlirType tfcInt8TypeFor(TfcRun *run, const TfcTensor *weights, int axis) {
+int tfcUsableAxis(const TfcTensor *weights, int axis) {
+  if (axis < 0 || axis >= weights->shape.count) return -1;
   // A splat can claim more channels than it is worth listing.
-  if (axis >= weights->shape.count ||
-      (axis >= 0 && weights->isSplat && weights->shape.data[axis] > kTfcMaxIndexElements))
-    axis = -1;
+  return weights->isSplat && weights->shape.data[axis] > kTfcMaxIndexElements ? -1 : axis;
+}
+
+MlirType tfcInt8TypeFor(TfcRun *run, const TfcTensor *weights, int axis) {
   Slices slices = slicesOf(weights, axis);
   TfcArena scratch = {0};
   TfcScales scales = {slices.channels, TFC_NEW(&scratch, double, slices.channels),

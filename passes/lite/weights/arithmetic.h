@@ -7,9 +7,11 @@ bool tfcLoadWeights(TfcRun *run, MlirAttribute value, TfcTensor *weights);
 // The same for a constant op of f32 whose value has its type.
 bool tfcLoadF32Constant(TfcRun *run, MlirOperation op, TfcTensor *weights);
 
-// These two take f32.
-// The element type for weights, with a scale for each slice along `axis`, or one for -1 or an axis
-// that they lack. Null if a weight is NaN or infinite.
+// The axis, or -1 if the weights cannot have a scale for each slice along it.
+int tfcUsableAxis(const TfcTensor *weights, int axis);
+// These three take f32.
+// The element type, with a scale for each slice along a usable `axis`, or one for -1. Null if a
+// weight is NaN or infinite.
 MlirType tfcInt8TypeFor(TfcRun *run, const TfcTensor *weights, int axis);
 bool tfcExceedsHalf(const TfcTensor *weights);
 // Finite values are clamped.

@@ -10,6 +10,8 @@ typedef struct {
   bool isRecurrent; // Its kernel needs all its weights of one type.
 } TfcWeightRule;
 
+enum { kTfcWeightAxisCount = 5 }; // From -1 to the highest of any rule.
+
 // Null for an op without weights.
 const TfcWeightRule *tfcWeightRuleOf(MlirOperation op);
 static inline bool tfcIsWeightOperand(const TfcWeightRule *rule, intptr_t index) {

@@ -30,8 +30,9 @@ def _names(text: str) -> list[str]:
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    parser.description = ("Runs every signature of two SavedModels or GraphDefs on the same "
-                          "inputs, in TensorFlow on the CPU, and compares outputs and latencies.")
+    parser.description = ("Runs every signature of two SavedModels, GraphDefs or .tflite files on "
+                          "the same inputs, in TensorFlow on the CPU, and compares outputs and "
+                          "latencies.")
     parser.epilog = ("A float agrees if |NEW - OLD| <= atol + rtol * |OLD|; all else has to be "
                      "equal. The exit status is 0 if everything agrees, 1 if something differs, "
                      "and else 2 if something could not be compared.")
@@ -63,7 +64,7 @@ def _format_of(path: str) -> Format:
     with session() as opened:
         kind = opened.recognize(path)
     if kind in (Format.MLIR, Format.BYTECODE):
-        raise Problem(f"{path} is neither a SavedModel nor a GraphDef, so TensorFlow cannot run it")
+        raise Problem(f"{path} is MLIR and no model, so TensorFlow cannot run it")
     return kind
 
 
@@ -75,17 +76,24 @@ def _load(arguments: argparse.Namespace) -> tuple[Model, Model]:
         raise Problem("--tags applies only to a SavedModel")
     if arguments.feed and not arguments.fetch and Format.SAVED_MODEL in kinds.values():
         raise Problem("with a SavedModel, --feed needs --fetch")
+    if (arguments.feed or arguments.fetch) and Format.TFLITE in kinds.values():
+        raise Problem("--feed and --fetch do not apply to a .tflite file")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    from . import lite_models
     from .tensorflow_models import Choices, Loaded
     choices = Choices(arguments.tags, arguments.feed, arguments.fetch, arguments.timeout)
-    loaded = []
+    loaded: list[Loaded | Model] = []
     for label, path in paths.items():
         try:
-            loaded.append(Loaded(Path(path), kinds[label], choices))
+            loaded.append(lite_models.load(Path(path)) if kinds[label] is Format.TFLITE
+                          else Loaded(Path(path), kinds[label], choices))
         except Problem as problem:
             raise Problem(f"TensorFlow cannot load {label}, {path}: {problem}") from problem
     old, new = loaded
-    return old.model(old if new.is_bare else new), new.model(old)
+    if isinstance(old, Loaded) and isinstance(new, Loaded):
+        return old.model(old if new.is_bare else new), new.model(old)
+    return (old.model(old) if isinstance(old, Loaded) else old,
+            new.model(new) if isinstance(new, Loaded) else new)
 
 
 def _compare(arguments: argparse.Namespace) -> Outcome:

@@ -153,6 +153,16 @@ class Api(unittest.TestCase):
         with self.assertRaisesRegex(tfpasses.Error, "absent"):
             tfpasses.describe(ATTENTION, signature="absent")
 
+    def test_lite(self):
+        model = ATTENTION.with_name("classifier.tflite")
+        said = []
+        small = tfpasses.rewrite(
+            model.read_bytes(), "tfc-quantize-weights", on_diagnostic=said.append)
+        self.assertEqual(small, driver(model, "--tfc-quantize-weights", "--emit=tflite"))
+        self.assertIn("as int8", said[0].text)
+        self.assertEqual(tfpasses.describe(small)["format"], "tflite")
+        self.assertIn("tfl.conv_2d", tfpasses.rewrite(model, []))
+
     def test_passes(self):
         (entry,) = (each for each in tfpasses.passes() if each["name"] == "tf-einsum")
         self.assertEqual(entry["anchor"], "func.func")

@@ -192,5 +192,19 @@ class Compare(InScratch):
         self.check(0, "serving_default", bare, saved)
         self.check(1, "only OLD has the input", saved, "old.pb")
 
+    def test_lite_files(self):
+        weights = tf.random.stateless_normal([64, 64], [1, 2])
+        spec = tf.TensorSpec([None, 64], name="x")
+        saved = self.save("saved", lambda x: x @ weights, spec)
+        Path("old.tflite").write_bytes(tf.lite.TFLiteConverter.from_saved_model(saved).convert())
+        tfpasses.rewrite("old.tflite", "tfc-quantize-weights", "new.tflite")
+        self.check(0, "serving_default", saved, "old.tflite")
+        self.check(1, "different: largest", "old.tflite", "new.tflite")
+        self.check(0, "1 same", "old.tflite", "new.tflite", "--atol=0.5")
+        negation = """func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+          %0 = "tfl.neg"(%x) : (tensor<?xf32>) -> tensor<?xf32> return %0 : tensor<?xf32> }"""
+        tfpasses.rewrite(negation, [], "bare.tflite")
+        self.check(0, r"signature main\s+input arg0 float32\[3\]", "bare.tflite", "bare.tflite")
+
 
 unittest.main()
