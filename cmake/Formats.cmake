@@ -16,10 +16,14 @@ set(TFPASSES_FORMAT_LIBS ${TFPASSES_PROTOBUF_C} ${TFPASSES_SNAPPY})
 
 # Generated while configuring, since the linter needs the header and runs without a build.
 set(TFPASSES_SCHEMA_DIR ${PROJECT_BINARY_DIR}/schema)
-set(schema ${PROJECT_SOURCE_DIR}/lib/format/proto/tensorflow.proto)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema})
-if(${schema} IS_NEWER_THAN ${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c)
-  file(MAKE_DIRECTORY ${TFPASSES_SCHEMA_DIR})
-  execute_process(COMMAND ${TFPASSES_PROTOC} --c_out=${TFPASSES_SCHEMA_DIR} tensorflow.proto
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/lib/format/proto COMMAND_ERROR_IS_FATAL ANY)
-endif()
+set(TFPASSES_SCHEMA_SOURCES)
+foreach(name tensorflow tpu)
+  set(schema ${PROJECT_SOURCE_DIR}/lib/format/proto/${name}.proto)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema})
+  list(APPEND TFPASSES_SCHEMA_SOURCES ${TFPASSES_SCHEMA_DIR}/${name}.pb-c.c)
+  if(${schema} IS_NEWER_THAN ${TFPASSES_SCHEMA_DIR}/${name}.pb-c.c)
+    file(MAKE_DIRECTORY ${TFPASSES_SCHEMA_DIR})
+    execute_process(COMMAND ${TFPASSES_PROTOC} --c_out=${TFPASSES_SCHEMA_DIR} ${name}.proto
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/lib/format/proto COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+endforeach()

@@ -1,8 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c ${PROJECT_SOURCE_DIR}/passes/*.c)
 list(FILTER sources EXCLUDE REGEX "/bridge/(driver|nesting|plugin|program|uniquer)\\.cpp$")
-add_library(tfpasses_objects OBJECT ${sources} ${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c)
+add_library(tfpasses_objects OBJECT ${sources} ${TFPASSES_SCHEMA_SOURCES})
 tfpasses_compile(tfpasses_objects)
-set_source_files_properties(${TFPASSES_SCHEMA_DIR}/tensorflow.pb-c.c PROPERTIES COMPILE_OPTIONS -w)
+set_source_files_properties(${TFPASSES_SCHEMA_SOURCES} PROPERTIES COMPILE_OPTIONS -w)
 
 function(tfpasses_add_library kind)
   string(TOUPPER ${kind} type)

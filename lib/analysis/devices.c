@@ -42,13 +42,8 @@ static int compareTaskAndId(const void *left, const void *right) {
 
 // Sorts the devices of one job and replica, and drops repeats.
 static void sortDevices(TfcDevices *devices) {
-  if (!devices->count) return;
-  qsort(devices->data, (size_t)devices->count, sizeof *devices->data, compareTaskAndId);
-  TfcDevices all = *devices;
-  devices->count = 0;
-  TFC_FOR_EACH (device, all)
-    if (!devices->count || compareTaskAndId(&TFC_LAST(*devices), &device))
-      devices->data[devices->count++] = device;
+  if (devices->count)
+    qsort(devices->data, (size_t)devices->count, sizeof *devices->data, compareTaskAndId);
 }
 
 const char *tfcFindTpuHosts(TfcRun *run, TfcDevices devices, TfcTpuSystem *system) {
@@ -95,109 +90,4 @@ const char *tfcFindTpus(TfcRun *run, TfcDevices devices, TfcTpuSystem *system) {
           .data;
   }
   return perHost ? NULL : "no TPU devices found";
-}
-
-// The fields of TopologyProto, and protobuf's wire types.
-enum { kMeshShape = 1, kTaskCount, kTpusPerTask, kCoordinates, kFieldLimit };
-enum { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
-enum { kMeshRank = 4 };
-
-static bool takeBytes(MlirStringRef *bytes, uint64_t count, MlirStringRef *taken) {
-  if (count > bytes->length) return false;
-  *taken = mlirStringRefCreate(bytes->data, count);
-  *bytes = mlirStringRefCreate(bytes->data + count, bytes->length - count);
-  return true;
-}
-
-static bool takeVarint(MlirStringRef *bytes, uint64_t *value) {
-  MlirStringRef byte;
-  *value = 0;
-  for (unsigned shift = 0; shift < 64 && takeBytes(bytes, 1, &byte); shift += 7) {
-    *value |= (uint64_t)(*byte.data & 0x7f) << shift;
-    if (!(*byte.data & 0x80)) return true;
-  }
-  return false;
-}
-
-static bool takeInt32(TfcRun *run, MlirStringRef *bytes, TfcInts *values) {
-  uint64_t value;
-  if (!takeVarint(bytes, &value)) return false;
-  TFC_PUSH(run->arena, *values, (int32_t)value);
-  return true;
-}
-
-// Appends the integers of one field, packed or not, to `fields`. Unknown fields are skipped.
-static bool takeField(TfcRun *run, MlirStringRef *bytes, TfcInts *fields) {
-  uint64_t tag, length;
-  MlirStringRef payload;
-  if (!takeVarint(bytes, &tag) || !(tag >> 3)) return false;
-  TfcInts skipped = {0}, *values = tag >> 3 < kFieldLimit ? &fields[tag >> 3] : &skipped;
-  switch (tag & 7) {
-  case kVarint: return takeInt32(run, bytes, values);
-  case kFixed64: return takeBytes(bytes, 8, &payload);
-  case kFixed32: return takeBytes(bytes, 4, &payload);
-  case kDelimited:
-    if (!takeVarint(bytes, &length) || !takeBytes(bytes, length, &payload)) return false;
-    while (values != &skipped && payload.length)
-      if (!takeInt32(run, &payload, values)) return false;
-    return true;
-  default: return false;
-  }
-}
-
-static int64_t scalarField(TfcInts values) { return values.count ? TFC_LAST(values) : 0; }
-
-static const char *checkTopology(TfcRun *run, const TfcTpuSystem *system, const TfcInts *fields) {
-  TfcInts mesh = fields[kMeshShape], coordinates = fields[kCoordinates];
-  int64_t tasks = scalarField(fields[kTaskCount]), perTask = scalarField(fields[kTpusPerTask]);
-  if (mesh.count != kMeshRank) return "'mesh_shape' in 'topology' must have 4 sizes";
-  if (tasks != system->hosts.count || tasks * perTask != system->tpus.count)
-    return tfcFormat(run->arena,
-                     "'topology' describes %" PRId64 " tasks of %" PRId64
-                     " TPUs, but 'tf.devices' has %td of %td",
-                     tasks, perTask, system->hosts.count, system->tpus.count / system->hosts.count)
-        .data;
-  if (coordinates.count != kMeshRank * system->tpus.count)
-    return "'device_coordinates' in 'topology' must have 4 integers for each TPU";
-  for (intptr_t i = 0; i < coordinates.count; ++i)
-    if (coordinates.data[i] < 0 || coordinates.data[i] >= mesh.data[i % kMeshRank])
-      return "'device_coordinates' in 'topology' lie outside its 'mesh_shape'";
-  return NULL;
-}
-
-static const char *findTpuAt(TfcRun *run, const TfcTpuSystem *system, TfcInts coordinates,
-                             TfcInts wanted, TfcDeviceName *tpu) {
-  intptr_t matches = 0;
-  for (intptr_t i = 0; i < system->tpus.count; ++i)
-    if (tfcIntsEqual(TFC_SLICE(coordinates, i * kMeshRank, (i + 1) * kMeshRank), wanted)) {
-      *tpu = system->tpus.data[i];
-      ++matches;
-    }
-  if (matches == 1) return NULL;
-  return tfcFormat(run->arena, "'topology' has %td TPUs at the 'device_assignment' coordinate (%s)",
-                   matches, tfcJoinInts(run->arena, wanted, ", ").data)
-      .data;
-}
-
-const char *tfcFirstTpuCore(TfcRun *run, const TfcTpuSystem *system, MlirStringRef topology,
-                            TfcInts assignment, int64_t coresPerReplica, TfcDeviceName *core) {
-  if (!topology.length) {
-    if (assignment.count) return "'device_assignment' must not be set when 'topology' is not set";
-    if (coresPerReplica != 1)
-      return tfcFormat(run->arena, "'num_cores_per_replica' must be equal to 1, got %" PRId64,
-                       coresPerReplica)
-          .data;
-    *core = system->tpus.data[0];
-    return NULL;
-  }
-  TfcInts fields[kFieldLimit] = {0};
-  while (topology.length)
-    if (!takeField(run, &topology, fields))
-      return "failed to parse 'topology' attribute to TopologyProto";
-  const char *problem = checkTopology(run, system, fields);
-  if (problem) return problem;
-  if (coresPerReplica < 1 || assignment.count % kMeshRank ||
-      assignment.count / kMeshRank < coresPerReplica)
-    return "'device_assignment' must have 4 integers for each core";
-  return findTpuAt(run, system, fields[kCoordinates], TFC_SLICE(assignment, 0, kMeshRank), core);
 }

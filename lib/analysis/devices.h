@@ -26,7 +26,12 @@ typedef struct {
 const char *tfcFindTpuHosts(TfcRun *run, TfcDevices devices, TfcTpuSystem *system);
 const char *tfcFindTpus(TfcRun *run, TfcDevices devices, TfcTpuSystem *system);
 
-// The TPU that runs the first core of the first replica. `topology` is a serialized TopologyProto,
-// or empty; `assignment` has four coordinates for each core.
-const char *tfcFirstTpuCore(TfcRun *run, const TfcTpuSystem *system, MlirStringRef topology,
-                            TfcInts assignment, int64_t coresPerReplica, TfcDeviceName *core);
+typedef struct {
+  int64_t replicas, cores; // The caller's. With 0 replicas, as many as the assignment has.
+  TfcDevices tpus;         // Of each core, replica by replica.
+  TfcInts ids;             // The same by their places in the mesh. None without a topology.
+} TfcTpuPlacement;
+// `topology` is a serialized TopologyProto, or empty; `assignment` has four coordinates for each
+// core.
+const char *tfcPlaceOnTpus(TfcRun *run, const TfcTpuSystem *system, MlirStringRef topology,
+                           TfcInts assignment, TfcTpuPlacement *placement);

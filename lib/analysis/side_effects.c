@@ -171,5 +171,11 @@ bool tfcIsPureInItsModule(TfcRun *run, TfcMap *byModule, MlirOperation function)
   return tfcIsPureFunction(effects->value, function);
 }
 
+TfcAccesses tfcAccessesWithin(const TfcSideEffects *effects, MlirOperation op) {
+  TfcArena *arena = effects->model.run->arena;
+  TfcAccesses nested = visitRegions(&(Walk){(TfcSideEffects *)effects, arena}, op);
+  return tfcAccessesOf(&effects->model, arena, op, &nested);
+}
+
 const TfcCallGraph *tfcCallGraphOf(const TfcSideEffects *effects) { return effects->model.graph; }
 const TfcAliases *tfcAliasesOf(const TfcSideEffects *effects) { return effects->model.aliases; }

@@ -2,6 +2,7 @@
 // the ops that were there when it was made, wherever they move, and takes any other op to have no
 // neighbours.
 #pragma once
+#include "analysis/accesses.h"
 #include "analysis/resource_aliases.h"
 
 typedef struct TfcSideEffects TfcSideEffects;
@@ -36,5 +37,7 @@ bool tfcIsPureFunction(const TfcSideEffects *effects, MlirOperation function);
 // The same for a function of any module. `byModule` starts empty, and keeps the analyses so far.
 bool tfcIsPureInItsModule(TfcRun *run, TfcMap *byModule, MlirOperation function);
 
+// What the op reads and writes, with the ops within it. It is worked out anew.
+TfcAccesses tfcAccessesWithin(const TfcSideEffects *effects, MlirOperation op);
 const TfcCallGraph *tfcCallGraphOf(const TfcSideEffects *effects);
 const TfcAliases *tfcAliasesOf(const TfcSideEffects *effects);

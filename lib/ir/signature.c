@@ -1,6 +1,7 @@
 #include "ir/signature.h"
 
 #include "ir/attr.h"
+#include "ir/function.h"
 
 void tfcSetSignatureAttrs(TfcRun *run, MlirOperation function, const char *list,
                           TfcAttrValues dictionaries) {
@@ -18,6 +19,21 @@ void tfcAnnotateSignature(TfcRun *run, MlirOperation function, const char *list,
              tfcMakeDictionary(run, tfcWithAttrs(run, own, TFC_SLICE(attrs, i, i + 1))));
   }
   tfcSetSignatureAttrs(run, function, list, dictionaries);
+}
+
+static void padList(TfcRun *run, MlirOperation function, const char *list, intptr_t count) {
+  TfcAttrValues dictionaries = tfcAsArray(run, tfcAttr(function, list));
+  if (!dictionaries.count) return;
+  while (dictionaries.count < count)
+    TFC_PUSH(run->arena, dictionaries, tfcMakeDictionary(run, (TfcAttrs){0}));
+  tfcSetSignatureAttrs(run, function, list, dictionaries);
+}
+
+void tfcExtendSignature(TfcRun *run, MlirOperation function) {
+  tfcSyncSignature(run, function);
+  padList(run, function, attr_arg_attrs, tfcParameterTypes(run, function).count);
+  padList(run, function, attr_res_attrs, tfcReturnTypes(run, function).count);
+  tfcRemoveAttr(run, function, mark_tf_input_shapes);
 }
 
 static void stripList(TfcRun *run, MlirOperation function, const char *list) {

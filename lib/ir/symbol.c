@@ -145,3 +145,16 @@ void tfcReplaceSymbolRef(TfcRun *run, MlirOperation op, MlirAttribute old,
   tfcMapSet(run->arena, &mapping, old.ptr, replacement.ptr);
   tfcRemapSymbolRefs(run, op, &mapping);
 }
+
+MlirStringRef tfcModuleAsText(TfcRun *run, MlirModule module) {
+  TfcTextBuffer text = {run->arena};
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
+  mlirOpPrintingFlagsElideLargeElementsAttrs(flags, INTPTR_MAX);
+  mlirOpPrintingFlagsElideLargeResourceString(flags, INTPTR_MAX);
+  mlirOpPrintingFlagsAssumeVerified(flags);
+  mlirOperationPrintWithFlags(mlirModuleGetOperation(module), flags, tfcTextAppend, &text);
+  mlirOpPrintingFlagsDestroy(flags);
+  mlirModuleDestroy(module);
+  return tfcTextFinish(&text);
+}

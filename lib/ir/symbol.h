@@ -36,3 +36,5 @@ TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op);
 void tfcRemapSymbolRefs(TfcRun *run, MlirOperation op, const TfcMap *mapping);
 void tfcReplaceSymbolRef(TfcRun *run, MlirOperation op, MlirAttribute old,
                          MlirAttribute replacement);
+// A module for an attribute to hold, whatever the flags for printing say. It destroys the module.
+MlirStringRef tfcModuleAsText(TfcRun *run, MlirModule module);

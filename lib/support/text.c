@@ -22,6 +22,10 @@ bool tfcTextContains(MlirStringRef text, char wanted) {
   return text.length && memchr(text.data, wanted, text.length);
 }
 
+bool tfcTextHolds(MlirStringRef text, const char *part) {
+  return text.length && memmem(text.data, text.length, part, strlen(part));
+}
+
 bool tfcTextEndsWith(MlirStringRef text, const char *suffix) {
   size_t length = strlen(suffix);
   return text.length >= length &&

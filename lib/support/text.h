@@ -35,8 +35,15 @@ static inline bool tfcTextStartsWith(MlirStringRef text, const char *prefix) {
 
 // By bytes, as memcmp does.
 int tfcTextCompare(MlirStringRef a, MlirStringRef b);
+// FNV-1a. It is the same in every run and release, so output may depend on it.
+static inline uint64_t tfcTextHash(MlirStringRef text) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (size_t i = 0; i < text.length; ++i) hash = (hash ^ (uint8_t)text.data[i]) * 0x100000001B3;
+  return hash;
+}
 void tfcSortTexts(TfcTexts texts);
 bool tfcTextContains(MlirStringRef text, char wanted);
+bool tfcTextHolds(MlirStringRef text, const char *part);
 bool tfcTextEndsWith(MlirStringRef text, const char *suffix);
 bool tfcTextIsAny(MlirStringRef text, const char *const *names);
 static inline void tfcTextDropFront(MlirStringRef *text, size_t length) {

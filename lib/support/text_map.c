@@ -1,11 +1,7 @@
 #include "support/text_map.h"
 
 // FNV-1a.
-static const void *hashOf(MlirStringRef text) {
-  uint64_t hash = 0xCBF29CE484222325;
-  for (size_t i = 0; i < text.length; ++i) hash = (hash ^ (uint8_t)text.data[i]) * 0x100000001B3;
-  return tfcNumberKey((intptr_t)hash);
-}
+static const void *hashOf(MlirStringRef text) { return tfcNumberKey((intptr_t)tfcTextHash(text)); }
 
 // Texts of one hash are numbered, and that number is the second key.
 TfcTextEntry *tfcTextMapFind(const TfcTextMap *map, MlirStringRef key) {

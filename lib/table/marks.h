@@ -37,8 +37,23 @@
 #define mark_mirrored_variable_indices "_mirrored_variable_indices" // Among a replicate's inputs.
 #define mark_dynamic_arg_index "_dynamic_arg_index" // A cluster's inputs that have dynamic shapes.
 #define mark_parallel_execution_ids "_parallel_execution_ids" // The replicas and branches it is in.
-#define mark_embedding_pipelining "_embedding_pipelining"     // Its stage: forward or backward.
-#define mark_tpu_embedding_layer "_tpu_embedding_layer"       // Pairs an enqueue with its lookup.
+#define mark_xla_replica_id "_xla_replica_id"                 // The replica of an enqueue op.
+#define mark_xla_has_host_transfer "_xla_has_host_transfer"   // It talks to compiled code.
+// It helps to send a value to one replica only, from which the TPUs spread it.
+#define mark_ici_weight_distribution "_ici_weight_distribution_mlir_bridge_marker"
+// On a cluster_func: the sharding of each operand, and of each result.
+#define mark_input_sharding_configuration "input_sharding_configuration"
+#define mark_output_sharding_configuration "output_sharding_configuration"
+#define mark_use_shardy_partitioner "use_shardy_partitioner"
+#define mark_num_split "num_split"          // On a tf.Split: how many results it has.
+#define mark_producer_name "_producer_name" // Who made the program, for profiles.
+// For TensorFlow's old compiler: the name of an op that talks to the host, and the one before it.
+#define mark_xla_original_oc_node_name "_xla_original_oc_node_name"
+#define mark_xla_token_input_nodes "_xla_token_input_nodes"
+// On a function: its clusters are not for the passes on session graphs.
+#define mark_skip_island_outlining "_skip_island_outlining"
+#define mark_embedding_pipelining "_embedding_pipelining" // Its stage: forward or backward.
+#define mark_tpu_embedding_layer "_tpu_embedding_layer"   // Pairs an enqueue with its lookup.
 #define mark_tfrt_cost_threshold "tfrt.cost_threshold" // How much work TFRT gives a thread at once.
 
 // On an open tf.XlaCallModule: its function, the attributes of its module, the version to write
@@ -94,6 +109,9 @@
 #define mark_tf_device "tf.device"
 #define mark_tf_output_shapes "tf._output_shapes"
 #define mark_tf_user_specified_name "tf._user_specified_name" // Its name in Python.
+#define mark_tf_composite_device "tf._composite_device"       // A handle with a part on each TPU.
+#define mark_mhlo_sharding "mhlo.sharding"
+#define mark_mhlo_is_same_data_across_replicas "mhlo.is_same_data_across_replicas"
 #define mark_tf_resource_name "tf.resource_name"              // The variable's shared name.
 #define mark_tf_aliasing_output "tf.aliasing_output"          // The result that is its new value.
 #define mark_resource_arg_unique_id "_resource_arg_unique_id" // Handles alias where it is equal.

@@ -6,15 +6,6 @@
 
 enum { kIslandsCount };
 
-static void splitIsland(TfcRun *run, MlirOperation island) {
-  TfcBuilder builder = tfcBefore(run, island);
-  TFC_FOR_EACH (op, tfcBodyOps(run, tfcBody(island, 0))) {
-    tfcWrapInIsland(&builder, op, (TfcValues){0});
-    ++run->counts[kIslandsCount];
-  }
-  tfcReplaceOp(run, island, tfcOperands(run, tfcTerminator(island, 0)));
-}
-
 static bool splitIntoIslandPerOp(TfcRun *run, MlirOperation function) {
   if (tfcIsDeclaration(function) || tfcIsModelGraph(function)) return true;
   MlirOperation graph = tfcSoleGraph(function);
@@ -28,8 +19,8 @@ static bool splitIntoIslandPerOp(TfcRun *run, MlirOperation function) {
 
   TfcValues fetched = tfcOperands(run, fetch);
   tfcSetOperands(run, fetch, TFC_SLICE(fetched, 0, tfcResultCount(graph)));
-  if (tfcIsEmptyBody(island)) tfcFillIsland(run, island);
-  if (!tfcWrappedOp(island).ptr) splitIsland(run, island);
+  TfcOps parts = tfcSplitIsland(run, island);
+  run->counts[kIslandsCount] += parts.data[0].ptr == island.ptr ? 0 : parts.count;
   return true;
 }
 

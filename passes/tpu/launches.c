@@ -1,10 +1,5 @@
 #include "launches.h"
 
-MlirOperation tfcLaunchOps(TfcBuilder *builder, MlirAttribute device, TfcOps ops,
-                           TfcValues outputs) {
-  return tfcWrapOps(builder, tf_device_launch, TFC_ATTRS({mark_device, device}), ops, outputs);
-}
-
 // A result may be declared with another shape than its value has. That value may be defined after
 // the wrapper, so each cast stands at its user.
 static void castForUsers(TfcRun *run, MlirValue result, MlirValue value) {

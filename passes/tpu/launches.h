@@ -1,10 +1,6 @@
-// Building launches, and changing what a launch or a cluster returns.
+// Changing what a launch or a cluster returns.
 #pragma once
-#include "ir/ir.h"
-
-// Moves the ops into a new tf_device.launch, as tfcWrapOps does.
-MlirOperation tfcLaunchOps(TfcBuilder *builder, MlirAttribute device, TfcOps ops,
-                           TfcValues outputs);
+#include "dialect/tf_device/device.h"
 
 // Replaces a launch or a cluster by one with `attrs` that returns `values`. An old result whose
 // value is not among them gives way to that value, which therefore has to be defined outside.

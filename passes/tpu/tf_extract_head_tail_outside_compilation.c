@@ -1,19 +1,15 @@
 // Moves host ops that can run before or after a whole cluster into launches beside it.
-#include "analysis/devices.h"
 #include "analysis/side_effects.h"
 #include "launches.h"
 #include "pass/pass.h"
+#include "pass/tpu/clusters.h"
 
 enum { kHeadOps, kTailOps };
 
 typedef struct {
   TfcRun *run;
-  MlirOperation module;
+  TfcTpuSite site;
   const TfcSideEffects *effects;
-  // Read when first needed.
-  TfcDevices devices;
-  TfcTpuSystem system;
-  MlirAttribute hostWithoutTpus;
 } Extraction;
 
 static bool isCandidate(MlirOperation op) {
@@ -22,10 +18,8 @@ static bool isCandidate(MlirOperation op) {
 }
 
 static bool isEmbeddingOp(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, tf_EnqueueTPUEmbeddingRaggedTensorBatch,
-                       tf_EnqueueTPUEmbeddingSparseTensorBatch,
-                       tf_EnqueueTPUEmbeddingArbitraryTensorBatch, tf_RecvTPUEmbeddingActivations,
-                       tf_SendTPUEmbeddingGradients);
+  return tfcIsBatchEnqueue(op) ||
+         TFC_IS_ANY_OP(op, tf_RecvTPUEmbeddingActivations, tf_SendTPUEmbeddingGradients);
 }
 
 // The ops that leave a cluster at one end, chosen from that end inwards.
@@ -64,64 +58,10 @@ static bool feedsOnlyTail(MlirOperation op, const End *tail) {
   return true;
 }
 
-// The first CPU:0, unless the job `chief` has one.
-static bool findHostWithoutTpus(Extraction *e, MlirOperation cluster) {
-  const TfcDeviceName *host = NULL;
-  for (intptr_t i = 0; i < e->devices.count; ++i) {
-    const TfcDeviceName *device = &e->devices.data[i];
-    if (!tfcTextIs(device->type, "CPU") || device->id != 0) continue;
-    if (!host || (tfcTextIs(device->job, "chief") && !tfcTextIs(host->job, "chief"))) host = device;
-  }
-  if (!host) return tfcOpError(cluster, "has ops for the host, but 'tf.devices' lists no CPU:0");
-  e->hostWithoutTpus = tfcMakeText(e->run, tfcDeviceNameText(e->run->arena, *host));
-  return true;
-}
-
-static bool readDevices(Extraction *e, MlirOperation cluster) {
-  if (e->devices.count) return true;
-  if (!tfcModuleDevices(e->run, e->module, &e->devices)) return false;
-  TFC_FOR_EACH (device, e->devices)
-    if (tfcTextIs(device.type, "TPU")) return true;
-  return findHostWithoutTpus(e, cluster);
-}
-
-static bool findFirstCore(Extraction *e, MlirOperation cluster, TfcDeviceName *core) {
-  TfcRun *run = e->run;
-  MlirStringRef topology = tfcStringAttr(cluster, attr_topology);
-  MlirAttribute assignmentAttr = tfcAttr(cluster, attr_device_assignment);
-  if (!topology.data) return tfcOpError(cluster, "requires attribute 'topology'");
-  if (!tfcIsArray(assignmentAttr))
-    return tfcOpError(cluster, "requires attribute 'device_assignment'");
-  TfcInts assignment = {0};
-  TFC_FOR_EACH (item, tfcAsArray(run, assignmentAttr)) {
-    if (!tfcIsInt(item))
-      return tfcError(cluster,
-                      "error in fetching tpu device coordinates: bad 'device_assignment' attribute "
-                      "at index %td, not an int",
-                      assignment.count);
-    TFC_PUSH(run->arena, assignment, tfcAsInt(item, 0));
-  }
-  const char *problem = NULL;
-  if (!e->system.tpus.count) {
-    problem = tfcFindTpuHosts(run, e->devices, &e->system);
-    if (!problem) problem = tfcFindTpus(run, e->devices, &e->system);
-  }
-  if (!problem)
-    problem = tfcFirstTpuCore(run, &e->system, topology, assignment,
-                              tfcIntAttr(cluster, attr_num_cores_per_replica), core);
-  return !problem ||
-         tfcError(cluster, "error in fetching TPU compilation/execution devices: %s", problem);
-}
-
 // Null after an error.
 static MlirAttribute hostDevice(Extraction *e, MlirOperation cluster) {
-  if (tfcEnclosing(cluster, tf_device_replicate).ptr)
-    return tfcMakeString(e->run, TFC_REPLICATED_HOST);
-  if (!readDevices(e, cluster)) return TFC_NO_ATTR;
-  if (e->hostWithoutTpus.ptr) return e->hostWithoutTpus;
-  TfcDeviceName core = {0};
-  if (!findFirstCore(e, cluster, &core)) return TFC_NO_ATTR;
-  return tfcMakeText(e->run, tfcDeviceNameText(e->run->arena, tfcHostOf(core)));
+  TfcAttrValues hosts = tfcHostsOfCluster(&e->site, cluster);
+  return hosts.count ? hosts.data[0] : TFC_NO_ATTR;
 }
 
 static MlirOperation launchOnHost(TfcBuilder builder, MlirAttribute device, TfcOps ops) {
@@ -170,7 +110,7 @@ static bool extractEnds(Extraction *e, MlirOperation cluster) {
 
 // Outer clusters come first, while the analysis still knows all of their ops.
 static bool extractInModule(TfcRun *run, MlirOperation module) {
-  Extraction e = {run, module};
+  Extraction e = {run, {run, module}};
   TFC_FOR_EACH (function, tfcFunctions(run, module))
     TFC_FOR_EACH (cluster, tfcCollectPreOrder(run, function, tf_device_cluster)) {
       if (tfcModuleOf(cluster).ptr != module.ptr || !tfcFind(cluster, isCandidate).ptr) continue;

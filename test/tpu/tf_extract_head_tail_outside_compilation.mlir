@@ -248,7 +248,7 @@ module attributes {tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w
 // -----
 module attributes {tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w/replica:0/task:0/device:TPU_SYSTEM:0", "/job:w/replica:0/task:0/device:TPU:0"]} {
   func.func @other_topology() {
-    // expected-error @+1 {{describes 2 tasks of 1 TPUs, but 'tf.devices' has 1 of 1}}
+    // expected-error @+1 {{must be 'num_tasks' in 'topology' (2), got 1}}
     "tf_device.cluster"() ({
       "tf.NoOp"() {_xla_outside_compilation = "0"} : () -> ()
       tf_device.return
@@ -260,7 +260,7 @@ module attributes {tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w
 // -----
 module attributes {tf.devices = ["/job:w/replica:0/task:1/device:TPU_SYSTEM:0", "/job:w/replica:0/task:1/device:TPU:0", "/job:w/replica:0/task:0/device:TPU_SYSTEM:0", "/job:w/replica:0/task:0/device:TPU:0"]} {
   func.func @short_assignment() {
-    // expected-error @+1 {{must have 4 integers for each core}}
+    // expected-error @+1 {{length of 'device_assignment' must be}}
     "tf_device.cluster"() ({
       "tf.NoOp"() {_xla_outside_compilation = "0"} : () -> ()
       tf_device.return
@@ -272,7 +272,7 @@ module attributes {tf.devices = ["/job:w/replica:0/task:1/device:TPU_SYSTEM:0", 
 // -----
 module attributes {tf.devices = ["/job:w/replica:0/task:1/device:TPU_SYSTEM:0", "/job:w/replica:0/task:1/device:TPU:0", "/job:w/replica:0/task:0/device:TPU_SYSTEM:0", "/job:w/replica:0/task:0/device:TPU:0"]} {
   func.func @no_such_core() {
-    // expected-error @+1 {{has 0 TPUs at the 'device_assignment' coordinate (0, 1, 0, 0)}}
+    // expected-error @+1 {{(0, 1, 0, 0) in 'device_assignment' is outside of mesh shape}}
     "tf_device.cluster"() ({
       "tf.NoOp"() {_xla_outside_compilation = "0"} : () -> ()
       tf_device.return

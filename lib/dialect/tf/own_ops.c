@@ -6,6 +6,8 @@
 // A pin is never dropped and nothing is seen through it, but it reads and writes nothing.
 static const TfcEffect noAccess = {.passesHandlesOn = true};
 
+static const TfcAttrRule shapeRule = {"TensorFlow shape attribute", kTfcAttrShape};
+
 const TfcOpDef tfcTfOwnOps[] = {
     // A pin stands for a name that something outside the graph uses, which `node` has.
     {"tf._TfcName", kTfcOpMustExecute | kTfcOpNotDuplicable, TFC_ARGS(TFC_ANY_LIST("values")),
@@ -15,6 +17,10 @@ const TfcOpDef tfcTfOwnOps[] = {
               {"histogram", &tfcTfTensor}),
      TFC_ATTR_DEFS({"calibration_method"}, {"id"}, {"max_percentile"}, {"min_percentile"},
                    {"num_bins"})},
+    // Zeros that are never sent anywhere. TensorFlow has it from 2.20 on.
+    {"tf.TPUDummyInput", kTfcOpModelled | kTfcOpPure | kTfcOpLacksCpuKernel | kTfcOpWasUnknown,
+     .results = TFC_ARGS({"output", &tfcTfTensor, "dtype"}),
+     TFC_ATTR_DEFS({"shape", &shapeRule, .required = true})},
     // Stands for a node that no op of the dialect can.
     {"tf._TfcOpaque", kTfcOpNameOnly},
     {"tf.SentencepieceTokenizeOp", kTfcOpNameOnly},

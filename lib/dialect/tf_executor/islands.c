@@ -45,6 +45,40 @@ void tfcFillIsland(TfcRun *run, MlirOperation island) {
   tfcSetOperands(run, yield, tfcResults(run, TFC_BUILD(&builder, kind, values, types)));
 }
 
+static void stopFetching(TfcRun *run, MlirOperation fetch, MlirValue control) {
+  TfcValues kept = {0};
+  TFC_FOR_EACH_OPERAND (value, fetch)
+    if (value.ptr != control.ptr || kept.count < tfcResultCount(tfcParent(fetch)))
+      TFC_PUSH(run->arena, kept, value);
+  tfcSetOperands(run, fetch, kept);
+}
+
+TfcOps tfcSplitIsland(TfcRun *run, MlirOperation island) {
+  TfcOps parts = {0};
+  if (tfcIsEmptyBody(island)) tfcFillIsland(run, island);
+  if (tfcWrappedOp(island).ptr) {
+    TFC_PUSH(run->arena, parts, island);
+    return parts;
+  }
+  TfcBuilder builder = tfcBefore(run, island);
+  TFC_FOR_EACH (op, tfcBodyOps(run, tfcBody(island, 0)))
+    TFC_PUSH(run->arena, parts, tfcWrapInIsland(&builder, op, (TfcValues){0}));
+  MlirValue control = tfcControlOf(island);
+  TFC_FOR_EACH (use, tfcUses(run, control)) {
+    if (!tfcIsOp(tfcUser(use), tf_executor_fetch)) continue;
+    stopFetching(run, tfcUser(use), control);
+    break;
+  }
+  TfcValues results = tfcOperands(run, tfcTerminator(island, 0)), controls = {0};
+  if (tfcIsUsed(control)) {
+    TFC_FOR_EACH (part, parts) TFC_PUSH(run->arena, controls, tfcControlOf(part));
+    control = tfcControlOf(tfcWrapInIsland(&builder, TFC_BUILD(&builder, tf_NoOp), controls));
+  }
+  TFC_PUSH(run->arena, results, tfcIsUsed(tfcControlOf(island)) ? control : TFC_NO_VALUE);
+  tfcReplaceOp(run, island, results);
+  return parts;
+}
+
 bool tfcWrapInGraph(TfcRun *run, MlirOperation function) {
   MlirOperation ret = tfcTerminator(function, 0);
   if (!tfcHasOneBlock(function, 0) || !tfcIsOp(ret, func_return) || tfcSoleGraph(function).ptr)

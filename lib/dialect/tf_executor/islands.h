@@ -13,6 +13,10 @@ bool tfcIsEmptyBody(MlirOperation op);
 // nothing, or not a TensorFlow tensor, it gets a tf.NoOp.
 void tfcFillIsland(TfcRun *run, MlirOperation island);
 
+// Fills an empty island, leaves one that wraps an op, and gives each op of any other an island of
+// its own, without control operands. The fetch then stops waiting for it, and other ops wait for
+// all the new islands. Returns the islands that stand for it.
+TfcOps tfcSplitIsland(TfcRun *run, MlirOperation island);
 // Moves the body of a function into one island of one graph. False, with nothing changed, unless
 // the function has one block that ends in func.return and is not a graph already.
 bool tfcWrapInGraph(TfcRun *run, MlirOperation function);

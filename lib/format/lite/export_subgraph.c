@@ -55,6 +55,8 @@ static TfcLiteExportedTensor *tensorOf(const TfcLiteExportedSubgraph *subgraph, 
 static TfcLiteExportedTensor *stateOf(TfcLiteExportedSubgraph *subgraph,
                                       TfcLiteExportedTensor *tensor) {
   MlirOperation source = tfcDefiningOp(tensor->value);
+  // A file cannot have a sparse variable.
+  if (TFC_IS_ANY_OP(source, tfl_pseudo_sparse_const, tfl_pseudo_sparse_qconst)) return tensor;
   if (tfcIsLiteConstantOp(source) && !tfcHasAttr(source, mark_tfl_is_variable) &&
       (tensor->isVariable || tfcMapHas(&subgraph->ordinary, tensor->value.ptr))) {
     TfcLiteExportedTensor *shared = tensor;

@@ -1,5 +1,6 @@
 // Finds the ops that belong to each tf.TPUReplicateMetadata, and checks their marks.
 #include "formation.h"
+#include "pass/tpu/clusters.h"
 
 #include <stdlib.h>
 
@@ -67,19 +68,6 @@ static bool checkOneDeviceType(TfcRun *run, MlirOperation parent, MarkedOps all)
                   mark_xla_compile_device_type, tfcTextFinish(&list).data);
 }
 
-static bool checkMarks(Marked marked) {
-  MlirStringRef group = tfcAsString(marked.group), type = tfcAsString(marked.deviceType);
-  if (!group.data || !type.data)
-    return tfcOpError(marked.op,
-                      "is expected to have either both or none of '%s' and '%s' attributes.",
-                      mark_replication_info, mark_xla_compile_device_type);
-  if (!group.length)
-    return tfcOpError(marked.op, "has an empty '%s' attribute.", mark_replication_info);
-  return tfcTextIsAny(type, TFC_NAMES("CPU", "GPU", "TPU", "")) ||
-         tfcOpError(marked.op, "has invalid '%s' value '%.*s'", mark_xla_compile_device_type,
-                    TFC_FMT(type));
-}
-
 static bool fillGroups(TfcRun *run, TfcTpuBlock *found) {
   MlirOperation parent = mlirBlockGetParentOperation(found->block);
   MarkedOps all = markedOps(run, found->block);
@@ -87,7 +75,7 @@ static bool fillGroups(TfcRun *run, TfcTpuBlock *found) {
   if (!describeGroups(run, found->metadata, &groups) || !checkOneDeviceType(run, parent, all))
     return false;
   TFC_FOR_EACH (marked, all)
-    if (!checkMarks(marked)) return false;
+    if (!tfcCheckClusterMarks(marked.op)) return false;
   TFC_FOR_EACH (marked, all) {
     if (!tfcTextIs(tfcAsString(marked.deviceType), "TPU")) continue;
     TfcTpuGroup *group = tfcMapGet(&groups, marked.group.ptr);

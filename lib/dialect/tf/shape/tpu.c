@@ -11,6 +11,23 @@ static void inferReplicatedInput(TfcInference *in) {
   tfcSetFact(in, 0, fact);
 }
 
+// The whole of a variable whose parts are the operands. TensorFlow leaves tensors as they are.
+static void inferPartitionedInput(TfcInference *in) {
+  TfcFact fact = *tfcInputFact(in, 0);
+  TfcTypes subtypes = tfcSubtypes(in->run, fact.element);
+  if (tfcElementKind(fact.element) != kTfcResource || subtypes.count != 1 ||
+      !tfcIsStatic(subtypes.data[0]))
+    return;
+  TfcInts shape = tfcShape(in->run, subtypes.data[0]);
+  TfcInts parts = tfcIntsAttr(in->run, in->op, attr_partition_dims);
+  if (parts.count && parts.count != shape.count) return;
+  for (intptr_t i = 0; i < parts.count; ++i)
+    shape.data[i] = tfcMultiplySizes(shape.data[i], parts.data[i]);
+  fact.element = tfcWithSubtypes(in->run, fact.element,
+                                 TFC_TYPES(tfcTensorType(tfcElementType(subtypes.data[0]), shape)));
+  tfcSetFact(in, 0, fact);
+}
+
 static void inferReplicatedOutput(TfcInference *in) {
   for (intptr_t i = 0; i < in->results.count; ++i) tfcSetFact(in, i, *tfcInputFact(in, 0));
 }
@@ -30,6 +47,7 @@ static void inferAllToAll(TfcInference *in) {
 
 const TfcHookRow tfcTpuShapes[] = {
     TFC_SHAPES(inferReplicatedInput, tf_TPUReplicatedInput),
+    TFC_SHAPES(inferPartitionedInput, tf_TPUPartitionedInputV2),
     TFC_SHAPES(inferReplicatedOutput, tf_TPUReplicatedOutput),
     TFC_SHAPES(inferOrdinalSelector, tf_TPUOrdinalSelector),
     TFC_SHAPES(tfcInferScalars, tf_TPUCompilationResult, tf_XlaReplicaId),

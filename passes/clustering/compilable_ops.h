@@ -1,0 +1,5 @@
+#pragma once
+#include "ir/ir.h"
+
+// By its name alone.
+bool tfcHasTpuKernel(MlirOperation op);
