@@ -162,9 +162,10 @@ class Function:
         return self._print_graph(island, Value("%island", result.type), [Value("%done", CONTROL)])
 
 
-def module(*functions: str) -> str:
+def module(*functions: str, devices: Sequence[str] = ()) -> str:
     versions = "{bad_consumers = [], min_consumer = 0 : i32, producer = 2129 : i32}"
-    return "\n".join([f"module attributes {{tf.versions = {versions}}} {{", *functions, "}"])
+    listed = f"tf.devices = [{', '.join(map(quote, devices))}], " if devices else ""
+    return "\n".join([f"module attributes {{{listed}tf.versions = {versions}}} {{", *functions, "}"])
 
 
 def entry(name: str = "main") -> Function:

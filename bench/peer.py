@@ -32,7 +32,9 @@ Owned CreateEmbeddingPipeliningPass(), CreateEmbeddingSequencingPass();
 namespace tensorflow::tf2xla::internal {
 mlir::Owned CreateXlaClusterFormationPass(), CreateTPUClusterFormationPass(bool);
 }
+namespace tensorflow::tfrt_compiler { void RegisterTPULowerClusterToRuntimeOpsPassPipeline(); }
 extern "C" void registerAll() {
+  tensorflow::tfrt_compiler::RegisterTPULowerClusterToRuntimeOpsPassPipeline();
   using namespace mlir::TFDevice;
   using namespace tensorflow::tf2xla::internal;
   for (auto create : {CreateEmbeddingPipeliningPass, CreateEmbeddingSequencingPass,

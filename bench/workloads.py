@@ -4,7 +4,8 @@
     workloads.py NAME N
 
 N counts `tf.*` ops; islands, functions and terminators come on top. For `bf16-weights`, N counts
-constant elements instead. The same NAME and N always give the same text.
+constant elements instead, and for `bridge-replicas` ops times replicas.
+The same NAME and N always give the same text.
 """
 
 from __future__ import annotations
@@ -292,6 +293,30 @@ def replicated_step(n: int) -> str:
     return module(fn.functional(*outputs))
 
 
+def imported_tpu_step(n: int, replicas: int) -> str:
+    """A training step as the bridge receives it. Each replica has its own copy of each kernel."""
+    fn = entry()
+    marks = {"_tpu_replicate": '"train"'}
+    tpus = [f"/job:worker/replica:0/task:0/device:TPU:{i}" for i in range(replicas)]
+    defaults = {"num_cores_per_replica": "1", "topology": '""', "device_assignment": "[]",
+                "step_marker_location": '""', "use_spmd_for_xla_partitioning": "false"}
+    tpu_preamble(fn, "train", marks | defaults, replicas)
+    x = fn.op("TPUReplicatedInput", [fn.arg(ACTIVATION) for _ in tpus], ACTIVATION)
+    updates = []
+    while not updates or len(fn) < n:
+        copies = [fn.arg(handle(KERNEL)) for _ in tpus]
+        kernel = fn.op("TPUReplicatedInput", copies, handle(KERNEL), is_mirrored_variable="true")
+        fn.common = marks
+        x, update = trained_dense(fn, x, kernel, fn.arg(handle(BIAS)))
+        updates.append(update)
+        fn.common = {}
+    outputs = [Value(f"%replica{i}", ACTIVATION) for i in range(replicas)]
+    gather = f'"tf.TPUReplicatedOutput"({x.name}) : ({x.type}) -> ({types(outputs)})'
+    fn.ops.append(Op(gather, Value(names(outputs), ""), Value("%gathered", CONTROL), ()))
+    host = [f"/job:worker/replica:0/task:0/device:{kind}:0" for kind in ("CPU", "TPU_SYSTEM")]
+    return module(fn.island_per_op(outputs[0], updates), devices=[*host, *tpus])
+
+
 def tpu_serving(n: int) -> str:
     """A serving function that runs each stage through a TPU call."""
     main = entry()
@@ -418,6 +443,10 @@ class Workload:
     pipeline: str
 
 
+TPU_BRIDGE = (
+    "tf-replicated-clustering-bridge-v2,tfrt-lower-cluster-to-runtime-ops-tpu,"
+    "tf-dialect-to-executor-v2"
+)
 WORKLOADS: Mapping[str, Workload] = {
     "roundtrip": Workload(imported_graph, ""),
     "einsum": Workload(attention_stack, "func.func(tf-einsum)"),
@@ -441,6 +470,8 @@ WORKLOADS: Mapping[str, Workload] = {
     "embedding-sequencing": Workload(embedding_loop, "tf-embedding-sequencing"),
     "embedding-pipelining": Workload(embedding_loop, "tf-embedding-pipelining"),
     "tpu-clusters": Workload(replicated_step, "tf-tpu-cluster-formation"),
+    "bridge-layers": Workload(lambda n: imported_tpu_step(n, 2), TPU_BRIDGE),
+    "bridge-replicas": Workload(lambda n: imported_tpu_step(100, max(n // 100, 2)), TPU_BRIDGE),
     "tpu-to-cpu": Workload(tpu_serving, "quant-convert-tpu-model-to-cpu"),
     # Sinking goes first: it only enters functions that have a single caller.
     "batch-functions": Workload(

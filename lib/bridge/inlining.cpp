@@ -61,6 +61,8 @@ public:
     (void)rest->initializeOptions(given, [](const Twine &) { return failure(); });
     passes.addPass(std::move(rest));
     if (failed(runPipeline(passes, getOperation()))) signalPassFailure();
+    // Those passes have dropped the stale analyses, and their output has been verified.
+    markAllAnalysesPreserved();
   }
 };
 

@@ -40,12 +40,21 @@ bool tfcRunPassNamed(const char *name, MlirOperation op) {
   return outcome != kTfcPassFailed;
 }
 
-bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
+static bool runNested(TfcRun *run, MlirOperation op, const char *pipeline, bool isOneStep) {
   run->symbols = NULL;
   run->constants = (TfcMap){0};
   MlirStringRef passes = tfcText(pipeline);
   return tfcShimRunPipeline(run->pass, op,
-                            tfcIsFunction(op) ? passes : tfcNestFunctionPasses(run->arena, passes));
+                            tfcIsFunction(op) ? passes : tfcNestFunctionPasses(run->arena, passes),
+                            isOneStep);
+}
+
+bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
+  return runNested(run, op, pipeline, false);
+}
+
+bool tfcRunPipelineAsOneStep(TfcRun *run, MlirOperation op, const char *pipeline) {
+  return runNested(run, op, pipeline, true);
 }
 
 TfcPassDefs tfcJobs(TfcArena *arena) {

@@ -31,3 +31,5 @@ TfcPassDefs tfcJobs(TfcArena *arena);
 // Runs other passes on `op`, which is this pass's op or an isolated op within it. Function passes
 // nest by themselves. Handles into `op` are stale afterwards.
 bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline);
+// The same, but the IR is verified only after MLIR's own passes, and when the calling pass ends.
+bool tfcRunPipelineAsOneStep(TfcRun *run, MlirOperation op, const char *pipeline);

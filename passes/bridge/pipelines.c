@@ -5,7 +5,7 @@
 
 #define PIPELINE(symbol, flag, oneLine, text, passes)                                              \
   static bool symbol##Run(TfcRun *run, MlirOperation module) {                                     \
-    return tfcRunPipeline(run, module, passes);                                                    \
+    return tfcRunPipelineAsOneStep(run, module, passes);                                           \
   }                                                                                                \
   const TfcPassDef symbol = {.name = (flag),                                                       \
                              .anchor = "builtin.module",                                           \

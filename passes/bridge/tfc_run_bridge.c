@@ -16,9 +16,7 @@ enum { kProgramsCount, kLaunchesCount };
 
 static bool isTpuCluster(MlirOperation op) { return tfcIsOp(op, tf_TPUReplicateMetadata); }
 
-static bool isCompiledCall(MlirOperation op) {
-  return tfcIsPartitionedCall(op) && tfcBoolAttr(op, mark_XlaMustCompile);
-}
+static bool isCompiledCall(MlirOperation op) { return tfcIsCall(op) && tfcIsMarkedForXla(op); }
 
 static bool isForBridge(MlirOperation op) { return isTpuCluster(op) || isCompiledCall(op); }
 
@@ -59,6 +57,30 @@ static bool isSessionGraph(TfcRun *run, MlirOperation module) {
           !tfcArgumentCount(tfcBody(main, 0)) && !tfcReturnTypes(run, main).count);
 }
 
+// A file may leave out what has its default value, but the passes insist on it.
+static void spellOutDefaults(TfcRun *run, MlirOperation metadata) {
+  MlirAttribute blank = tfcMakeString(run, "");
+  TfcAttrs defaults =
+      TFC_ATTRS({attr_num_cores_per_replica, tfcMakeI64(run, 1)}, {attr_topology, blank},
+                {attr_device_assignment, tfcMakeArray(run, (TfcAttrValues){0})},
+                {attr_step_marker_location, blank},
+                {attr_use_spmd_for_xla_partitioning, tfcMakeBool(run, false)});
+  TFC_FOR_EACH (attr, defaults)
+    if (!tfcHasAttr(metadata, attr.name)) tfcSetAttr(run, metadata, attr.name, attr.value);
+}
+
+// No session can fetch a node within a cluster, and keeping its name would make it an output.
+static void unpinClusters(TfcRun *run, MlirOperation module) {
+  TFC_FOR_EACH (pin, tfcCollect(run, module, tf__TfcName)) {
+    MlirOperation island = tfcParent(pin);
+    MlirValue named = tfcOperand(tfcOperandCount(pin) ? pin : island, 0);
+    MlirOperation node = tfcDefiningOp(named);
+    if (tfcIsIsland(node) && tfcHasAttr(tfcWrappedOp(node), mark_tpu_replicate) &&
+        tfcPinIn(island).ptr && !tfcAnyResultUsed(island))
+      tfcErase(run, island);
+  }
+}
+
 static bool bridgeForTpus(TfcRun *run, MlirOperation module) {
   TfcTpuSite site = {run, module};
   if (!tfcReadSite(&site)) return false;
@@ -67,15 +89,22 @@ static bool bridgeForTpus(TfcRun *run, MlirOperation module) {
         tfcLocation(tfcFind(module, isTpuCluster)),
         "the model does not say which TPUs there are: name them with the option devices, "
         "as in --tfc-run-bridge=devices=TPU:0,TPU:1");
+  TFC_FOR_EACH (metadata, tfcCollectIf(run, module, isTpuCluster)) spellOutDefaults(run, metadata);
   if (!isSessionGraph(run, module))
     return tfcRunPipeline(
         run, module,
         "tf-replicated-clustering-bridge-v2,tfrt-lower-cluster-to-runtime-ops-tpu,"
         "tf-dialect-to-executor-v2");
-  return tfcRunPipeline(run, module, "tf-replicated-clustering-bridge-v1") &&
-         tfcRunPipeline(run, tfcLookup(run, module, tfcText(TFC_OUTLINED_MODULE)),
-                        TFC_TPU_CLUSTERING "," TFC_TPU_LOWERING) &&
-         tfcRunPipeline(run, module, "tf-dialect-to-executor-v1");
+  unpinClusters(run, module);
+  if (!tfcRunPipeline(run, module, "tf-replicated-clustering-bridge-v1") ||
+      !tfcRunPipelineAsOneStep(run, tfcLookup(run, module, tfcText(TFC_OUTLINED_MODULE)),
+                               TFC_TPU_CLUSTERING "," TFC_TPU_LOWERING) ||
+      !tfcRunPipeline(run, module, "tf-dialect-to-executor-v1"))
+    return false;
+  TFC_FOR_EACH (left, tfcCollectIf(run, module, isTpuCluster))
+    tfcWarningAt(tfcLocation(left), "this TPU computation stays as it is: a tf.TPUPartitionedCall "
+                                    "runs it, and picks its TPU at run time");
+  return true;
 }
 
 static bool bridgeForJit(TfcRun *run, MlirOperation module) {

@@ -62,8 +62,6 @@ static bool propagateOnce(Propagation *p, MlirOperation graph) {
 
 static bool propagate(TfcRun *run, MlirOperation function) {
   MlirOperation graph = tfcSoleGraph(function);
-  // It only sets attributes that no verifier reads.
-  run->unchanged = true;
   if (!graph.ptr || tfcSoleOpOfBlock(tfcBody(function, 0)).ptr != graph.ptr) return true;
   Propagation p = {run};
   TFC_FOR_EACH (argument, tfcArguments(run, tfcBody(function, 0)))

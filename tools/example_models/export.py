@@ -135,6 +135,22 @@ def tpu_serving(path: Path) -> None:
     save(path, [w], serve=tf.function(serve, input_signature=[spec]))
 
 
+def tpu_step(path: Path) -> None:
+    """A session's graph, which trains one layer on two replicas."""
+    with tf.Graph().as_default() as graph:
+        w = v1.get_variable("w", [4, 2], initializer=v1.ones_initializer(), use_resource=True)
+
+        def step(x: Any) -> Any:
+            loss = tf.reduce_sum(tf.nn.relu(x @ w))
+            update = w.assign_sub(v1.tpu.cross_replica_sum(tf.gradients(loss, w)[0]))
+            with tf.control_dependencies([update]):
+                return tf.identity(loss)
+
+        shards = [[v1.placeholder(tf.float32, [8, 4], name)] for name in ("x0", "x1")]
+        tf.add_n([losses[0] for losses in v1.tpu.replicate(step, shards)], "loss")
+    path.write_bytes(graph.as_graph_def().SerializeToString(deterministic=True))
+
+
 def objects(path: Path) -> None:
     """Variables of many types, a constant, an asset, a table, and functions of every kind."""
     root, note = tf.Module(), Path(tempfile.mkdtemp(), "note.txt")
@@ -218,6 +234,7 @@ MODELS: dict[str, Callable[[Path], None]] = {
     "examples/nested_jit": nested_jit,
     "examples/batch_serving": batch_serving,
     "examples/tpu_serving": tpu_serving,
+    "examples/tpu_step.pb": tpu_step,
     "test/formats/Inputs/objects": objects,
     "test/formats/Inputs/session": session,
     "test/inference/Inputs/tunable": tunable,

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import io
 import os
+import subprocess
 import sys
 import tempfile
 import unittest
@@ -13,6 +14,7 @@ from unittest import mock
 import numpy as np
 import tensorflow as tf
 import tfpasses
+from google.protobuf import text_format
 from tensorflow.core.protobuf import saved_model_pb2
 from tfpasses.__main__ import main
 
@@ -123,6 +125,61 @@ class Sources(InScratch):
         text = tf.mlir.experimental.convert_function(concrete(lambda x: product(x, X)))
         self.assertNotIn("tf.Einsum", tfpasses.rewrite(text, LOWER))
         self.assertIn("tf.Einsum", tf.mlir.experimental.run_pass_pipeline(text, "cse"))
+
+
+class Bridge(InScratch):
+    def setUp(self):
+        super().setUp()
+        with tf.Graph().as_default() as graph:
+            w, steps = tf.Variable(np.eye(2, dtype="float32"), name="w"), tf.Variable(0, name="n")
+
+            @tf.function(jit_compile=True)
+            def train(x):
+                for _ in tf.range(3):
+                    w.assign_sub(0.1 * tf.tanh(x @ w))
+                if tf.reduce_sum(x) > 0:
+                    steps.assign_add(1)
+                return tf.reduce_sum(x @ w) + tf.cast(steps, tf.float32)
+
+            tf.identity(train(tf.compat.v1.placeholder(tf.float32, [2, 2], "x")), "y")
+            tf.compat.v1.global_variables_initializer()
+        self.old = graph.as_graph_def()
+
+    def losses(self, graph_def, updates=()):
+        """The variables are shared by name, so the old graph can initialize them."""
+        with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+            tf.import_graph_def(self.old, name="old")
+            session.run("old/init")
+            tf.import_graph_def(graph_def, name="")
+            return [session.run(["y:0", *updates], {"x:0": X.numpy() * sign})[0]
+                    for sign in (1, -1, 1)]
+
+    def check(self, new, updates=()):
+        self.assertIn("XlaLaunch", str(new))
+        np.testing.assert_allclose(self.losses(new, updates), self.losses(self.old), rtol=1e-6)
+
+    def test_jit_graph(self):
+        self.check(tfpasses.rewrite(self.old, "tfc-run-bridge"))
+
+    def test_jit_function(self):
+        Path("old.pb").write_bytes(self.old.SerializeToString())
+        text = subprocess.check_output(
+            "tfc-translate -graphdef-to-mlir -tf-output-arrays=y -tf-prune-unused-nodes old.pb"
+            " -mlir-print-debuginfo | tfc-opt --tfc-run-bridge -mlir-print-debuginfo"
+            " | tfc-translate -mlir-to-graphdef", shell=True, text=True)
+        new = text_format.Parse(text, tf.compat.v1.GraphDef())
+        result = next(node for node in new.node if node.op == "_Retval")
+        result.op = "Identity"
+        del result.attr["index"]
+        updates = [node.name for node in new.node if node.op == "AssignVariableOp"]
+        self.assertEqual(len(updates), 2)
+        self.check(new, updates)
+
+    def test_tpu_graph_imports(self):
+        old = tf.compat.v1.GraphDef.FromString((EXAMPLES / "tpu_step.pb").read_bytes())
+        with tf.Graph().as_default() as graph:
+            tf.import_graph_def(tfpasses.rewrite(old, "tfc-run-bridge{devices=TPU:0,TPU:1}"))
+        self.assertEqual([op.type for op in graph.get_operations()].count("TPUExecute"), 2)
 
 
 class Compare(InScratch):
