@@ -479,6 +479,10 @@ WORKLOADS: Mapping[str, Workload] = {
         "tfrt-sink-in-invariant-ops,tfrt-deduplicate-functions-invoked-by-batch-function,"
         "tfrt-reconfig-batch-op{tfrt-min-num-batch-threads=4 tfrt-min-max-enqueued-batches=8}",
     ),
+    "tfrt-ops": Workload(imported_graph, "tf-executor-to-tfrt-pipeline"),
+    "tfrt-functions": Workload(batched_serving, "tf-executor-to-tfrt-pipeline"),
+    "mlrt-ops": Workload(imported_graph, "tfc-lower-to-mlrt"),
+    "mlrt-functions": Workload(batched_serving, "tfc-lower-to-mlrt"),
     "wide-op": Workload(wide_call, "tf-shape-inference"),
     "call-depth": Workload(
         call_chain,

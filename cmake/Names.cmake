@@ -22,7 +22,7 @@ foreach(names ops attrs)
   list(SORT ${names})
 endforeach()
 list(TRANSFORM ops REPLACE "\\..*" "" OUTPUT_VARIABLE dialects)
-list(APPEND dialects tf_type) # It has no ops.
+list(APPEND dialects tf_type tfrt_fallback) # They have no ops.
 list(REMOVE_DUPLICATES dialects)
 list(TRANSFORM dialects REPLACE "(.+)" "#define dialect_\\1 \"\\1\"")
 list(TRANSFORM attrs REPLACE "(.+)" "#define attr_\\1 \"\\1\"")

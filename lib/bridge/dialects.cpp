@@ -85,7 +85,8 @@ public:
 
   TableDialect(const TfcDialectDef &def, MLIRContext *context)
       : TypeDialect(def, context), patternCounts(tfcPatternCount(def.patterns)) {
-    allowUnknownOperations(def.allowsUnknownOps);
+    allowUnknownOperations(def.allowsUnknownOps ||
+                           (def.wasUnknown && context->allowsUnregisteredDialects()));
     addInterfaces<Inliner, ConstantPlacement>();
     if (def.encoding) addInterface<Encoding>(*def.encoding);
     registerTableOps(*this);

@@ -67,7 +67,8 @@ struct PayloadAttr : Attribute::AttrBase<PayloadAttr, Attribute, PayloadStorage,
 
 TypeDialect::TypeDialect(const TfcDialectDef &def, MLIRContext *context)
     : Dialect(def.name, context, TypeID::getFromOpaquePointer(&def)), def(def) {
-  allowUnknownTypes(def.keepsUnknownSyntax);
+  allowUnknownTypes(def.keepsUnknownSyntax ||
+                    (def.wasUnknown && getContext()->allowsUnregisteredDialects()));
   addType(getTypeID(),
           AbstractType::get(*this, RowType::getInterfaceMap(), RowType::getHasTraitFn(),
                             RowType::getWalkImmediateSubElementsFn(),
@@ -85,7 +86,7 @@ Type TypeDialect::parseType(DialectAsmParser &parser) const {
   TfcParser handle{parser};
   auto parse = [&] { return unwrap(tfcParseOwnType(&def, wrap(getContext()), &handle)); };
   StringRef text = parser.getFullSymbolSpec();
-  if (def.keepsUnknownSyntax && !tfcKnowsKeyword(&def, wrap(text), true))
+  if (allowsUnknownTypes() && !tfcKnowsKeyword(&def, wrap(text), true))
     return OpaqueType::get(StringAttr::get(getContext(), def.name), text);
   // An alias may mean something else in the next file.
   std::unique_lock lock(spellings.mutex, std::defer_lock);
@@ -103,7 +104,7 @@ void TypeDialect::printType(Type type, DialectAsmPrinter &printer) const {
 
 Attribute TypeDialect::parseAttribute(DialectAsmParser &parser, Type type) const {
   StringRef text = parser.getFullSymbolSpec();
-  if (def.keepsUnknownSyntax && !tfcKnowsKeyword(&def, wrap(text), false))
+  if (allowsUnknownTypes() && !tfcKnowsKeyword(&def, wrap(text), false))
     return OpaqueAttr::get(StringAttr::get(getContext(), def.name), text,
                            type ? type : NoneType::get(getContext()));
   TfcParser handle{parser};

@@ -3,12 +3,21 @@
 
 extern const TfcDialectDef tfcTfTypeDialect, tfcTfDialect, tfcExecutorDialect, tfcDeviceDialect,
     tfcSavedModelDialect, tfcLiteDialect, tfcStableHloDialect, tfcMhloDialect, tfcChloDialect,
-    tfcVhloDialect, tfcQuantForkDialect;
+    tfcVhloDialect, tfcQuantForkDialect, tfcTfrtDialect, tfcFallbackDialect,
+    tfcFallbackAsyncDialect, tfcCoreRtDialect, tfcGpuRtDialect, tfcMlrtDialect, tfcTfMlrtDialect,
+    tfcTfMlrtTpuDialect;
 
 const TfcDialectDef *const tfcDialects[] = {
-    &tfcTfTypeDialect,     &tfcTfDialect,   &tfcExecutorDialect,  &tfcDeviceDialect,
-    &tfcSavedModelDialect, &tfcLiteDialect, &tfcQuantForkDialect, &tfcStableHloDialect,
-    &tfcMhloDialect,       &tfcChloDialect, &tfcVhloDialect,      NULL,
+    &tfcTfTypeDialect,     &tfcTfDialect,
+    &tfcExecutorDialect,   &tfcDeviceDialect,
+    &tfcSavedModelDialect, &tfcLiteDialect,
+    &tfcQuantForkDialect,  &tfcStableHloDialect,
+    &tfcMhloDialect,       &tfcChloDialect,
+    &tfcVhloDialect,       &tfcTfrtDialect,
+    &tfcFallbackDialect,   &tfcFallbackAsyncDialect,
+    &tfcCoreRtDialect,     &tfcGpuRtDialect,
+    &tfcMlrtDialect,       &tfcTfMlrtDialect,
+    &tfcTfMlrtTpuDialect,  NULL,
 };
 
 const char *const tfcDialectDifferences[] = {
@@ -62,6 +71,9 @@ const char *const tfcDialectDifferences[] = {
     "The call that replaces a stateful `tf.Case` on a constant is stateful too.",
     "`loop-invariant-code-motion` leaves an op in a loop if it can fail on a value, as an integer "
     "division can, since the loop may not run.",
+    "Every op of TFRT and MLRT reads back as it was printed. `tfrt.case` and `tfrt.while` are "
+    "checked "
+    "against their functions, and `canonicalize` drops no operand of `tfrt.merge.chains`.",
     "The twelve ops that TensorFlow models only since 2.20 are unknown ops here: kept as written, "
     "and taken to have effects.",
     NULL};

@@ -8,7 +8,16 @@ static void emit(TfcSeverity severity, MlirOperation op, MlirOperation noteAt, c
                  const char *format, va_list arguments) {
   TfcArena arena = {0};
   MlirLocation noteLocation = noteAt.ptr ? mlirOperationGetLocation(noteAt) : (MlirLocation){0};
+  // A constant that was folded or hoisted has lost its location, and borrows one from around it.
+  MlirLocation own = mlirOperationGetLocation(op),
+               unknown = mlirLocationUnknownGet(mlirOperationGetContext(op));
+  MlirOperation located = op;
+  while (located.ptr && mlirOperationGetLocation(located).ptr == unknown.ptr)
+    located = mlirOperationGetParentOperation(located);
+  bool borrows = located.ptr && located.ptr != op.ptr;
+  if (borrows) mlirOperationSetLocation(op, mlirOperationGetLocation(located));
   tfcShimEmit(severity, op, tfcFormatList(&arena, format, arguments), noteLocation, tfcText(note));
+  if (borrows) mlirOperationSetLocation(op, own);
   tfcArenaFree(&arena);
 }
 

@@ -8,6 +8,8 @@ enum {
   kTfcMaxRank = 254,
   // Replicas of a TPU cluster.
   kTfcMaxReplicas = 65536,
+  // Results that the `: N` of an op of TFRT may stand for.
+  kTfcMaxKernelResults = 65536,
   // Ops that one run of a pass may add by cloning functions.
   kTfcMaxClonedOps = 2000000,
   // Matrices that one batched product may be unrolled into.

@@ -33,7 +33,10 @@ typedef struct {
   const TfcAttrSyntax *attrs;        // Ends in a zeroed row.
   const char *const *dialects;       // Those whose ops, types or attributes its hooks make.
   bool allowsUnknownOps;
-  bool keepsUnknownSyntax;            // A type or an attribute with another keyword stays as text.
+  bool keepsUnknownSyntax; // A type or an attribute with another keyword stays as text.
+  // An earlier release lacked it. Both of the above then hold where unregistered dialects are
+  // allowed.
+  bool wasUnknown;
   const struct TfcEncoding *encoding; // In bytecode, if not as text: see bridge/shims/bytecode.h.
   // Fills in a row of its own from others. It is called once for each, before any is used.
   void (*completeRow)(TfcOpDef *row);

@@ -54,6 +54,10 @@
 #define mark_skip_island_outlining "_skip_island_outlining"
 #define mark_embedding_pipelining "_embedding_pipelining" // Its stage: forward or backward.
 #define mark_tpu_embedding_layer "_tpu_embedding_layer"   // Pairs an enqueue with its lookup.
+#define mark_tfrt_merge_inter_dependent_streams "tfrt.merge_inter_dependent_streams"
+#define mark_tfrt_device "tfrt.device" // What `tf.device` is called after the lowering.
+#define mark_op_key "__op_key"         // The number of its kernel in MLRT.
+#define mark_tf_mlrt_custom_device "tf_mlrt.custom_device" // Where its results are allocated.
 #define mark_tfrt_cost_threshold "tfrt.cost_threshold" // How much work TFRT gives a thread at once.
 
 // On an open tf.XlaCallModule: its function, the attributes of its module, the version to write

@@ -57,6 +57,8 @@ enum {
 typedef struct {
   const char *description;
   TfcElements elements;
+  // With a keyword it is one type that is no tensor: `!dialect.keyword`, or the one of `elements`.
+  const char *dialect, *keyword;
 } TfcTypeRule;
 
 typedef enum {

@@ -149,11 +149,7 @@ const TfcPassDef tfcReconfigBatchOpPass = {
         "callee's signature does not admit.",
         "A negative option gets a warning. So does one above 2^31 - 1, which the kernel rejects, "
         "and a count of more than 4096 threads."),
-    .options = TFC_OPTIONS(TFC_COMMON_BATCH_OPTIONS(Options, settings, 1),
-                           TFC_OPTION(Options, settings.threads, "tfrt-num-batch-threads", 0,
-                                      "If positive, set num_batch_threads"),
-                           TFC_OPTION(Options, settings.timeoutMicros, "tfrt-batch-timeout-micros",
-                                      0, "If positive, set batch_timeout_micros")),
+    .options = TFC_OPTIONS(TFC_RECONFIG_OPTIONS(Options, settings)),
     .statistics = TFC_STATISTICS([kReconfiguredCount] = {"reconfigured",
                                                          "Batch ops whose attributes changed"}),
     .dialects = TFC_NAMES(dialect_tf),

@@ -2,9 +2,9 @@
 #include "analysis/call_graph.h"
 #include "dialect/tf_executor/islands.h"
 #include "dialect/tf_executor/model_form.h"
-#include "ir/verify_quietly.h"
 #include "outlined.h"
 #include "pass/pass.h"
+#include "pass/tpu/clusters.h"
 
 static bool holdsCluster(MlirOperation island) {
   TFC_FOR_EACH_OP (op, tfcBody(island, 0))
@@ -17,7 +17,13 @@ static bool holdsCluster(MlirOperation island) {
 
 static bool outline(TfcRun *run, MlirOperation island, MlirOperation inner, intptr_t number) {
   TfcValues captures = tfcCaptures(run, island);
-  TfcTypes results = tfcOperandTypes(run, tfcTerminator(island, 0));
+  TfcValues crossing = tfcOperands(run, tfcTerminator(island, 0));
+  TfcTypes results = tfcTypesOf(run, crossing);
+  TFC_PUSH_ALL(run->arena, crossing, captures);
+  TFC_FOR_EACH (value, crossing)
+    if (!tfcIsTfTensor(value))
+      return tfcOpError(island,
+                        "holds a TPU cluster, but takes or gives a value that is no tensor");
   MlirOperation function = tfcOutlineRegion(
       run, island, 0, tfcFormat(run->arena, TFC_OUTLINED_MODULE "_func%td", number), captures,
       results);
@@ -29,8 +35,7 @@ static bool outline(TfcRun *run, MlirOperation island, MlirOperation inner, intp
       &builder, false, mlirSymbolRefAttrGet(run->context, tfcText(TFC_OUTLINED_MODULE), 1, &leaf),
       captures, results);
   TFC_BUILD(&builder, tf_executor_yield, tfcResults(run, call));
-  return tfcVerifiesQuietly(run, call) ||
-         tfcOpError(island, "holds a TPU cluster, but takes or gives a value that is no tensor");
+  return true;
 }
 
 // Copies each function that the inner module refers to. Returns original -> copy.
@@ -85,8 +90,10 @@ static bool outlineAll(TfcRun *run, MlirOperation module) {
   if (present.ptr) return tfcOpError(present, "unexpected already present outlined module.");
   TfcOps islands = {0};
   TFC_FOR_EACH (function, tfcFunctions(run, module)) {
-    TFC_FOR_EACH (island, tfcCollect(run, function, tf_executor_island))
-      if (!tfcBoolAttr(function, mark_skip_island_outlining) && holdsCluster(island))
+    TFC_FOR_EACH (island, tfcCollectPreOrder(run, function, tf_executor_island))
+      if (!tfcBoolAttr(function, mark_skip_island_outlining) && holdsCluster(island) &&
+          !(islands.count && tfcIsWithin(island, TFC_LAST(islands))) &&
+          tfcModuleOf(island).ptr == module.ptr)
         TFC_PUSH(run->arena, islands, island);
     tfcRemoveAttr(run, function, mark_skip_island_outlining);
   }
@@ -97,6 +104,7 @@ static bool outlineAll(TfcRun *run, MlirOperation module) {
         !tfcTextStartsWith(tfcText(attr.name), dialect_tf_saved_model "."))
       tfcSetAttr(run, inner, attr.name, attr.value);
   tfcSetAttr(run, inner, attr_sym_name, tfcMakeString(run, TFC_OUTLINED_MODULE));
+  tfcRemoveAttr(run, inner, attr_sym_visibility);
   tfcInsertSymbol(run, module, TFC_NO_OP, inner);
   for (intptr_t i = 0; i < islands.count; ++i)
     if (!outline(run, islands.data[i], inner, i)) return false;

@@ -9,13 +9,6 @@ static MlirStringRef foreignDialect(MlirOperation op) {
              : dialect;
 }
 
-// A constant that was folded or hoisted has lost its location.
-static MlirOperation located(MlirOperation op) {
-  MlirLocation unknown = mlirLocationUnknownGet(mlirOperationGetContext(op));
-  while (!tfcIsFunction(op) && tfcLocation(op).ptr == unknown.ptr) op = tfcParent(op);
-  return op;
-}
-
 static bool checkAll(TfcRun *run, MlirOperation function, bool (*check)(MlirOperation op)) {
   run->unchanged = true;
   TFC_FOR_EACH (op, tfcCollectAll(run, function))
@@ -25,7 +18,7 @@ static bool checkAll(TfcRun *run, MlirOperation function, bool (*check)(MlirOper
 
 static bool checkClustered(MlirOperation op) {
   if (foreignDialect(op).data)
-    return tfcError(located(op), "op is in dialect %.*s not in tf functional dialect",
+    return tfcError(op, "op is in dialect %.*s not in tf functional dialect",
                     TFC_FMT(foreignDialect(op)));
   return !tfcIsMarkedForHost(op) ||
          tfcError(op, "op has outside compilation attribute _xla_outside_compilation which is not "
@@ -34,7 +27,7 @@ static bool checkClustered(MlirOperation op) {
 
 static bool checkLowered(MlirOperation op) {
   if (foreignDialect(op).data)
-    return tfcError(located(op), "op is in dialect %.*s which is not an accepted dialect",
+    return tfcError(op, "op is in dialect %.*s which is not an accepted dialect",
                     TFC_FMT(foreignDialect(op)));
   return !tfcIsOp(op, tf_device_cluster_func) ||
          tfcError(op,

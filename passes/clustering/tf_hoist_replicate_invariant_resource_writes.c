@@ -2,6 +2,7 @@
 #include "analysis/touched.h"
 #include "dialect/tf_device/device.h"
 #include "pass/pass.h"
+#include "support/bounds.h"
 
 static void hoistWrites(TfcRun *run, MlirOperation replicate) {
   TfcTouched later = {run};
@@ -16,7 +17,7 @@ static void hoistWrites(TfcRun *run, MlirOperation replicate) {
     }
     tfcTouchOp(&later, op, false);
   }
-  if (!assigns.count) return;
+  if (!assigns.count || tfcIntAttr(replicate, attr_n) > kTfcMaxReplicas) return;
   TfcBuilder after = tfcAfter(run, tfcAddReplicaResults(run, replicate, values, &values));
   for (intptr_t i = assigns.count - 1; i >= 0; --i) {
     tfcSetOperand(run, assigns.data[i], 1, values.data[i]);

@@ -25,7 +25,10 @@ static bool findPartitions(TfcRun *run, MlirOperation op, TfcOps metadata, TfcIn
                       metadata.count);
   *partitions = tfcIntsRepeated(run->arena, tfcRank(type), 1);
   partitions->data[axis] = tfcIntAttr(metadata.data[0], attr_num_cores_per_replica);
-  return true;
+  intptr_t parts =
+      tfcIsOp(op, tf_TPUPartitionedInput) ? tfcOperandCount(op) : partitions->data[axis];
+  return parts == partitions->data[axis] || tfcOpError(op, "expects %lld operands but found %td",
+                                                       (long long)partitions->data[axis], parts);
 }
 
 static bool convert(TfcRun *run, MlirOperation function) {

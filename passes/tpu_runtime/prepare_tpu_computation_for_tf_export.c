@@ -14,7 +14,7 @@ static void shardArguments(TfcRun *run, MlirOperation function) {
     TFC_PUSH(run->arena, removals, (TfcAttr){mark_mhlo_sharding});
     MlirAttribute sharding =
         tfcParameterAttr(function, tfcValueIndex(argument), mark_mhlo_sharding);
-    if (!tfcAsString(sharding).length || !tfcIsTensor(tfcTypeOf(argument))) continue;
+    if (!tfcAsString(sharding).length || !tfcIsTfTensor(argument)) continue;
     TfcUses uses = tfcUses(run, argument);
     MlirValue sharded = TFC_BUILD_VALUE(
         &builder, tfcTypeOf(argument), tf_XlaSharding, TFC_VALUES(argument),
@@ -56,6 +56,7 @@ static MlirAttribute copyHostFunction(TfcRun *run, MlirOperation compute) {
   MlirOperation copy = mlirOperationClone(tfcHostFunction(module));
   mlirModuleDestroy(module);
   tfcInsertSymbol(run, tfcParent(owner), tfcNextOp(owner), copy);
+  if (tfcHasAttr(tfcParent(owner), mark_tf_saved_model_semantics)) tfcSetPrivate(run, copy);
   if (!tfcIsDeclaration(copy)) addTransfers(run, copy, compute);
   return tfcSymbolRef(run, copy);
 }

@@ -1,4 +1,5 @@
 // The attributes of tf_type. Its types are rows of table/element.c.
+#include "dialect/tf_type/shape.h"
 #include "ops/syntax/terms.h"
 #include "table/rows.h"
 
@@ -12,7 +13,7 @@ static MlirAttribute closed(TfcParser *parser, MlirAttribute payload) {
 }
 
 // A dense i64 array, or unit for an unknown rank.
-static MlirAttribute parseShape(TfcRun *run, TfcParser *parser) {
+MlirAttribute tfcParseShapeAttr(TfcRun *run, TfcParser *parser) {
   if (!tfcParseToken(parser, "<")) return TFC_NO_ATTR;
   if (tfcAcceptToken(parser, "*"))
     return tfcAcceptToken(parser, ">")
@@ -32,7 +33,7 @@ static MlirAttribute parseShape(TfcRun *run, TfcParser *parser) {
   return mlirDenseI64ArrayGet(run->context, dims.count, dims.data);
 }
 
-static void printShape(TfcRun *run, TfcPrinter *printer, MlirAttribute payload) {
+void tfcPrintShapeAttr(TfcRun *run, TfcPrinter *printer, MlirAttribute payload) {
   tfcPrintText(printer, mlirAttributeIsAUnit(payload) ? "<*" : "<");
   TfcInts dims = tfcAsInts(run, payload);
   for (intptr_t i = 0; i < dims.count; ++i) {
@@ -199,7 +200,7 @@ static MlirAttribute parseTensorProto(TfcRun *run, TfcParser *parser) {
 }
 
 static const TfcAttrSyntax attrs[] = {
-    {"shape", parseShape, printShape},
+    {"shape", tfcParseShapeAttr, tfcPrintShapeAttr},
     {"func", parseFunc, printItems},
     {"placeholder", parsePlaceholder, printItems},
     {"version", parseVersion, printVersion},

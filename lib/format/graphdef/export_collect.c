@@ -45,7 +45,7 @@ static bool isIdleCast(TfcExporter *exporter, const TfcExportedNode *node) {
          tfcBaseType(tfcExportDataType(*node->results.data));
 }
 
-static MlirStringRef kindOf(TfcExporter *exporter, const TfcExportedNode *node) {
+MlirStringRef tfcKindOfNode(TfcExporter *exporter, const TfcExportedNode *node) {
   MlirOperation op = node->op;
   if (op.ptr == node->holder.ptr) return executorKind(exporter, node);
   if (isPin(op))
@@ -72,8 +72,8 @@ static const char *remedyFor(MlirOperation op) {
       {tf_device_launch,
        "--tf-device-launch-outlining and --tf-device-convert-launch-func-to-tf-call lower it"},
       {tf_device_launch_func, "--tf-device-convert-launch-func-to-tf-call lowers it"},
-      {tf_device_replicate, "TensorFlow's --tf-replicate-to-island lowers it"},
-      {tf_device_parallel_execute, "TensorFlow's --tf-parallel-execute-to-islands lowers it"},
+      {tf_device_replicate, "--tf-replicate-to-island lowers it"},
+      {tf_device_parallel_execute, "--tf-parallel-execute-to-islands lowers it"},
   };
   for (intptr_t i = 0; i < TFC_COUNT_OF(remedies); ++i)
     if (tfcIsOp(op, remedies[i].op)) return remedies[i].remedy;
@@ -92,7 +92,7 @@ static bool declare(TfcExporter *exporter, TfcExportedNode *node) {
     if (!node->def) return tfcOpError(op, "calls a function that is not in the library");
     node->kind = tfcTextOf(node->def->name);
   } else if (isTfOp) {
-    node->kind = kindOf(exporter, node);
+    node->kind = tfcKindOfNode(exporter, node);
     if (tfcIsOp(op, tf__TfcOpaque)) node->def = tfcTextMapGet(&exporter->signatures, node->kind);
     if (!node->def) node->def = tfcFindOp(&exporter->registry, node->kind);
   }

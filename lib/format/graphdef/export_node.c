@@ -221,6 +221,32 @@ Tfc__NodeDef *tfcExportNode(TfcExportedBody *body, const TfcExportedNode *node) 
   return def;
 }
 
+bool tfcDescribeKernel(TfcExporter *exporter, MlirOperation op, TfcExportedNode *node) {
+  TfcRun *run = exporter->codec.run;
+  *node = (TfcExportedNode){
+      .op = op, .inputs = tfcOperands(run, op), .results = tfcResultTypes(run, op)};
+  node->kind = tfcKindOfNode(exporter, node);
+  node->def = tfcFindOp(&exporter->registry, node->kind);
+  return !node->def || tfcMeasureArguments(exporter, node);
+}
+
+Tfc__NodeDef *tfcExportKernel(TfcExporter *exporter, const TfcExportedNode *node) {
+  TfcArena *arena = exporter->codec.run->arena;
+  TfcAttrEntries entries = {0};
+  if (!addWrittenAttrs(&(TfcExportedBody){exporter}, node, &entries) ||
+      (node->def && !tfcAddDerivedAttrs(exporter, node, &entries)) ||
+      !addDefaults(exporter, node, &entries))
+    return NULL;
+  Tfc__NodeDef *kernel = TFC_MESSAGE(arena, node_def);
+  TfcBytesList inputs = TFC_SIZED(arena, TfcBytesList, node->inputs.count);
+  kernel->op = tfcBytesOf(node->kind);
+  kernel->device = tfcBytesOf(tfcStringAttr(node->op, mark_device));
+  TFC_SET_REPEATED(kernel, input, inputs);
+  TFC_SET_REPEATED(kernel, attr, entries);
+  tfcNormalize(arena, kernel);
+  return kernel;
+}
+
 Tfc__NodeDef *tfcExportLoneNode(TfcRun *run, MlirOperation op, const Tfc__OpDef *def) {
   TfcExporter exporter = {{run}};
   TfcExportedNode node = {op,

@@ -35,6 +35,12 @@ typedef struct {
   TfcMap byHolder;
 } TfcExportedBody;
 
+// The name of its op in TensorFlow.
+MlirStringRef tfcKindOfNode(TfcExporter *exporter, const TfcExportedNode *node);
+// An op outside any graph. `def` is null if nothing declares it.
+bool tfcDescribeKernel(TfcExporter *exporter, MlirOperation op, TfcExportedNode *node);
+// The same as a node without a name, whose inputs have none either. Null after an error.
+Tfc__NodeDef *tfcExportKernel(TfcExporter *exporter, const TfcExportedNode *node);
 // Finds the nodes, their declarations and their names.
 bool tfcCollectNodes(TfcExportedBody *body);
 void tfcNameNodes(TfcExportedBody *body);

@@ -33,13 +33,28 @@ static void printAttr(TfcPrinter *printer, const TfcOpDef *def, MlirOperation op
 
 typedef struct {
   TfcTypes operands, results;
+  bool hasOperands, hasResults;
+  intptr_t implied; // The first operands, which `operands` leaves out.
 } Signature;
+
+MlirType tfcImpliedType(TfcRun *run, const TfcTypeRule *rule) {
+  return rule->dialect ? tfcOwnType(run, rule->dialect, rule->keyword)
+                       : tfcTypeOfKind(run, rule->elements);
+}
+
+// The name in `word($name)`, and empty for any other word. `*before` becomes `word`.
+static MlirStringRef wrappedAttr(MlirStringRef word, MlirStringRef *before) {
+  *before = tfcTextSplit(&word, '(');
+  return tfcTextConsume(&word, "$") ? tfcTextSplit(&word, ')') : (MlirStringRef){0};
+}
 
 static bool parseSignature(TfcRun *run, TfcParser *parser, bool mayBeShared, Signature *types) {
   MlirType type = mayBeShared ? tfcParseColonType(parser) : tfcParseFunctionType(parser);
   if (!type.ptr) return false;
+  types->hasOperands = types->hasResults = true;
   if (mlirTypeIsAFunction(type)) {
-    *types = (Signature){tfcInputsOfType(run, type), tfcResultsOfType(run, type)};
+    types->operands = tfcInputsOfType(run, type);
+    types->results = tfcResultsOfType(run, type);
     return true;
   }
   while (types->operands.count < tfcParsedOperandCount(parser))
@@ -50,13 +65,27 @@ static bool parseSignature(TfcRun *run, TfcParser *parser, bool mayBeShared, Sig
 
 static bool parseWord(TfcRun *run, TfcParser *parser, const TfcOpDef *def, MlirStringRef word,
                       Signature *types) {
+  MlirStringRef before, wrapped = wrappedAttr(word, &before);
+  types->implied += tfcTextIsAny(word, TFC_NAMES("operand", "(operand)"));
+  types->hasOperands |= tfcTextIs(word, "operand-types");
+  types->hasResults |= tfcTextIs(word, "result-types");
+  if (wrapped.length)
+    return tfcParseToken(parser, tfcTextCopy(run->arena, before).data) &&
+           tfcParseToken(parser, "(") &&
+           parseAttr(run, parser, def, tfcTextCopy(run->arena, wrapped).data) &&
+           tfcParseToken(parser, ")");
+  if (tfcTextIs(word, "_")) return true;
+  if (tfcTextIs(word, "operand")) return tfcParseOperand(parser);
+  if (tfcTextIs(word, "(operand)"))
+    return tfcParseToken(parser, "(") && tfcParseOperand(parser) && tfcParseToken(parser, ")");
   if (tfcTextIs(word, "operands")) return tfcParseOperands(parser, kTfcNoBrackets, kTfcAnyCount);
   if (tfcTextIs(word, "(operands)")) return tfcParseOperands(parser, kTfcParentheses, kTfcAnyCount);
   if (tfcTextIs(word, "attr-dict")) return tfcParseAttrDict(parser);
   if (tfcTextIs(word, "operand-types"))
     return !tfcParsedOperandCount(parser) || tfcParseColonTypes(run, parser, &types->operands);
   if (tfcTextIs(word, "result-types")) return tfcParseColonTypes(run, parser, &types->results);
-  if (tfcTextIs(word, "function-type")) return parseSignature(run, parser, false, types);
+  if (tfcTextIsAny(word, TFC_NAMES("function-type", "bracketed-type")))
+    return parseSignature(run, parser, false, types);
   if (tfcTextIs(word, "shared-type")) return parseSignature(run, parser, true, types);
   const char *text = tfcTextCopy(run->arena, word).data;
   return *text == '$' ? parseAttr(run, parser, def, text + 1) : tfcParseToken(parser, text);
@@ -70,8 +99,16 @@ bool tfcParseByFormat(TfcRun *run, TfcParser *parser, const TfcOpDef *def) {
     if (tfcTextIs(word, "operands")) operands = tfcTextAhead(parser);
     if (!parseWord(run, parser, def, word, &types)) return false;
   }
+  for (intptr_t i = 0; !types.hasResults && i < def->results.count; ++i)
+    tfcAddParsedResult(parser, tfcImpliedType(run, def->results.data[i].rule));
   tfcAddParsedResults(parser, types.results);
-  return tfcResolveOperands(parser, operands, types.operands.count, types.operands.data);
+  TfcTypes all = {0};
+  while (all.count < types.implied)
+    TFC_PUSH(run->arena, all, tfcImpliedType(run, def->operands.data[all.count].rule));
+  TFC_PUSH_ALL(run->arena, all, types.operands);
+  while (!types.hasOperands && all.count < tfcParsedOperandCount(parser))
+    TFC_PUSH(run->arena, all, tfcImpliedType(run, def->operands.data[types.implied].rule));
+  return tfcResolveOperands(parser, operands, all.count, all.data);
 }
 
 static bool sharesOneType(MlirOperation op) {
@@ -81,7 +118,19 @@ static bool sharesOneType(MlirOperation op) {
   return tfcResultCount(op) == 1 && !mlirTypeIsAFunction(type);
 }
 
-static void printTypes(TfcRun *run, TfcPrinter *printer, MlirOperation op, MlirStringRef word) {
+static void printTypes(TfcRun *run, TfcPrinter *printer, MlirOperation op, MlirStringRef word,
+                       intptr_t implied) {
+  bool isBracketed = tfcTextIs(word, "bracketed-type");
+  if (isBracketed || (implied && tfcTextIs(word, "function-type"))) {
+    TfcTypes inputs = tfcOperandTypes(run, op);
+    isBracketed |= tfcResultCount(op) != 1;
+    tfcPrintText(printer, " : (");
+    tfcPrintTypes(printer, TFC_SLICE(inputs, implied, inputs.count));
+    tfcPrintText(printer, isBracketed ? ") -> (" : ") -> ");
+    tfcPrintTypes(printer, tfcResultTypes(run, op));
+    tfcPrintText(printer, isBracketed ? ")" : "");
+    return;
+  }
   bool ofOperands = tfcTextIs(word, "operand-types");
   if (ofOperands && !tfcOperandCount(op)) return;
   tfcPrintText(printer, " : ");
@@ -95,30 +144,37 @@ static TfcAttrs attrsInFormat(TfcRun *run, const char *format) {
   TfcAttrs named = {0};
   for (MlirStringRef rest = tfcText(format); rest.length;) {
     MlirStringRef word = tfcTextSplit(&rest, ' ');
-    if (tfcTextConsume(&word, "$"))
-      TFC_PUSH(run->arena, named, (TfcAttr){tfcTextCopy(run->arena, word).data});
+    MlirStringRef before, name = tfcTextConsume(&word, "$") ? word : wrappedAttr(word, &before);
+    if (name.length) TFC_PUSH(run->arena, named, (TfcAttr){tfcTextCopy(run->arena, name).data});
   }
   return named;
 }
 
 void tfcPrintByFormat(TfcRun *run, TfcPrinter *printer, const TfcOpDef *def, MlirOperation op) {
   const char *format = def->hooks.syntax->format;
+  intptr_t implied = 0;
   for (MlirStringRef rest = tfcText(format); rest.length;) {
-    MlirStringRef word = tfcTextSplit(&rest, ' ');
+    MlirStringRef word = tfcTextSplit(&rest, ' '), before, wrapped = wrappedAttr(word, &before);
     if (tfcTextIs(word, "attr-dict")) {
       tfcPrintAttrs(run, printer, op, attrsInFormat(run, format));
     } else if (tfcTextEndsWith(word, "-type") || tfcTextEndsWith(word, "-types")) {
-      printTypes(run, printer, op, word);
-    } else if (tfcTextIs(word, "operands") || tfcTextIs(word, "(operands)")) {
-      bool isBare = *word.data != '(';
-      tfcPrintText(printer, !isBare ? "(" : tfcOperandCount(op) ? " " : "");
-      tfcPrintOperands(printer, op, 0, tfcOperandCount(op));
+      printTypes(run, printer, op, word, implied);
+    } else if (*word.data != '$' && tfcTextHolds(word, "operand")) {
+      bool isBare = *word.data != '(', isOne = !tfcTextHolds(word, "operands");
+      intptr_t end = isOne ? implied + 1 : tfcOperandCount(op);
+      tfcPrintText(printer, !isBare ? "(" : end > implied ? " " : "");
+      tfcPrintOperands(printer, op, implied, end);
       tfcPrintText(printer, isBare ? "" : ")");
+      implied += isOne;
+    } else if (wrapped.length) {
+      tfcPrintText(printer, tfcFormat(run->arena, " %.*s(", TFC_FMT(before)).data);
+      printAttr(printer, def, op, tfcTextCopy(run->arena, wrapped).data);
+      tfcPrintText(printer, ")");
     } else {
       const char *text = tfcTextCopy(run->arena, word).data;
       tfcPrintText(printer, *text == ',' ? "" : " ");
       if (*text == '$') printAttr(printer, def, op, text + 1);
-      else tfcPrintText(printer, text);
+      else if (*text != '_') tfcPrintText(printer, text);
     }
   }
 }

@@ -117,6 +117,8 @@ static bool verifyCount(TfcRun *run, const Side *side, const TfcOpDef *def, TfcA
 
 bool tfcSatisfiesTypeRule(const TfcTypeRule *rule, MlirType type) {
   if (!rule) return true;
+  if (rule->dialect) return tfcIsOwnType(type, rule->dialect, rule->keyword);
+  if (rule->keyword) return tfcKindOfElement(type) == rule->elements;
   MlirType element = tfcElementType(type);
   TfcElements kind = tfcKindOfElement(element);
   if (kind == kTfcReference) kind = tfcElementKind(tfcDereference(type));

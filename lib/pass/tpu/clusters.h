@@ -2,6 +2,8 @@
 #pragma once
 #include "analysis/devices.h"
 #include "dialect/tf_device/device.h"
+#include "ops/verify/structure.h"
+#include "table/rows.h"
 
 // That an op has `_replication_info` and `_xla_compile_device_type` both or neither, and valid.
 bool tfcCheckClusterMarks(MlirOperation op);
@@ -13,6 +15,11 @@ static inline bool tfcIsMarkedForHost(MlirOperation op) {
 bool tfcIsHostBound(MlirOperation op);
 // The enqueue ops whose `device_ordinal` depends on their replica.
 bool tfcIsBatchEnqueue(MlirOperation op);
+
+// Whether TensorFlow's ops can take it. Those of tf_device take anything.
+static inline bool tfcIsTfTensor(MlirValue value) {
+  return tfcSatisfiesTypeRule(&tfcTfTensor, tfcTypeOf(value));
+}
 
 // The tf.AssignVariableOp that stores the value, if that is its only use.
 MlirOperation tfcSoleAssignOf(MlirValue value);

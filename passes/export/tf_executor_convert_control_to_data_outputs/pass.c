@@ -153,7 +153,7 @@ static bool makePlan(TfcRun *run, const TfcSideEffects *effects, const TfcMap *c
   MlirOperation graph = tfcSoleGraph(plan->body), fetch = tfcTerminator(graph, 0);
   TFC_FOR_EACH (loop, plan->loops) {
     MlirOperation condition = tfcCallee(run, loop, attr_cond);
-    if (!tfcIsOp(loop, tf_While) || tfcWrappedOp(tfcParent(loop)).ptr != loop.ptr ||
+    if (!tfcIsOp(loop, tf_While) || !tfcIsIsland(tfcParent(loop)) ||
         tfcCallee(run, loop, attr_body).ptr != plan->body.ptr || condition.ptr == plan->body.ptr ||
         !tfcCallNode(tfcCallGraphOf(effects), condition) || node->isRecursive ||
         isCondition(run, tfcCallGraphOf(effects), tfcEnclosing(loop, func_func)))

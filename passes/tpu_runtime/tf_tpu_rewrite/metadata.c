@@ -66,6 +66,8 @@ static bool describeArguments(TfcTpuProgram *program, Tfc__CompileMetadata *meta
                         i, tfcTypeText(run, tfcElementType(type)));
     if (!readSharding(program, mark_input_sharding_configuration, list, &program->inputs))
       return false;
+    if (!tfcIsTfTensor(tfcOperand(call, i)))
+      return tfcOpError(call, "takes a value that is no tensor");
     argument->shape = tfcExportShape(&codec, type);
     argument->kind = tfcHasElements(type, kTfcResource)
                          ? TFC__COMPILE_METADATA__ARG__KIND__VARIABLE
@@ -88,6 +90,8 @@ static bool describeResults(TfcTpuProgram *program, Tfc__CompileMetadata *metada
   MlirAttribute list = tfcAttr(program->call, mark_output_sharding_configuration);
   TFC_VECTOR(Tfc__CompileMetadata__Retval *) results = {0};
   while (results.count < count) {
+    if (!tfcIsTfTensor(tfcResult(program->call, results.count)))
+      return tfcOpError(program->call, "gives a value that is no tensor of TensorFlow's");
     if (!readSharding(program, mark_output_sharding_configuration, list, &program->outputs))
       return false;
     TFC_PUSH(arena, results, TFC_MESSAGE(arena, compile_metadata__retval));
