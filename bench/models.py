@@ -18,7 +18,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,6 +26,7 @@ from peer import memory
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tools/lite_tables"))
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+import numpy as np  # noqa: E402
 import tensorflow as tf  # noqa: E402
 from library import Lite  # noqa: E402
 from tensorflow.python.framework.convert_to_constants import (  # noqa: E402
@@ -100,6 +101,26 @@ def make_heavy_model(path: Path) -> None:
     tf.saved_model.save(root, str(path), root.serve)
 
 
+def make_heavy_graph(path: Path) -> None:
+    with tf.Graph().as_default() as graph:
+        x = tf.compat.v1.placeholder(tf.float32, [None, 1024])
+        for seed in range(25):
+            x = tf.nn.relu(x @ np.random.default_rng(seed).random([1024, 1024], "float32"))
+    path.write_bytes(graph.as_graph_def().SerializeToString())
+
+
+def load_and_freeze(source: Path, target: Path) -> None:
+    model = tf.saved_model.load(str(source))
+    frozen = convert_variables_to_constants_v2(model.signatures["serving_default"])
+    target.write_bytes(frozen.graph.as_graph_def().SerializeToString())
+
+
+def import_and_export(source: Path, target: Path) -> None:
+    with tf.Graph().as_default() as graph:
+        tf.import_graph_def(tf.compat.v1.GraphDef.FromString(source.read_bytes()), name="")
+    target.write_bytes(graph.as_graph_def().SerializeToString())
+
+
 def load_and_save(source: Path, target: Path) -> None:
     model = tf.saved_model.load(str(source))
     tf.saved_model.save(model, str(target), model.signatures)
@@ -147,6 +168,8 @@ class Task:
 TASKS = {
     "mobilenet": Task(make_mobilenet, ["--tfc-tpu-to-cpu"], load_and_save),
     "mobilenet-bf16": Task(make_mobilenet_bf16, ["--tfc-tpu-to-cpu"], load_and_save),
+    "inference": Task(make_mobilenet, ["--tfc-optimize-for-inference"], load_and_freeze),
+    "weights": Task(make_heavy_graph, ["--emit=graphdef"], import_and_export, ".pb"),
     "graph": Task(make_long_graph, ["--emit=mlir"], convert_graph, ".pb"),
     "graph-with-shapes": Task(
         make_long_graph, ["--tf-shape-inference", "--emit=mlir"], convert_graph, ".pb"),
@@ -183,6 +206,15 @@ def own_cost(tool: str, task: Task, source: Path, target: Path) -> Cost:
     return Cost(child_seconds() - cpu, time.perf_counter() - wall, int(report.split()[-1]) * 1024)
 
 
+def floor_seconds(tool: str, task: Task, source: Path, target: Path) -> float:
+    """For text, that of parsing and printing it. For any other input, that of copying it."""
+    if task.suffix == ".mlir":
+        return own_cost(tool, replace(task, flags=[]), source, target).cpu_seconds
+    before = child_seconds()
+    subprocess.run(["cp", "-r", source, target], check=True)
+    return child_seconds() - before
+
+
 def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
@@ -193,7 +225,7 @@ def medians(costs: list[Cost]) -> Cost:
     return Cost(*(statistics.median(column) for column in zip(*costs)))
 
 
-def measure(args: argparse.Namespace, task: Task) -> tuple[Cost, Cost]:
+def measure(args: argparse.Namespace, task: Task) -> tuple[Cost, Cost, float]:
     source = args.output / (task.make.__name__.removeprefix("make_") + task.suffix)
     target = args.output / "result"
     remove(target)
@@ -207,7 +239,8 @@ def measure(args: argparse.Namespace, task: Task) -> tuple[Cost, Cost]:
         remove(target)
         theirs.append(in_child(tensorflow_cost, task, source, target))
         remove(target)
-    return medians(own), medians(theirs)
+    floor = floor_seconds(args.tool, task, source, target)
+    return medians(own), medians(theirs), floor
 
 
 def main() -> None:
@@ -224,11 +257,11 @@ def main() -> None:
 
     lite_library()  # Finding its symbols counts as part of the import.
     args.output.mkdir(parents=True, exist_ok=True)
-    print("| Task | tfc-opt s | TensorFlow s | Speed-up | By wall time | tfc-opt MB "
-          "| TensorFlow MB |\n| --- |" + " --: |" * 6, flush=True)
+    print("| Task | Floor s | tfc-opt s | TensorFlow s | Speed-up | By wall time | tfc-opt MB "
+          "| TensorFlow MB |\n| --- |" + " --: |" * 7, flush=True)
     for name in args.tasks:
-        own, theirs = measure(args, TASKS[name])
-        print(f"| {name} | {own.cpu_seconds:.2f} | {theirs.cpu_seconds:.2f} "
+        own, theirs, floor = measure(args, TASKS[name])
+        print(f"| {name} | {floor:.2f} | {own.cpu_seconds:.2f} | {theirs.cpu_seconds:.2f} "
               f"| {theirs.cpu_seconds / own.cpu_seconds:.1f} "
               f"| {theirs.wall_seconds / own.wall_seconds:.1f} "
               f"| {own.peak_bytes / 1e6:.0f} | {theirs.peak_bytes / 1e6:.0f} |", flush=True)

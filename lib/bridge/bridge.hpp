@@ -7,6 +7,7 @@
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/IR/OpImplementation.h"
+#include <atomic>
 
 #include <mutex>
 
@@ -40,6 +41,8 @@ struct TypeDialect : mlir::Dialect {
   void printAttribute(mlir::Attribute attr, mlir::DialectAsmPrinter &printer) const final;
 
   const TfcDialectDef &def;
+  // Hashes of ops that were found to fit their rows.
+  std::atomic<uint64_t> fittingForms[512] = {};
   mutable Spellings spellings;
 };
 

@@ -51,7 +51,10 @@ public:
 
   void runOnOperation() final {
     OpPassManager passes(getOperation()->getName());
-    if (isa<ModuleOp>(getOperation()) && threshold == -1U && maxIterations) {
+    bool hasCalls = getOperation()
+                        ->walk([](CallOpInterface) { return WalkResult::interrupt(); })
+                        .wasInterrupted();
+    if (hasCalls && isa<ModuleOp>(getOperation()) && threshold == -1U && maxIterations) {
       if (defaultPipeline == "canonicalize" && opPipelines.empty())
         passes.nest("func.func").addPass(createCanonicalizerPass());
       passes.addPass(std::unique_ptr<Pass>(

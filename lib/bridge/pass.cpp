@@ -29,11 +29,7 @@ struct LoadDialects : DialectExtensionBase {
   }
 };
 
-// While a pipeline is parsed whose passes are verified as a whole.
-thread_local bool parsesOneStep = false;
-
 class TablePass : public Pass {
-  bool isPartOfStep = parsesOneStep;
   // Each writes one option into the pass's options struct.
   SmallVector<std::function<void(char *)>> writers;
 
@@ -83,11 +79,7 @@ public:
   bool canScheduleOn(RegisteredOperationName name) const final {
     return name.getStringRef() == def.anchor;
   }
-  std::unique_ptr<Pass> clonePass() const final {
-    auto copy = std::make_unique<TablePass>(def);
-    copy->isPartOfStep = isPartOfStep;
-    return copy;
-  }
+  std::unique_ptr<Pass> clonePass() const final { return std::make_unique<TablePass>(def); }
 
   void getDependentDialects(DialectRegistry &registry) const final {
     registry.addExtension(getTypeID(), std::make_unique<LoadDialects>(def));
@@ -99,19 +91,15 @@ public:
     llvm::fill(counts, 0);
     TfcPassOutcome outcome = tfcRunPass(&def, wrap(getOperation()), options, counts.data(), this);
     if (outcome == kTfcPassFailed) signalPassFailure();
-    // MLIR verifies after each pass that does not claim to preserve everything.
-    if (isPartOfStep) getAnalysisManager().invalidate({});
-    if (isPartOfStep || outcome == kTfcPassChangedNothing) markAllAnalysesPreserved();
+    if (outcome == kTfcPassChangedNothing) markAllAnalysesPreserved();
   }
 
-  bool runNested(Operation *op, StringRef pipeline, bool isOneStep) {
+  bool runNested(Operation *op, StringRef pipeline) {
     OpPassManager manager(op->getName());
     std::string error;
     llvm::raw_string_ostream errors(error);
-    parsesOneStep = isOneStep;
-    bool isParsed = succeeded(parsePassPipeline(pipeline, manager, errors));
-    parsesOneStep = false;
-    if (isParsed) return succeeded(runPipeline(manager, op));
+    if (succeeded(parsePassPipeline(pipeline, manager, errors)))
+      return succeeded(runPipeline(manager, op));
     op->emitError(error);
     return false;
   }
@@ -150,6 +138,6 @@ const TfcPassDef *tfcBridgePassCounts(MlirPass handle, const int64_t **counts) {
   return def;
 }
 
-bool tfcShimRunPipeline(void *pass, MlirOperation op, MlirStringRef pipeline, bool isOneStep) {
-  return static_cast<TablePass *>(pass)->runNested(unwrap(op), unwrap(pipeline), isOneStep);
+bool tfcShimRunPipeline(void *pass, MlirOperation op, MlirStringRef pipeline) {
+  return static_cast<TablePass *>(pass)->runNested(unwrap(op), unwrap(pipeline));
 }

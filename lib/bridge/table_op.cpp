@@ -252,8 +252,25 @@ public:
     if (!def.hooks.syntax || !tfcPrintOp(&def, &handle, wrap(op))) printGeneric(printer, op);
   }
 
+  // Whether a plain op fits its row depends on nothing but its properties and its types.
   LogicalResult verifyInvariants(Operation *op) final {
-    return success(tfcVerifyOp(&def, wrap(op)));
+    if (def.parents || def.traits & kTfcOpTerminator || op->getNumRegions() ||
+        op->getNumSuccessors())
+      return success(tfcVerifyOp(&def, wrap(op)));
+    uint64_t form = op->getNumOperands();
+    auto mix = [&form](const void *part) {
+      form = (form ^ (form >> 32) ^ reinterpret_cast<uintptr_t>(part)) * 0x9E3779B97F4A7C15;
+    };
+    mix(&def);
+    mix(properties(op).getAsOpaquePointer());
+    for (Value value : op->getOperands()) mix(value.getType().getAsOpaquePointer());
+    for (Value value : op->getResults()) mix(value.getType().getAsOpaquePointer());
+    auto &known = static_cast<TypeDialect *>(getDialect())->fittingForms[form >> 55];
+    if (known.load(std::memory_order_relaxed) == (form | 1))
+      return success(tfcVerifyOpByHook(&def, wrap(op)));
+    if (!tfcVerifyOp(&def, wrap(op))) return failure();
+    known.store(form | 1, std::memory_order_relaxed);
+    return success();
   }
   LogicalResult verifyRegionInvariants(Operation *op) final {
     if (def.traits & kTfcOpIsolated && failed(OpTrait::impl::verifyIsIsolatedFromAbove(op)))

@@ -18,7 +18,11 @@ static bool runHook(bool (*hook)(TfcRun *, MlirOperation), MlirOperation op, Tfc
 }
 
 bool tfcVerifyOp(const TfcOpDef *def, MlirOperation op) {
-  return tfcVerifyStructure(def, op) && runHook(def->hooks.verify, op, (TfcRun){0});
+  return tfcVerifyStructure(def, op) && tfcVerifyOpByHook(def, op);
+}
+
+bool tfcVerifyOpByHook(const TfcOpDef *def, MlirOperation op) {
+  return runHook(def->hooks.verify, op, (TfcRun){0});
 }
 
 bool tfcVerifyOpRegions(const TfcOpDef *def, MlirOperation op) {

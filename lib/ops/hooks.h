@@ -8,6 +8,7 @@ extern "C" {
 
 // Checks everything that the row promises, and then runs its `verify` hook.
 bool tfcVerifyOp(const TfcOpDef *def, MlirOperation op);
+bool tfcVerifyOpByHook(const TfcOpDef *def, MlirOperation op);
 bool tfcVerifyOpRegions(const TfcOpDef *def, MlirOperation op);
 bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *tables);
 bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *constants,

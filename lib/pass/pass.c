@@ -40,21 +40,17 @@ bool tfcRunPassNamed(const char *name, MlirOperation op) {
   return outcome != kTfcPassFailed;
 }
 
-static bool runNested(TfcRun *run, MlirOperation op, const char *pipeline, bool isOneStep) {
+bool tfcRunPipelineLast(TfcRun *run, MlirOperation op, const char *pipeline) {
+  run->unchanged = true;
+  return tfcRunPipeline(run, op, pipeline);
+}
+
+bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
   run->symbols = NULL;
   run->constants = (TfcMap){0};
   MlirStringRef passes = tfcText(pipeline);
   return tfcShimRunPipeline(run->pass, op,
-                            tfcIsFunction(op) ? passes : tfcNestFunctionPasses(run->arena, passes),
-                            isOneStep);
-}
-
-bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline) {
-  return runNested(run, op, pipeline, false);
-}
-
-bool tfcRunPipelineAsOneStep(TfcRun *run, MlirOperation op, const char *pipeline) {
-  return runNested(run, op, pipeline, true);
+                            tfcIsFunction(op) ? passes : tfcNestFunctionPasses(run->arena, passes));
 }
 
 TfcPassDefs tfcJobs(TfcArena *arena) {

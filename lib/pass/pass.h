@@ -31,5 +31,6 @@ TfcPassDefs tfcJobs(TfcArena *arena);
 // Runs other passes on `op`, which is this pass's op or an isolated op within it. Function passes
 // nest by themselves. Handles into `op` are stale afterwards.
 bool tfcRunPipeline(TfcRun *run, MlirOperation op, const char *pipeline);
-// The same, but the IR is verified only after MLIR's own passes, and when the calling pass ends.
-bool tfcRunPipelineAsOneStep(TfcRun *run, MlirOperation op, const char *pipeline);
+// The same for a pass that then ends, and that changed nothing itself. Its op has been verified
+// after each of those passes, and need not be once more.
+bool tfcRunPipelineLast(TfcRun *run, MlirOperation op, const char *pipeline);

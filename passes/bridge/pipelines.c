@@ -5,7 +5,7 @@
 
 #define PIPELINE(symbol, flag, oneLine, text, passes)                                              \
   static bool symbol##Run(TfcRun *run, MlirOperation module) {                                     \
-    return tfcRunPipelineAsOneStep(run, module, passes);                                           \
+    return tfcRunPipelineLast(run, module, passes);                                                \
   }                                                                                                \
   const TfcPassDef symbol = {.name = (flag),                                                       \
                              .anchor = "builtin.module",                                           \

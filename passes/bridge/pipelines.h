@@ -16,7 +16,8 @@
   "func.func(tf-device-attribute-to-launch,canonicalize),"                                         \
   "tf-device-decompose-resource-ops-in-cluster,tf-tpu-host-computation-expansion,"                 \
   "tf-tpu-update-embedding-enqueue-op-inputs,tf-launch-to-device-attribute,"                       \
-  "tf-functional-control-flow-to-regions,inline,tf-drop-while-shape-invariant-in-device-cluster,"  \
+  "tf-functional-control-flow-to-regions,inline{default-pipeline=},func.func(canonicalize),"       \
+  "tf-drop-while-shape-invariant-in-device-cluster,"                                               \
   "tf-shape-inference,func.func(canonicalize),tf-tpu-cleanup-cluster-attributes,"                  \
   "tf-resource-op-lifting,func.func(canonicalize,cse),tf-merge-control-flow,"                      \
   "tf-mark-ops-for-outside-compilation,tf-extract-head-tail-outside-compilation,"                  \

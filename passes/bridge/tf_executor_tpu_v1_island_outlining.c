@@ -106,9 +106,16 @@ static bool outlineAll(TfcRun *run, MlirOperation module) {
   tfcSetAttr(run, inner, attr_sym_name, tfcMakeString(run, TFC_OUTLINED_MODULE));
   tfcRemoveAttr(run, inner, attr_sym_visibility);
   tfcInsertSymbol(run, module, TFC_NO_OP, inner);
-  for (intptr_t i = 0; i < islands.count; ++i)
-    if (!outline(run, islands.data[i], inner, i)) return false;
-  dropOriginals(run, module, inner, copyCallees(run, module, inner));
+  TfcOps holders = {0};
+  TFC_FOR_EACH (island, islands) {
+    if (!outline(run, island, inner, holders.count)) return false;
+    TFC_PUSH(run->arena, holders, tfcEnclosing(island, func_func));
+  }
+  TfcMap copies = copyCallees(run, module, inner);
+  TFC_FOR_EACH (holder, holders)
+    if (tfcMapHas(&copies, holder.ptr))
+      return tfcOpError(holder, "holds a TPU cluster, and is needed within one");
+  dropOriginals(run, module, inner, copies);
   return true;
 }
 

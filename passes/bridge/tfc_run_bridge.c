@@ -97,8 +97,8 @@ static bool bridgeForTpus(TfcRun *run, MlirOperation module) {
         "tf-dialect-to-executor-v2");
   unpinClusters(run, module);
   if (!tfcRunPipeline(run, module, "tf-replicated-clustering-bridge-v1") ||
-      !tfcRunPipelineAsOneStep(run, tfcLookup(run, module, tfcText(TFC_OUTLINED_MODULE)),
-                               TFC_TPU_CLUSTERING "," TFC_TPU_LOWERING) ||
+      !tfcRunPipeline(run, tfcLookup(run, module, tfcText(TFC_OUTLINED_MODULE)),
+                      TFC_TPU_CLUSTERING "," TFC_TPU_LOWERING) ||
       !tfcRunPipeline(run, module, "tf-dialect-to-executor-v1"))
     return false;
   TFC_FOR_EACH (left, tfcCollectIf(run, module, isTpuCluster))

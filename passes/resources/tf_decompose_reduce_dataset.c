@@ -147,11 +147,13 @@ static void decompose(Reduction *reduction) {
 static bool decomposeReduceDatasets(TfcRun *run, MlirOperation function) {
   if (!tfcIsDeclaration(function) && !tfcHasOneBlock(function, 0))
     return tfcOpError(function, "Expecting a single block function");
+  run->unchanged = true;
   TFC_FOR_EACH (op, tfcCollect(run, function, tf_ReduceDataset)) {
     if (!tfcStringAttr(op, mark_xla_compile_device_type).data) continue;
     Reduction reduction = {run, op};
     if (!analyze(&reduction)) return false;
     decompose(&reduction);
+    run->unchanged = false;
   }
   return true;
 }

@@ -31,7 +31,7 @@ static const char *withOptions(TfcRun *run, const char *name) {
   return tfcFormat(run->arena, "%s{%s}", name, tfcJoinTexts(run->arena, given, " ").data).data;
 }
 
-#define RUN(...) tfcRunPipelineAsOneStep(run, module, tfcFormat(run->arena, __VA_ARGS__).data)
+#define RUN(...) tfcRunPipeline(run, module, tfcFormat(run->arena, __VA_ARGS__).data)
 
 static bool checkOptions(const TfcServingOptions *options, MlirOperation module,
                          TfcDeviceName *device) {

@@ -20,6 +20,6 @@ func.func @inputs(%v: !var) -> !f {
   %key, %value = "tf.IfrtLoadVariable"(%v) : (!var) -> (!status, !f)
   %3 = "tf.B"() : () -> !f
   %4 = "tf.C"() : () -> !status
-  "tf.IfrtCall"(%4, %3, %key) {program_id = 1, variable_arg_indices = [2 : i32, 0 : i32]} : (!status, !f, !status) -> ()
+  "tf.IfrtCall"(%4, %3, %key) {program_id = 1, variable_arg_indices = [0 : i32, 2 : i32]} : (!status, !f, !status) -> ()
   return %value : !f
 }

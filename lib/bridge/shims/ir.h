@@ -104,7 +104,7 @@ void tfcShimAttach(MlirOperation op, void *data);
 void *tfcShimAttached(MlirOperation op);
 
 // Runs a pipeline from within the running pass `pass`.
-bool tfcShimRunPipeline(void *pass, MlirOperation op, MlirStringRef pipeline, bool isOneStep);
+bool tfcShimRunPipeline(void *pass, MlirOperation op, MlirStringRef pipeline);
 
 #ifdef __cplusplus
 }

@@ -35,7 +35,7 @@ static bool addPorts(TfcRun *run, MlirOperation module, const TfcTextMap *nodes,
     intptr_t index = colon ? strtol(colon + 1, NULL, 10) : 0;
     const TfcTextEntry *node = tfcTextMapFind(nodes, names.data[i]);
     TfcValues values = node ? valuesOf(run, (MlirOperation){node->value}) : (TfcValues){0};
-    if (index < 0 || index >= values.count)
+    if (index < 0 || index >= values.count || tfcIsControl(values.data[index]))
       return tfcError(module, "the signature names the tensor '%s', which the graph does not have",
                       tensor.data);
     TFC_PUSH(run->arena, *ports, (Port){*pair.data, values.data[index]});

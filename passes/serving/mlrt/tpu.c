@@ -94,7 +94,6 @@ const TfcPassDef tfcIfrtHostAllocatorPass = {
     .summary = "Allocate the inputs of each tf.IfrtCall where the TPU can read them",
     .description =
         "The producers of the operands that are no variables get `tf_mlrt.custom_device`.",
-    .differences = TFC_NAMES("`variable_arg_indices` may be in any order."),
     .run = markIfrtInputs,
 };
 

@@ -86,12 +86,12 @@ static bool isIf(MlirOperation op) { return tfcIsOp(op, tf_If); }
 
 static bool mergeAll(TfcRun *run, MlirOperation module) {
   if (!tfcFind(module, isIf).ptr)
-    return tfcRunPipelineAsOneStep(run, module, "inline,cse,optimize-tf-for-tfrt");
+    return tfcRunPipeline(run, module, "inline,cse,optimize-tf-for-tfrt");
   for (int round = 0; round < kMostRounds; ++round) {
     bool hasMerged = mergeOnce(run, module, round);
     if (!hasMerged && round) break;
-    if (!tfcRunPipelineAsOneStep(
-            run, module, "inline,cse,tfrt-deduplicate-if-result,inline,cse,optimize-tf-for-tfrt"))
+    if (!tfcRunPipeline(run, module,
+                        "inline,cse,tfrt-deduplicate-if-result,inline,cse,optimize-tf-for-tfrt"))
       return false;
   }
   return true;
