@@ -165,7 +165,8 @@ class Function:
 def module(*functions: str, devices: Sequence[str] = ()) -> str:
     versions = "{bad_consumers = [], min_consumer = 0 : i32, producer = 2129 : i32}"
     listed = f"tf.devices = [{', '.join(map(quote, devices))}], " if devices else ""
-    return "\n".join([f"module attributes {{{listed}tf.versions = {versions}}} {{", *functions, "}"])
+    head = f"module attributes {{{listed}tf.versions = {versions}}} {{"
+    return "\n".join([head, *functions, "}"])
 
 
 def entry(name: str = "main") -> Function:

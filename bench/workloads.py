@@ -302,7 +302,7 @@ def imported_tpu_step(n: int, replicas: int) -> str:
                 "step_marker_location": '""', "use_spmd_for_xla_partitioning": "false"}
     tpu_preamble(fn, "train", marks | defaults, replicas)
     x = fn.op("TPUReplicatedInput", [fn.arg(ACTIVATION) for _ in tpus], ACTIVATION)
-    updates = []
+    updates: list[Value] = []
     while not updates or len(fn) < n:
         copies = [fn.arg(handle(KERNEL)) for _ in tpus]
         kernel = fn.op("TPUReplicatedInput", copies, handle(KERNEL), is_mirrored_variable="true")

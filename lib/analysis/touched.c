@@ -96,6 +96,10 @@ void tfcTouchOp(TfcTouched *touched, MlirOperation op, bool onlyWritten) {
       TFC_FOR_EACH_OP (inner, block) tfcTouchOp(touched, inner, onlyWritten);
 }
 
+bool tfcIsUnknownHandle(TfcTouched *touched, MlirValue handle) {
+  return sourcesOf(touched, handle)->isUnknown;
+}
+
 bool tfcMayBeTouched(TfcTouched *touched, MlirValue handle) {
   const Sources *sources = sourcesOf(touched, handle);
   if (touched->hasUnknown || (touched->opensNames && (sources->isNamed || sources->isUnknown)) ||

@@ -15,4 +15,6 @@ typedef struct {
 void tfcTouchHandle(TfcTouched *touched, MlirValue handle);
 // Each handle that the op, or an op within it, takes. With `onlyWritten`, not those that it reads.
 void tfcTouchOp(TfcTouched *touched, MlirOperation op, bool onlyWritten);
+// Whether it may name any resource.
+bool tfcIsUnknownHandle(TfcTouched *touched, MlirValue handle);
 bool tfcMayBeTouched(TfcTouched *touched, MlirValue handle);

@@ -219,8 +219,8 @@ static bool validate(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH (op, ops) {
     if (TFC_IS_ANY_OP(op, tf_executor_island, tf_executor_yield)) continue;
     MlirOperation metadata = {tfcMapGet(&v.metadata, tfcAttr(op, mark_tpu_replicate).ptr)};
-    if (isOrdinary(op))
-      isValid &= checkNeighbours(&v, op, metadata) & checkSharding(run, op, metadata);
+    if (isOrdinary(op)) isValid &= checkNeighbours(&v, op, metadata);
+    if (isOrdinary(op)) isValid &= checkSharding(run, op, metadata);
     isValid &= checkStrings(op, metadata);
     if (tfcTextIs(tfcStringAttr(op, mark_xla_compile_device_type), "TPU"))
       isValid = tfcOpError(op, CHECK "found a single-core TPU graph");

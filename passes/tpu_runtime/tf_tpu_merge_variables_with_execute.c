@@ -2,6 +2,7 @@
 #include "analysis/touched.h"
 #include "pass/pass.h"
 #include "pass/tpu/clusters.h"
+#include "support/bounds.h"
 
 enum { kVariablesCount };
 
@@ -57,7 +58,7 @@ static intptr_t mergeUndisturbedReads(Merge *m) {
     Variable *variable = tfcMapGet(&m->variables, handle.ptr);
     if (variable && variable->read.ptr == op.ptr) {
       variable->isMerged =
-          !tfcIdentitiesOf(m->aliases, handle).isUnknown && !tfcMayBeTouched(&touched, handle);
+          !tfcIsUnknownHandle(&touched, handle) && !tfcMayBeTouched(&touched, handle);
       merged += variable->isMerged;
       --left;
     }
@@ -144,6 +145,9 @@ static bool mergeAll(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH (execute, executes) {
     MlirOperation launch = tfcParent(execute);
     Merge m = {run, aliases, execute, launch, tfcOuterOp(launch)};
+    // The analysis gives up on an argument with so many inputs.
+    if (tfcAsInt(tfcAttr(tfcParent(m.outer), attr_n), 0) > kTfcMaxTrackedResources)
+      m.aliases = NULL;
     if (!tfcLaunched(launch, tf_TPUExecute).ptr ||
         (m.outer.ptr != launch.ptr && !tfcSoleOpOfBlock(mlirOperationGetBlock(launch)).ptr))
       continue;

@@ -114,7 +114,8 @@ class Prober:
         operands, results = (
             1 if "*" in counts[what] else int(counts[what]) for what in ("operand", "result"))
         models = [one_op_model(code, operands, results, table) for table in fitting or [""]]
-        numbers = (in_child(lambda: self.operators(m)[0].builtinOptionsType) for m in models)
+        numbers = (in_child(lambda: int(self.operators(m)[0].builtinOptionsType))
+                   for m in models)
         number = next(number for number in numbers if number != FAILED)
         options = next(table for table, value in tables.items() if value == number)
         is_pure = in_child(lambda: len(self.operators(models[0], "cse"))) == 0

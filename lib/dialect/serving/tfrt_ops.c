@@ -79,7 +79,6 @@ static bool verifyReturn(TfcRun *run, MlirOperation op) {
   TFC_REQUIRED("_tfrt_cost", tfcI64Rule), DEVICE, OP_ATTRS, TFC_REQUIRED("op_key", tfcI64Rule),    \
       TFC_REQUIRED("op_name", tfcStringRule)
 #define EXECUTE .verify = tfcVerifyExecute, .syntax = &tfcExecuteSyntax
-#define SCALAR .syntax = &tfcScalarSyntax
 #define CONVERSION .syntax = TFC_SYNTAX("operands attr-dict bracketed-type")
 
 static const TfcOpDef tfrtOps[] = {
@@ -120,15 +119,15 @@ static const TfcOpDef tfrtOps[] = {
      .attrs = TFC_ATTR_DEFS(TFC_REQUIRED("device_name", tfcStringRule)),
      .hooks = {.syntax = TFC_SYNTAX("operand attr-dict")}},
     {"tfrt.constant.i1", kTfcLoweredPure, .results = TFC_ARGS({"result"}),
-     .attrs = TFC_ATTR_DEFS(VALUE), .hooks = {SCALAR}},
+     .attrs = TFC_ATTR_DEFS(VALUE), .hooks.syntax = &tfcScalarSyntax},
     {"tfrt.constant.i32", kTfcLoweredPure, .results = TFC_ARGS({"result"}),
-     .attrs = TFC_ATTR_DEFS(VALUE), .hooks = {SCALAR}},
+     .attrs = TFC_ATTR_DEFS(VALUE), .hooks.syntax = &tfcScalarSyntax},
     {"tfrt.constant.i64", kTfcLoweredPure, .results = TFC_ARGS({"result"}),
-     .attrs = TFC_ATTR_DEFS(VALUE), .hooks = {SCALAR}},
+     .attrs = TFC_ATTR_DEFS(VALUE), .hooks.syntax = &tfcScalarSyntax},
     {"tfrt.constant.f32", kTfcLoweredPure, .results = TFC_ARGS({"result"}),
-     .attrs = TFC_ATTR_DEFS(VALUE), .hooks = {SCALAR}},
+     .attrs = TFC_ATTR_DEFS(VALUE), .hooks.syntax = &tfcScalarSyntax},
     {"tfrt.constant.f64", kTfcLoweredPure, .results = TFC_ARGS({"result"}),
-     .attrs = TFC_ATTR_DEFS(VALUE), .hooks = {SCALAR}},
+     .attrs = TFC_ATTR_DEFS(VALUE), .hooks.syntax = &tfcScalarSyntax},
     {0}};
 
 static const TfcOpDef fallbackOps[] = {

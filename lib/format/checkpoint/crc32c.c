@@ -23,6 +23,7 @@ uint32_t tfcExtendCrc(uint32_t crc, MlirStringRef bytes) {
     memcpy(&word, bytes.data, sizeof word);
     word ^= crc;
     crc = 0;
+#pragma GCC unroll 8
     for (int row = 7; row >= 0; --row, word >>= 8) crc ^= table[row][word & 0xFF];
   }
   for (size_t i = 0; i < bytes.length; ++i)

@@ -56,7 +56,8 @@ def encode(model):
         for i, row in enumerate(rows.values()):
             slots[int(row[0])] = 8 + 8 * i
         vtable = len(out)
-        out.extend(struct.pack(f"<{len(slots) + 2}H", 4 + 2 * len(slots), 8 + 8 * len(rows), *slots))
+        out.extend(struct.pack(
+            f"<{len(slots) + 2}H", 4 + 2 * len(slots), 8 + 8 * len(rows), *slots))
         out.extend(bytes(-len(out) % 8))
         start = len(out)
         out.extend(struct.pack("<q", start - vtable) + bytes(8 * len(rows)))

@@ -67,7 +67,9 @@ static bool verifyBroadcasts(TfcRun *run, MlirOperation op) {
 }
 
 static bool verifyArithmetic(TfcRun *run, MlirOperation op) {
-  return verifyBroadcasts(run, op) && tfcVerifySameElements(run, op, 2);
+  MlirType type = tfcResultType(op, 0);
+  return (tfcOperandType(op, 0).ptr == type.ptr && tfcOperandType(op, 1).ptr == type.ptr) ||
+         (verifyBroadcasts(run, op) && tfcVerifySameElements(run, op, 2));
 }
 
 static bool verifyEquality(TfcRun *run, MlirOperation op) {
