@@ -30,3 +30,12 @@ func.func @main(%c: !flag, %v: !var) -> (!f, !f) {
   %2:2 = "tf.If"(%c, %v, %one) {then_branch = @twice, else_branch = @twice, is_stateless = false, device = "/CPU:0"} : (!flag, !var, !f) -> (!f, !f)
   return %1#0, %2#1 : !f, !f
 }
+
+// MERGED-LABEL: func.func @recursive(
+// MERGED-COUNT-2: "tf.If"{{.*}}then_branch = @recursive}
+// MERGED-NEXT: return
+func.func @recursive(%c: !flag) {
+  "tf.If"(%c, %c) {then_branch = @recursive, else_branch = @recursive, is_stateless = false} : (!flag, !flag) -> ()
+  "tf.If"(%c, %c) {then_branch = @recursive, else_branch = @recursive, is_stateless = false} : (!flag, !flag) -> ()
+  return
+}

@@ -1,4 +1,5 @@
 // Makes one tf.If of those that have the same operands.
+#include "analysis/call_graph.h"
 #include "branches.h"
 
 enum { kMostRounds = 20, kMergedCount = 0 };
@@ -16,11 +17,20 @@ static bool mayJoin(const TfcSideEffects *effects, const TfcMap *groupOf, MlirOp
   return true;
 }
 
-static Groups findGroups(TfcRun *run, const TfcSideEffects *effects, MlirOperation function) {
+// Inlining such a branch brings the same Ifs up again, and more of them each round.
+static bool hasRecursiveBranch(TfcRun *run, const TfcCallGraph *graph, MlirOperation op) {
+  for (intptr_t i = 0; i < 2; ++i)
+    if (tfcCallNode(graph, tfcCallee(run, op, tfcBranchAttrs[i]))->isRecursive) return true;
+  return false;
+}
+
+static Groups findGroups(TfcRun *run, const TfcSideEffects *effects, const TfcCallGraph *graph,
+                         MlirOperation function) {
   TfcMap pairs = {0}, open = {0}, groupOf = {0};
   Groups groups = {0};
   TFC_FOR_EACH_OP (op, tfcBody(function, 0)) {
-    if (!tfcIsOp(op, tf_If) || !tfcHasPlainBranches(run, op)) continue;
+    if (!tfcIsOp(op, tf_If) || !tfcHasPlainBranches(run, op) || hasRecursiveBranch(run, graph, op))
+      continue;
     const void *key = tfcStringAttr(op, mark_device).length ? tfcAttr(op, mark_device).ptr : NULL;
     TFC_FOR_EACH_OPERAND (value, op) key = tfcPairKey(run->arena, &pairs, key, value.ptr);
     TfcMapEntry *latest = tfcMapAt(run->arena, &open, key);
@@ -70,10 +80,11 @@ static void merge(TfcRun *run, const TfcSideEffects *effects, TfcOps group, Mlir
 
 static bool mergeOnce(TfcRun *run, MlirOperation module, int round) {
   const TfcSideEffects *effects = tfcSideEffects(run, module);
+  const TfcCallGraph *graph = tfcCallGraph(run, module);
   int64_t before = run->counts[kMergedCount];
   TFC_FOR_EACH (function, tfcFunctions(run, module)) {
     intptr_t number = 0;
-    TFC_FOR_EACH (group, findGroups(run, effects, function))
+    TFC_FOR_EACH (group, findGroups(run, effects, graph, function))
       if (group.count > 1)
         merge(run, effects, group,
               tfcFormat(run->arena, "%.*s_merged_if_%d_%td", TFC_FMT(tfcSymbolName(function)),
@@ -104,7 +115,8 @@ const TfcPassDef tfcMergeIfOpsPass = {
     .description = "It then inlines and simplifies, and repeats both, at most 20 times.",
     .differences =
         TFC_NAMES("An If does not move up past an effect that it has to follow.",
-                  "Ifs on different devices stay apart, and the merged one keeps its device."),
+                  "Ifs on different devices stay apart, and the merged one keeps its device.",
+                  "An If with a recursive branch stays as it is."),
     .statistics = TFC_STATISTICS([kMergedCount] = {"merged", "Ifs merged"}),
     .dialects = TFC_NAMES(dialect_tf),
     .run = mergeAll,
