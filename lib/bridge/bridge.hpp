@@ -7,8 +7,9 @@
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/IR/OpImplementation.h"
-#include <atomic>
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace tfc {
@@ -32,6 +33,19 @@ struct Spellings {
 
 void printGeneric(mlir::OpAsmPrinter &printer, mlir::Operation *op);
 
+inline void mixPointer(uint64_t &hash, const void *part) {
+  hash = (hash ^ (hash >> 32) ^ reinterpret_cast<uintptr_t>(part)) * 0x9E3779B97F4A7C15;
+}
+
+// What the runs of `canonicalize` without options share, until another dialect is loaded.
+struct Canonical {
+  llvm::hash_code registry;
+  mlir::FrozenRewritePatternSet patterns;
+  std::mutex mutex;
+  llvm::DenseMap<mlir::Operation *, uint64_t> settled; // The fingerprint of its last fixed point.
+};
+void registerCanonicalize();
+
 // Holds the types and attributes of a dialect, if it has any.
 struct TypeDialect : mlir::Dialect {
   TypeDialect(const TfcDialectDef &def, mlir::MLIRContext *context);
@@ -44,6 +58,10 @@ struct TypeDialect : mlir::Dialect {
   // Hashes of ops that were found to fit their rows.
   std::atomic<uint64_t> fittingForms[512] = {};
   mutable Spellings spellings;
+  std::shared_ptr<Canonical> canonical;
 };
+
+// Our tf_type dialect, if the context has loaded it.
+TypeDialect *holderOfSharedState(mlir::MLIRContext *context);
 
 } // namespace tfc

@@ -130,12 +130,17 @@ TableDialect *loadedDialect(MLIRContext *context, const TfcDialectDef *def) {
 }
 
 TableDialect *holderOfAttachments(MlirOperation op) {
-  const TfcDialectDef *const *def = tfcDialects;
-  while (StringRef((*def)->name) != dialect_tf_type) ++def;
-  return loadedDialect(unwrap(op)->getContext(), *def);
+  return static_cast<TableDialect *>(holderOfSharedState(unwrap(op)->getContext()));
 }
 
 } // namespace
+
+TypeDialect *holderOfSharedState(MLIRContext *context) {
+  const TfcDialectDef *const *def = tfcDialects;
+  while (StringRef((*def)->name) != dialect_tf_type) ++def;
+  return loadedDialect(context, *def);
+}
+
 } // namespace tfc
 
 void tfcShimAttach(MlirOperation op, void *data) {

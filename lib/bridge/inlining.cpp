@@ -1,4 +1,5 @@
 // MLIR's `inline`, with lib/pass/inline_calls.c in front of it.
+#include "bridge/bridge.hpp"
 #include "bridge/registration.h"
 #include "bridge/shims/ir.h"
 
@@ -51,12 +52,21 @@ public:
 
   void runOnOperation() final {
     OpPassManager passes(getOperation()->getName());
-    bool hasCalls = getOperation()
-                        ->walk([](CallOpInterface) { return WalkResult::interrupt(); })
-                        .wasInterrupted();
+    bool mayErase = false;
+    bool hasCalls =
+        getOperation()
+            ->walk([&](Operation *op) {
+              if (op->getNumRegions() && isa<CallableOpInterface>(op))
+                mayErase |= SymbolTable::getSymbolVisibility(op) != SymbolTable::Visibility::Public;
+              return isa<CallOpInterface>(op) ? WalkResult::interrupt() : WalkResult::advance();
+            })
+            .wasInterrupted();
+    if (!hasCalls && !mayErase && defaultPipeline.empty() && opPipelines.empty() &&
+        isa<ModuleOp>(getOperation()))
+      return markAllAnalysesPreserved();
     if (hasCalls && isa<ModuleOp>(getOperation()) && threshold == -1U && maxIterations) {
       if (defaultPipeline == "canonicalize" && opPipelines.empty())
-        passes.nest("func.func").addPass(createCanonicalizerPass());
+        (void)parsePassPipeline(defaultPipeline, passes.nest("func.func"));
       passes.addPass(std::unique_ptr<Pass>(
           unwrap(tfcBridgeCreatePass(&tfcInlineCallsPass, {}, nullptr, nullptr))));
     }
@@ -74,6 +84,7 @@ public:
 void tfcBridgeRegisterGenericPasses() {
   registerPass(
       [id = createInlinerPass()->getTypeID()] { return std::make_unique<InlinePass>(id); });
+  tfc::registerCanonicalize();
   registerTransformsPasses();
 }
 

@@ -258,16 +258,14 @@ public:
         op->getNumSuccessors())
       return success(tfcVerifyOp(&def, wrap(op)));
     uint64_t form = op->getNumOperands();
-    auto mix = [&form](const void *part) {
-      form = (form ^ (form >> 32) ^ reinterpret_cast<uintptr_t>(part)) * 0x9E3779B97F4A7C15;
-    };
-    mix(&def);
-    mix(properties(op).getAsOpaquePointer());
-    for (Value value : op->getOperands()) mix(value.getType().getAsOpaquePointer());
-    for (Value value : op->getResults()) mix(value.getType().getAsOpaquePointer());
+    mixPointer(form, &def);
+    mixPointer(form, properties(op).getAsOpaquePointer());
+    for (Value value : op->getOperands()) mixPointer(form, value.getType().getAsOpaquePointer());
+    for (Value value : op->getResults()) mixPointer(form, value.getType().getAsOpaquePointer());
     auto &known = static_cast<TypeDialect *>(getDialect())->fittingForms[form >> 55];
     if (known.load(std::memory_order_relaxed) == (form | 1))
-      return success(tfcVerifyOpByHook(&def, wrap(op)));
+      return success(!def.hooks.verify || def.traits & kTfcOpVerifiedByForm ||
+                     tfcVerifyOpByHook(&def, wrap(op)));
     if (!tfcVerifyOp(&def, wrap(op))) return failure();
     known.store(form | 1, std::memory_order_relaxed);
     return success();

@@ -141,8 +141,8 @@ const TfcTypeDef *tfcShimTypeDef(MlirType type, intptr_t *count, const MlirType 
 
 MlirAttribute tfcShimAttrPayload(MlirAttribute attr, const char *dialect, const char *keyword) {
   auto own = dyn_cast<tfc::PayloadAttr>(unwrap(attr));
-  bool isIt =
-      own && !strcmp(own.syntax()->keyword, keyword) && own.getDialect().getNamespace() == dialect;
+  bool isIt = own && (!dialect || (!strcmp(own.syntax()->keyword, keyword) &&
+                                   own.getDialect().getNamespace() == dialect));
   return wrap(isIt ? own.payload() : Attribute());
 }
 

@@ -51,6 +51,8 @@ enum {
   // An earlier release had no row for it. So that its files stay readable, bytecode goes on storing
   // the properties as it does for an unregistered op. Every new row needs this.
   kTfcOpWasUnknown = 1 << 18,
+  // Its `verify` hook reads only types and inherent attributes, so ops equal in those pass alike.
+  kTfcOpVerifiedByForm = 1 << 19,
 };
 
 // A tensor of some elements. For kTfcControl and kTfcToken, that type itself.

@@ -25,4 +25,6 @@ extern const TfcAttrRule tfcBoolRule, tfcI32Rule, tfcI64Rule, tfcF32Rule, tfcStr
   {                                                                                                \
     TFC_OP_KINDS(__VA_ARGS__), { hook }                                                            \
   }
+#define TFC_FORM_VERIFIER(hook, ...)                                                               \
+  {TFC_OP_KINDS(__VA_ARGS__), {.verify = (hook)}, .traits = kTfcOpVerifiedByForm}
 #define TFC_TRAITS(bits, ...) {TFC_OP_KINDS(__VA_ARGS__), .traits = (bits)}

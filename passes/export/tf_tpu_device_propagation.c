@@ -62,7 +62,8 @@ static bool propagateOnce(Propagation *p, MlirOperation graph) {
 
 static bool propagate(TfcRun *run, MlirOperation function) {
   MlirOperation graph = tfcSoleGraph(function);
-  if (!graph.ptr || tfcSoleOpOfBlock(tfcBody(function, 0)).ptr != graph.ptr) return true;
+  run->unchanged = !graph.ptr || tfcSoleOpOfBlock(tfcBody(function, 0)).ptr != graph.ptr;
+  if (run->unchanged) return true;
   Propagation p = {run};
   TFC_FOR_EACH (argument, tfcArguments(run, tfcBody(function, 0)))
     place(&p, argument, tfcParameterAttr(function, tfcValueIndex(argument), mark_tf_device));

@@ -129,11 +129,13 @@ static void annotate(const Inference *inference, MlirOperation function) {
     }
     TFC_PUSH(run->arena, all, tfcMakeDictionary(run, attrs));
   }
+  run->unchanged &= !changed;
   if (changed) tfcSetAttr(run, function, attr_arg_attrs, tfcMakeArray(run, all));
   TFC_FOR_EACH (identity, tfcCollect(run, function, tf_Identity)) {
     MlirAttribute device = deviceOf(inference, function, tfcResult(identity, 0));
-    if (device.ptr && !tfcStringAttr(identity, mark_device).length)
-      tfcSetAttr(run, identity, mark_device, device);
+    if (!device.ptr || tfcStringAttr(identity, mark_device).length) continue;
+    tfcSetAttr(run, identity, mark_device, device);
+    run->unchanged = false;
   }
 }
 
@@ -154,6 +156,7 @@ static bool inferInModule(TfcRun *run, MlirOperation module) {
 }
 
 static bool inferDevices(TfcRun *run, MlirOperation root) {
+  run->unchanged = true;
   TFC_FOR_EACH (module, tfcModules(run, root))
     if (!inferInModule(run, module)) return false;
   return true;

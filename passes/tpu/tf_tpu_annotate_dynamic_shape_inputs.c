@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { kBounded, tf_TPUAnnotateTensorsWithDynamicShapes };
+enum { kBounded, kAnnotations };
 
 static TfcInts dynamicOperands(TfcRun *run, MlirOperation call) {
   TfcInts indices = {0};
@@ -94,7 +94,7 @@ static void removeAnnotations(TfcRun *run, MlirOperation root) {
     MlirOperation parent = tfcParent(annotation);
     tfcReplaceOpCasting(run, annotation, tfcOperands(run, annotation));
     if (tfcIsOp(parent, tf_device_launch) && tfcIsEmptyBody(parent)) tfcDissolve(run, parent);
-    ++run->counts[tf_TPUAnnotateTensorsWithDynamicShapes];
+    ++run->counts[kAnnotations];
   }
 }
 

@@ -177,8 +177,11 @@ static bool isPlainData(Attribute attr, int depth) {
     return depth && llvm::all_of(dictionary, [&](NamedAttribute item) {
              return isPlainData(item.getValue(), depth - 1);
            });
-  return isa<StringAttr, IntegerAttr, FloatAttr, TypeAttr, UnitAttr, DenseArrayAttr,
-             DenseElementsAttr>(attr);
+  if (isa<StringAttr, IntegerAttr, FloatAttr, TypeAttr, UnitAttr, DenseArrayAttr,
+          DenseElementsAttr>(attr))
+    return true;
+  Attribute payload = unwrap(tfcShimAttrPayload(wrap(attr), nullptr, nullptr));
+  return payload && isPlainData(payload, 0);
 }
 
 bool tfcShimIsPlainData(MlirAttribute attr) { return isPlainData(unwrap(attr), 2); }

@@ -93,6 +93,7 @@ MlirType tfcShimTypeGet(MlirContext context, const TfcTypeDef *def, intptr_t cou
                         const MlirType *subtypes);
 const TfcTypeDef *tfcShimTypeDef(MlirType type, intptr_t *count, const MlirType **subtypes);
 // What follows the keyword, as the dialect's TfcAttrSyntax holds it.
+// With no dialect, that of any attribute of ours.
 MlirAttribute tfcShimAttrPayload(MlirAttribute attr, const char *dialect, const char *keyword);
 // `type` is null unless the attribute has one.
 MlirAttribute tfcShimAttrGet(const char *dialect, const char *keyword, MlirAttribute payload,

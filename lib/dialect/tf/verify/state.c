@@ -37,6 +37,6 @@ static bool verifyPartitionedInput(TfcRun *run, MlirOperation op) {
 
 const TfcHookRow tfcStateVerifiers[] = {
     TFC_HOOKS(.verify = verifyVarHandle, tf_VarHandleOp),
-    TFC_HOOKS(.verify = verifyExecuteAndUpdate, tf_TPUExecuteAndUpdateVariables),
+    TFC_FORM_VERIFIER(verifyExecuteAndUpdate, tf_TPUExecuteAndUpdateVariables),
     TFC_HOOKS(.verify = verifyPartitionedInput, tf_TPUPartitionedInputV2),
     {0}};
