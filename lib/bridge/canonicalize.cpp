@@ -4,6 +4,7 @@
 #include "bridge/registration.h"
 
 #include "mlir/Pass/Pass.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/Passes.h"
 
 namespace mlir {
@@ -45,6 +46,21 @@ uint64_t fingerprint(Operation *op) {
   return hash;
 }
 
+// The greedy driver sorts its patterns anew for each function. These are sorted once.
+struct SortedPatterns : RewritePattern {
+  FrozenRewritePatternSet patterns;
+  mutable PatternApplicator applicator; // Only PDL patterns keep state in it.
+
+  SortedPatterns(MLIRContext *context, FrozenRewritePatternSet all)
+      : RewritePattern(MatchAnyOpTypeTag(), 1, context), patterns(std::move(all)),
+        applicator(patterns) {
+    applicator.applyDefaultCostModel();
+  }
+  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const final {
+    return applicator.matchAndRewrite(op, rewriter);
+  }
+};
+
 class Canonicalize : public impl::CanonicalizerBase<Canonicalize> {
   std::shared_ptr<Canonical> canonical;
 
@@ -74,6 +90,9 @@ public:
     canonical = std::make_shared<Canonical>();
     canonical->registry = context->getRegistryHash();
     canonical->patterns = {std::move(patterns), disabledPatterns, enabledPatterns};
+    if (!canonical->patterns.getPDLByteCode())
+      canonical->patterns = RewritePatternSet(
+          context, std::make_unique<SortedPatterns>(context, canonical->patterns));
     if (shares) std::atomic_store(&holder->canonical, canonical);
     return success();
   }

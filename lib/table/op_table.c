@@ -113,9 +113,15 @@ const char *tfcOpTableMistake(void) {
 }
 
 TfcOpKind tfcOpKindNamed(MlirStringRef name) {
+  // MLIR's own ops come here for every question, with a name that their context keeps in place.
+  static _Atomic TfcOpKind recent[64];
+  _Atomic TfcOpKind *slot = &recent[(uintptr_t)name.data * 0x9E3779B97F4A7C15 >> 58];
+  TfcOpKind guess = *slot;
+  if (guess && tfcTextIs(name, tfcRows[guess].name)) return guess;
   pthread_once(&joined, join);
   TfcOpKind kind = (TfcOpKind)(lowerBound(name) - tfcRows);
-  return kind < kTfcOpKindCount && tfcTextIs(name, tfcRows[kind].name) ? kind : kTfcUnknownOp;
+  if (kind == kTfcOpKindCount || !tfcTextIs(name, tfcRows[kind].name)) return kTfcUnknownOp;
+  return *slot = kind;
 }
 
 TfcOpKind tfcOpKind(MlirOperation op) {
