@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c ${PROJECT_SOURCE_DIR}/passes/*.c)
-list(FILTER sources EXCLUDE REGEX "/bridge/(driver|nesting|plugin|program|uniquer)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/bridge/(driver|nesting|plugin|program|uniquer|wrapped)\\.cpp$")
 add_library(tfpasses_objects OBJECT ${sources} ${TFPASSES_SCHEMA_SOURCES})
 tfpasses_compile(tfpasses_objects)
 set_source_files_properties(${TFPASSES_SCHEMA_SOURCES} PROPERTIES COMPILE_OPTIONS -w)

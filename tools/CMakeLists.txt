@@ -1,8 +1,7 @@
 set(bridge ${PROJECT_SOURCE_DIR}/lib/bridge)
 
 # MLIR allocates many small objects, and mimalloc keeps them close together. The library leaves
-# the choice of allocator to its host. Huge pages stay off: they take a tenth more memory, and
-# repay their clearing only near a million ops.
+# the choice of allocator to its host.
 find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of the drivers; OFF for the C library's")
 
 # Loading the C++ runtime, and reading unpacked relocations, would take much of a short run.
@@ -14,14 +13,18 @@ option(TFPASSES_OWN_UNIQUER "Replace MLIR's tables of types and attributes in th
 
 add_library(tfpasses_driver_objects OBJECT
   common/old_syntax.c common/progress.c common/report.c common/text_check.c ${bridge}/program.cpp
-  $<$<BOOL:${TFPASSES_OWN_UNIQUER}>:${bridge}/uniquer.cpp>)
+  ${bridge}/wrapped.cpp $<$<BOOL:${TFPASSES_OWN_UNIQUER}>:${bridge}/uniquer.cpp>)
 tfpasses_compile(tfpasses_driver_objects)
+set(verify _ZN4mlir6verifyEPNS_9OperationEb)
+set(escape _ZN4llvm18printEscapedStringENS_9StringRefERNS_11raw_ostreamE)
+target_compile_definitions(tfpasses_driver_objects PRIVATE TFPASSES_VERIFY="${verify}" TFPASSES_ESCAPE="${escape}")
 
 function(tfpasses_add_driver target)
   file(GLOB sources CONFIGURE_DEPENDS ${target}/*.c)
   tfpasses_add_program(${target} ${sources} $<TARGET_OBJECTS:tfpasses_driver_objects> ${ARGN})
   target_include_directories(${target} PRIVATE .)
   target_compile_definitions(${target} PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
+  target_link_options(${target} PRIVATE LINKER:--wrap=${verify},--wrap=${escape})
   if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
     target_link_libraries(${target} PRIVATE ${TFPASSES_MIMALLOC})
     target_compile_definitions(${target} PRIVATE TFPASSES_HAS_MIMALLOC)

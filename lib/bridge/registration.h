@@ -25,6 +25,9 @@ const TfcPassDef *tfcBridgePassCounts(MlirPass handle, const int64_t **counts);
 typedef void TfcAddPatternCount(void *data, const TfcPattern *pattern, int64_t count);
 void tfcBridgeTakePatternCounts(MlirContext context, TfcAddPatternCount *add, void *data);
 
+// If true, the op verifies. False says nothing, and no diagnostic is emitted.
+bool tfcBridgeIsPlainlyValid(MlirOperation root);
+
 #ifdef __cplusplus
 }
 #endif

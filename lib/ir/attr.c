@@ -19,23 +19,15 @@ MlirStringRef tfcAsString(MlirAttribute attr) {
 
 bool tfcIsBool(MlirAttribute attr) { return attr.ptr && mlirAttributeIsABool(attr); }
 
-bool tfcIsInt(MlirAttribute attr) {
-  if (!attr.ptr || !mlirAttributeIsAInteger(attr) || mlirAttributeIsABool(attr)) return false;
-  MlirType type = mlirAttributeGetType(attr);
-  return !mlirTypeIsAInteger(type) || mlirIntegerTypeGetWidth(type) <= 64;
-}
+bool tfcIsInt(MlirAttribute attr) { return tfcShimReadInt(attr, &(int64_t){0}); }
 
 bool tfcAsBool(MlirAttribute attr, bool fallback) {
   return tfcIsBool(attr) ? mlirBoolAttrGetValue(attr) : fallback;
 }
 
 int64_t tfcAsInt(MlirAttribute attr, int64_t fallback) {
-  if (!tfcIsInt(attr)) return fallback;
-  MlirType type = mlirAttributeGetType(attr);
-  if (!mlirTypeIsAInteger(type) || mlirIntegerTypeIsSignless(type))
-    return mlirIntegerAttrGetValueInt(attr);
-  return mlirIntegerTypeIsSigned(type) ? mlirIntegerAttrGetValueSInt(attr)
-                                       : (int64_t)mlirIntegerAttrGetValueUInt(attr);
+  int64_t value;
+  return tfcShimReadInt(attr, &value) ? value : fallback;
 }
 
 double tfcAsFloat(MlirAttribute attr, double fallback) {
@@ -124,9 +116,10 @@ bool tfcBoolAttr(MlirOperation op, const char *name) {
 }
 
 int64_t tfcIntAttr(MlirOperation op, const char *name) {
-  MlirAttribute attr = tfcAttr(op, name);
-  const char *standard = tfcIsInt(attr) ? NULL : tfcAttrDefault(op, name);
-  return standard ? strtoll(standard, NULL, 10) : tfcAsInt(attr, 0);
+  int64_t value;
+  if (tfcShimReadInt(tfcAttr(op, name), &value)) return value;
+  const char *standard = tfcAttrDefault(op, name);
+  return standard ? strtoll(standard, NULL, 10) : 0;
 }
 
 double tfcFloatAttr(MlirOperation op, const char *name) {

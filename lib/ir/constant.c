@@ -123,6 +123,11 @@ bool tfcReadSplat(MlirAttribute dense, double *value) {
   if (!tfcIsDense(dense) || !mlirDenseElementsAttrIsSplat(dense) ||
       tfcHasElements(mlirAttributeGetType(dense), kTfcComplex))
     return false;
+  // The commonest kind needs no attribute for its element.
+  if (tfcHasElements(mlirAttributeGetType(dense), kTfcF32)) {
+    *value = *(const float *)mlirDenseElementsAttrGetRawData(dense);
+    return true;
+  }
   MlirAttribute element = mlirDenseElementsAttrGetSplatValue(dense);
   *value = tfcAsFloat(element, (double)tfcAsInt(element, tfcAsBool(element, false)));
   return true;

@@ -153,7 +153,7 @@ MlirStringRef tfcModuleAsText(TfcRun *run, MlirModule module) {
   mlirOpPrintingFlagsElideLargeElementsAttrs(flags, INTPTR_MAX);
   mlirOpPrintingFlagsElideLargeResourceString(flags, INTPTR_MAX);
   mlirOpPrintingFlagsAssumeVerified(flags);
-  mlirOperationPrintWithFlags(mlirModuleGetOperation(module), flags, tfcTextAppend, &text);
+  tfcShimPrintBuffered(mlirModuleGetOperation(module), flags, tfcTextAppend, &text);
   mlirOpPrintingFlagsDestroy(flags);
   mlirModuleDestroy(module);
   return tfcTextFinish(&text);

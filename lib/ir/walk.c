@@ -10,21 +10,21 @@ typedef struct {
   TfcOps found;
 } Search;
 
-static MlirWalkResult consider(MlirOperation op, void *data) {
+static bool consider(MlirOperation op, void *data) {
   Search *search = data;
-  if (op.ptr == search->root.ptr || (search->wanted && !search->wanted(op)) ||
-      (search->kind && !tfcIsOp(op, search->kind)))
-    return MlirWalkResultAdvance;
+  if (search->wanted && !search->wanted(op)) return true;
   if (!search->arena) {
     search->first = op;
-    return MlirWalkResultInterrupt;
+    return false;
   }
   TFC_PUSH_OWNED(search->arena, search->found, op);
-  return MlirWalkResultAdvance;
+  return true;
 }
 
 static Search walk(Search search, MlirWalkOrder order) {
-  if (tfcRegionCount(search.root)) mlirOperationWalk(search.root, consider, &search, order);
+  if (tfcRegionCount(search.root))
+    tfcShimWalk(search.root, order, tfcText(search.kind ? tfcNameOf(search.kind) : ""), consider,
+                &search);
   return search;
 }
 

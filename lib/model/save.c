@@ -130,7 +130,7 @@ static void printModule(const void *module, MlirStringCallback write, void *data
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
   mlirOpPrintingFlagsAssumeVerified(flags);
-  mlirOperationPrintWithFlags(mlirModuleGetOperation((MlirModule){module}), flags, write, data);
+  tfcShimPrintBuffered(mlirModuleGetOperation((MlirModule){module}), flags, write, data);
   mlirOpPrintingFlagsDestroy(flags);
 }
 

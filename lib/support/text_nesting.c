@@ -78,9 +78,10 @@ static const char *findDeepNesting(Nesting *nesting, const char *at) {
                                     ['%'] = true, ['@'] = true, ['('] = true, ['['] = true,
                                     ['{'] = true, ['<'] = true, [')'] = true, [']'] = true,
                                     ['}'] = true, ['>'] = true};
-  for (const char *start = at; at < nesting->end;) {
+  for (const char *start = at, *end = nesting->end; at < end;) {
     char c = *at++;
-    if (!matters[(unsigned char)c]) continue;
+    while (!matters[(unsigned char)c] && at < end) c = *at++;
+    if (!matters[(unsigned char)c]) break;
     intptr_t reached = 0;
     switch (c) {
     case '"': at = afterString(nesting, at); break;

@@ -213,7 +213,12 @@ static inline bool tfcIsTableOp(MlirOperation op) {
 
 // Any other op is known by its name, so passes also work on a host's own dialects.
 TfcOpKind tfcOpKind(MlirOperation op);
-bool tfcIsOp(MlirOperation op, TfcOpKind kind);
+bool tfcIsNamedAs(MlirOperation op, TfcOpKind kind);
+static inline bool tfcIsOp(MlirOperation op, TfcOpKind kind) {
+  if (!op.ptr) return false;
+  MlirTypeID id = mlirOperationGetTypeID(op);
+  return tfcIsRowId(id) ? id.ptr == &tfcRows[kind] : tfcIsNamedAs(op, kind);
+}
 bool tfcIsKindAmong(TfcOpKind kind, const TfcOpKind *kinds);
 #define TFC_IS_ANY_OP(op, ...) tfcIsKindAmong(tfcOpKind(op), TFC_OP_KINDS(__VA_ARGS__))
 

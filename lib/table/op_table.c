@@ -131,10 +131,8 @@ TfcOpKind tfcOpKind(MlirOperation op) {
                         : tfcOpKindNamed(tfcShimOpName(op));
 }
 
-bool tfcIsOp(MlirOperation op, TfcOpKind kind) {
-  if (!op.ptr) return false;
-  MlirTypeID id = mlirOperationGetTypeID(op);
-  return tfcIsRowId(id) ? id.ptr == &tfcRows[kind] : tfcTextIs(tfcShimOpName(op), tfcNameOf(kind));
+bool tfcIsNamedAs(MlirOperation op, TfcOpKind kind) {
+  return tfcTextIs(tfcShimOpName(op), tfcNameOf(kind));
 }
 
 bool tfcIsKindAmong(TfcOpKind kind, const TfcOpKind *kinds) {

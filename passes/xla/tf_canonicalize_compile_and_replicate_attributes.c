@@ -37,7 +37,10 @@ static bool chooseDeviceType(TfcRun *run, MlirOperation op, MlirAttribute *chose
   return true;
 }
 
-static void respell(TfcRun *run, MlirOperation op, MlirAttribute deviceType) {
+static void respell(TfcRun *run, MlirOperation op, const void *unused) {
+  (void)unused;
+  MlirAttribute deviceType;
+  chooseDeviceType(run, op, &deviceType);
   MlirAttribute replicate = tfcAttr(op, mark_tpu_replicate);
   if (replicate.ptr) tfcSetAttr(run, op, mark_replication_info, replicate);
   tfcRemoveAttr(run, op, mark_tpu_replicate);
@@ -48,10 +51,9 @@ static void respell(TfcRun *run, MlirOperation op, MlirAttribute deviceType) {
 static bool canonicalizeMarks(TfcRun *run, MlirOperation function) {
   TfcOps marked = tfcCollectIf(run, function, hasLegacyMark);
   if (hasLegacyMark(function)) TFC_PUSH(run->arena, marked, function);
-  MlirAttribute *deviceTypes = TFC_NEW(run->arena, MlirAttribute, marked.count);
-  for (intptr_t i = 0; i < marked.count; ++i)
-    if (!chooseDeviceType(run, marked.data[i], &deviceTypes[i])) return false;
-  for (intptr_t i = 0; i < marked.count; ++i) respell(run, marked.data[i], deviceTypes[i]);
+  TFC_FOR_EACH (op, marked)
+    if (!chooseDeviceType(run, op, &(MlirAttribute){0})) return false;
+  tfcEditAttrs(run, marked, respell, NULL);
   run->counts[kOpsCount] += marked.count;
   run->unchanged = !marked.count;
   return true;

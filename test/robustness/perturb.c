@@ -8,6 +8,7 @@
 // --as-is leaves the modules unchanged. --plant-fault adds a wrong rewrite to every pass.
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS
 #include "analysis/call_graph.h"
+#include "bridge/registration.h"
 #include "contradictions.h"
 #include "pass/pass_names.h"
 #include "perturbations.h"
@@ -177,6 +178,13 @@ static bool inlinesCalls(const char *pipeline) {
 }
 
 // Returns whether the pass left `copy` as it was.
+// The drivers trust the quick verifier, so it must accept nothing that MLIR's refuses.
+static bool verifies(MlirOperation module) {
+  bool isValid = mlirOperationVerify(module);
+  if (!isValid && tfcBridgeIsPlainlyValid(module)) fail("the quick verifier accepts invalid IR");
+  return isValid;
+}
+
 static bool checkPass(Search *search, TfcRun *run, MlirStringRef pipeline, MlirOperation original,
                       MlirOperation copy, uint64_t before) {
   MlirPassManager manager = managerOf(search, pipeline);
@@ -188,7 +196,7 @@ static bool checkPass(Search *search, TfcRun *run, MlirStringRef pipeline, MlirO
   if (!succeeded && !search->hasLocatedError) fail("the failure has no located error");
   if (succeeded && fingerprint(copy) == before) return true;
   ++*(succeeded ? &search->progress->rewrites : &search->progress->errors);
-  if (succeeded && !mlirOperationVerify(copy)) {
+  if (succeeded && !verifies(copy)) {
     bool contradicts = hideContradictions(run, original, copy);
     search->showsErrors = true;
     if (!mlirOperationVerify(copy) || !contradicts) fail("the output does not verify");
@@ -239,7 +247,7 @@ static void runChild(Search *search) {
     TfcRun run = {&arena, search->run.context};
     const SeedFile *file;
     MlirOperation module = drawModule(search, &run, &file);
-    if (mlirOperationVerify(module)) {
+    if (verifies(module)) {
       checkCase(search, &run, module, file->pipelines);
       ++progress->cases;
     }

@@ -86,7 +86,7 @@ static void printResults(const void *results, MlirStringCallback write, void *da
   TFC_FOR_EACH (result, *(const Results *)results)
     if (result.graph) tfcWriteText(result.graph, write, data);
     else if (result.lite) tfcWriteLite(result.lite, write, data);
-    else mlirOperationPrintWithFlags(mlirModuleGetOperation(result.module), flags, write, data);
+    else tfcShimPrintBuffered(mlirModuleGetOperation(result.module), flags, write, data);
   mlirOpPrintingFlagsDestroy(flags);
 }
 

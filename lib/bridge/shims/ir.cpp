@@ -3,6 +3,7 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/CAPI/Utils.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/SymbolTable.h"
@@ -31,6 +32,35 @@ bool tfcShimIsTerminator(MlirOperation op) { return unwrap(op)->hasTrait<OpTrait
 bool tfcShimHasNoEffects(MlirOperation op) { return isMemoryEffectFree(unwrap(op)); }
 bool tfcShimIsTriviallyDead(MlirOperation op) { return isOpTriviallyDead(unwrap(op)); }
 
+template <typename Visit> static bool walkWithin(Operation &root, bool isPreOrder, Visit &visit) {
+  for (Region &region : root.getRegions())
+    for (Block &block : region)
+      for (Operation &op : block)
+        if ((isPreOrder && !visit(op)) ||
+            (op.getNumRegions() && !walkWithin(op, isPreOrder, visit)) ||
+            (!isPreOrder && !visit(op)))
+          return false;
+  return true;
+}
+
+void tfcShimWalk(MlirOperation root, MlirWalkOrder order, MlirStringRef name,
+                 bool (*visit)(MlirOperation op, void *data), void *data) {
+  StringAttr wanted =
+      name.length ? StringAttr::get(unwrap(root)->getContext(), unwrap(name)) : nullptr;
+  auto visitWanted = [&](Operation &op) {
+    return (wanted && op.getName().getIdentifier() != wanted) || visit(wrap(&op), data);
+  };
+  walkWithin(*unwrap(root), order == MlirWalkPreOrder, visitWanted);
+}
+
+void tfcShimPrintBuffered(MlirOperation op, MlirOpPrintingFlags flags, MlirStringCallback write,
+                          void *data) {
+  detail::CallbackOstream stream(write, data);
+  stream.SetBuffered();
+  unwrap(op)->print(stream, *unwrap(flags));
+  stream.flush();
+}
+
 void tfcShimEraseArguments(MlirBlock block, const bool *isErased) {
   llvm::BitVector erased(unwrap(block)->getNumArguments());
   for (unsigned i = 0; i < erased.size(); ++i) erased[i] = isErased[i];
@@ -43,6 +73,17 @@ TfcTensorParts tfcShimTensor(MlirType type) {
             ranked.getShape().data()};
   auto unranked = dyn_cast_if_present<UnrankedTensorType>(unwrap(type));
   return {wrap(unranked ? unranked.getElementType() : Type()), -1, nullptr};
+}
+
+bool tfcShimReadInt(MlirAttribute attr, int64_t *value) {
+  auto integer = dyn_cast_if_present<IntegerAttr>(unwrap(attr));
+  if (!integer) return false;
+  auto type = dyn_cast<IntegerType>(integer.getType());
+  if (type && (type.getWidth() > 64 || (type.getWidth() == 1 && type.isSignless()))) return false;
+  APInt bits = integer.getValue();
+  *value =
+      type && type.isUnsigned() ? static_cast<int64_t>(bits.getZExtValue()) : bits.getSExtValue();
+  return true;
 }
 
 MlirType tfcShimWithElement(MlirType tensor, MlirType element) {

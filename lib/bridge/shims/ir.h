@@ -16,6 +16,13 @@ bool tfcShimIsTerminator(MlirOperation op);
 bool tfcShimHasNoEffects(MlirOperation op);
 // Unused, and without effects that matter, as MLIR's dead code removal sees it.
 bool tfcShimIsTriviallyDead(MlirOperation op);
+// Calls `visit` for the ops within `root`, or for those of a `name` that is not empty, until it
+// returns false. Half the cost of the C API's walk, and less with a name.
+void tfcShimWalk(MlirOperation root, MlirWalkOrder order, MlirStringRef name,
+                 bool (*visit)(MlirOperation op, void *data), void *data);
+// As mlirOperationPrintWithFlags, which calls `write` for every token.
+void tfcShimPrintBuffered(MlirOperation op, MlirOpPrintingFlags flags, MlirStringCallback write,
+                          void *data);
 void tfcShimEraseArguments(MlirBlock block, const bool *isErased);
 void tfcShimAppendOperand(MlirOperation op, MlirValue value);
 // Puts the callee's ops behind the call, which is left without uses. False, with nothing changed,
@@ -28,6 +35,8 @@ typedef struct {
   const int64_t *sizes;
 } TfcTensorParts;
 TfcTensorParts tfcShimTensor(MlirType type);
+// False unless it is an integer of at most 64 bits and no boolean. `attr` may be null.
+bool tfcShimReadInt(MlirAttribute attr, int64_t *value);
 MlirType tfcShimWithElement(MlirType tensor, MlirType element);
 MlirAttribute tfcShimResizeSplat(MlirAttribute splat, MlirType type);
 MlirAttribute tfcShimInherentAttrs(MlirOperation op);

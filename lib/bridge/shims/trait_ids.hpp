@@ -17,5 +17,6 @@ TFC_CLANG_TRAIT_ID(ConstantLike)
 TFC_CLANG_TRAIT_ID(IsCommutative)
 TFC_CLANG_TRAIT_ID(IsIsolatedFromAbove)
 TFC_CLANG_TRAIT_ID(IsTerminator)
+TFC_CLANG_TRAIT_ID(NoTerminator)
 TFC_CLANG_TRAIT_ID(SymbolTable)
 #endif

@@ -1,0 +1,27 @@
+// The drivers are linked so that all calls of these functions come here first.
+#include "bridge/registration.h"
+
+#include "mlir/CAPI/IR.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+LogicalResult verifyInMlir(Operation *op, bool recursively) asm("__real_" TFPASSES_VERIFY);
+LogicalResult verifyQuickly(Operation *op, bool recursively) asm("__wrap_" TFPASSES_VERIFY);
+LogicalResult verifyQuickly(Operation *op, bool recursively) {
+  return recursively && tfcBridgeIsPlainlyValid(wrap(op)) ? success()
+                                                          : verifyInMlir(op, recursively);
+}
+
+// LLVM writes one character at a time, and a string may be a whole program.
+void escapeInLlvm(StringRef text, raw_ostream &out) asm("__real_" TFPASSES_ESCAPE);
+void escapeQuickly(StringRef text, raw_ostream &out) asm("__wrap_" TFPASSES_ESCAPE);
+void escapeQuickly(StringRef text, raw_ostream &out) {
+  for (; !text.empty(); text = text.substr(1)) {
+    auto isPlain = [](char c) { return llvm::isPrint(c) && c != '"' && c != '\\'; };
+    StringRef plain = text.take_front(llvm::find_if_not(text, isPlain) - text.begin());
+    out << plain;
+    text = text.drop_front(plain.size());
+    if (!text.empty()) escapeInLlvm(text.take_front(), out);
+  }
+}
