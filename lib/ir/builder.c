@@ -1,8 +1,10 @@
 #include "ir/builder.h"
 
 #include "ir/attr.h"
+#include "ir/compatibility.h"
 #include "ir/op.h"
 #include "ir/rewrite.h"
+#include "ir/type.h"
 
 TfcBuilder tfcBefore(TfcRun *run, MlirOperation op) {
   return (TfcBuilder){run, mlirOperationGetBlock(op), op, tfcLocation(op)};
@@ -126,8 +128,19 @@ MlirValue tfcSharedConstantOp(TfcBuilder *builder, TfcOpKind kind, MlirAttribute
   return (MlirValue){entry->value};
 }
 
+static bool isCastable(MlirType type) {
+  return tfcIsTensor(type) &&
+         tfcHasElements(type, tfcRowOf(tf_Cast)->operands.data[0].rule->elements | kTfcReference);
+}
+
 MlirValue tfcCastTo(TfcBuilder *builder, MlirValue value, MlirType type) {
-  if (tfcTypeOf(value).ptr == type.ptr) return value;
+  MlirType own = tfcTypeOf(value);
+  if (own.ptr == type.ptr) return value;
+  if (!isCastable(own) || !isCastable(type))
+    return TFC_BUILD_VALUE(builder, type, kTfcUnknownOp, TFC_VALUES(value),
+                           .name = "builtin.unrealized_conversion_cast");
+  if (!tfcShapesCompatible(own, type))
+    value = tfcCastTo(builder, value, tfcUnrankedType(tfcElementType(own)));
   return TFC_BUILD_VALUE(builder, type, tf_Cast, TFC_VALUES(value),
                          .attrs = TFC_ATTRS({attr_Truncate, tfcMakeBool(builder->run, false)}));
 }

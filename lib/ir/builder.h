@@ -57,7 +57,8 @@ static inline MlirValue tfcSharedConst(TfcBuilder *builder, MlirAttribute value)
   return tfcSharedConstantOp(builder, tf_Const, value);
 }
 
-// The value itself if it has this type, and otherwise a tf.Cast that does not truncate.
+// The value itself if it has this type, and otherwise a tf.Cast that does not truncate. Shapes that
+// contradict each other get two, and types that are not TensorFlow's an unrealized cast.
 MlirValue tfcCastTo(TfcBuilder *builder, MlirValue value, MlirType type);
 // A tf.PartitionedCall or tf.StatefulPartitionedCall with empty configuration.
 MlirOperation tfcBuildPartitionedCall(TfcBuilder *builder, bool stateful, MlirAttribute callee,

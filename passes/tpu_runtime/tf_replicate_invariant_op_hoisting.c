@@ -2,6 +2,7 @@
 #include "analysis/touched.h"
 #include "dialect/tf_device/device.h"
 #include "ir/effects.h"
+#include "ir/verify_quietly.h"
 #include "pass/pass.h"
 
 static bool isPinned(MlirOperation op, MlirOperation replicate) {
@@ -27,14 +28,17 @@ static void shareShape(TfcRun *run, MlirOperation shape, MlirOperation replicate
   MlirValue input = inputOfFirstReplica(run, replicate, tfcOperand(shape, 0));
   MlirOperation read = tfcProducer(tfcOperand(shape, 0), tf_ReadVariableOp);
   MlirValue handle = inputOfFirstReplica(run, replicate, tfcOperand(read, 0));
+  MlirValue own = tfcOperand(shape, 0);
   if (input.ptr) tfcSetOperand(run, shape, 0, input);
+  if (!tfcVerifiesQuietly(run, shape)) tfcSetOperand(run, shape, 0, own);
   if (!handle.ptr) return;
   // Where the variable is read, since a later write may change its shape.
   TfcBuilder builder = tfcBefore(run, read);
   builder.location = tfcLocation(shape);
   MlirValue shared =
       TFC_BUILD_VALUE(&builder, tfcResultType(shape, 0), tf_VariableShape, TFC_VALUES(handle));
-  tfcReplaceOp(run, shape, TFC_VALUES(shared));
+  if (tfcVerifiesQuietly(run, tfcDefiningOp(shared))) tfcReplaceOp(run, shape, TFC_VALUES(shared));
+  else tfcErase(run, tfcDefiningOp(shared));
 }
 
 typedef struct {

@@ -78,12 +78,18 @@ static Axis sourceOf(TfcRewriter *rewriter, Axis of) {
 }
 
 // Asked for right where the value is made, so that the answer serves all of its users.
+// A graph holds nothing but islands, so such a value is measured anew in each that uses it.
+static bool isOfGraph(MlirValue value) {
+  return tfcIsOp(mlirBlockGetParentOperation(tfcDefiningBlock(value)), tf_executor_graph);
+}
+
 static MlirValue measure(TfcRewriter *rewriter, Axis of) {
   TfcRun *run = rewriter->run;
   MlirOperation op = tfcDefiningOp(of.value);
   TfcBuilder here = rewriter->builder;
-  rewriter->builder =
-      op.ptr ? tfcAfter(run, op) : tfcAtStart(run, tfcDefiningBlock(of.value), here.location);
+  if (!isOfGraph(of.value))
+    rewriter->builder =
+        op.ptr ? tfcAfter(run, op) : tfcAtStart(run, tfcDefiningBlock(of.value), here.location);
   // Constants stand first.
   while (tfcIsConstantOp(rewriter->builder.before))
     rewriter->builder.before = tfcNextOp(rewriter->builder.before);
@@ -118,6 +124,7 @@ TfcSize tfcHloUnknownSize(TfcRewriter *rewriter, MlirValue x, intptr_t axis) {
     origin = source;
   }
   MlirValue size = known ? (MlirValue){known->value} : measure(rewriter, origin);
+  if (isOfGraph(origin.value)) return (TfcSize){INT32_MIN, size};
   tfcMapAtPair(arena, memory, origin.value.ptr, tfcNumberKey(origin.axis))->value =
       (void *)size.ptr;
   tfcMapAtPair(arena, memory, x.ptr, tfcNumberKey(axis))->value = (void *)size.ptr;
