@@ -119,7 +119,7 @@ TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op) {
   if (tfcIsFunction(op)) {
     // A dictionary of its inherent attributes would have to be made, and only these can refer.
     TFC_FOR_EACH (attr, TFC_ATTR_VALUES(tfcAttr(op, attr_arg_attrs), tfcAttr(op, attr_res_attrs)))
-      if (attr.ptr) tfcShimMapSymbols(attr, gather, &gathering);
+      if (attr.ptr) gatherFromValue(attr, &gathering);
   } else {
     gatherFrom(tfcShimInherentAttrs(op), &gathering);
   }

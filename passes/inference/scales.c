@@ -25,17 +25,37 @@ static bool storeFinite(TfcTensor *tensor, int64_t index, double number) {
   return isfinite(tfcFloatAt(tensor, index));
 }
 
+// Most weights are float32, which gets a loop without calls.
+static bool scaleFloat32(const TfcChain *chain, float *scaled) {
+  const float *weights = (const float *)chain->weights.bytes;
+  bool isFinite = true;
+  for (int64_t i = 0; i < chain->weights.count;)
+    for (int64_t channel = 0; channel < chain->channels; ++channel)
+      for (int64_t end = i + chain->stride; i < end; ++i) {
+        scaled[i] = (float)(weights[i] * chain->scale[channel]);
+        isFinite &= isfinite(scaled[i]);
+      }
+  return isFinite;
+}
+
+static bool scaleAny(const TfcChain *chain, TfcTensor *scaled) {
+  bool isFinite = true;
+  for (int64_t i = 0; i < scaled->count;)
+    for (int64_t channel = 0; channel < chain->channels; ++channel)
+      for (int64_t end = i + chain->stride; i < end; ++i)
+        isFinite &= storeFinite(scaled, i, tfcFloatAt(&chain->weights, i) * chain->scale[channel]);
+  return isFinite;
+}
+
 // These two give null if a number is not finite.
 static MlirAttribute scaledWeights(TfcRun *run, const TfcChain *chain, MlirType element) {
   TfcArena scratch = {0};
   TfcTensor scaled = chain->weights;
   scaled.isSplat = false;
   scaled.bytes = tfcAllocateRaw(&scratch, (size_t)scaled.count, (size_t)scaled.width);
-  bool isFinite = true;
-  for (int64_t i = 0; i < scaled.count;)
-    for (int64_t channel = 0; channel < chain->channels; ++channel)
-      for (int64_t end = i + chain->stride; i < end; ++i)
-        isFinite &= storeFinite(&scaled, i, tfcFloatAt(&chain->weights, i) * chain->scale[channel]);
+  bool isFinite = scaled.kind == kTfcF32 && !chain->weights.isSplat
+                      ? scaleFloat32(chain, (float *)scaled.bytes)
+                      : scaleAny(chain, &scaled);
   MlirAttribute weights = isFinite ? tfcTensorAttr(run, &scaled, element) : TFC_NO_ATTR;
   tfcArenaFree(&scratch);
   return weights;

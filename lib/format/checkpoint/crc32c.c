@@ -16,9 +16,26 @@ static void fillTable(void) {
   }
 }
 
+#ifdef __x86_64__
+// Leaves the last bytes, which fill no word.
+__attribute__((target("sse4.2"))) static uint32_t extendInHardware(uint64_t crc,
+                                                                   MlirStringRef *bytes) {
+  MlirStringRef rest = *bytes;
+  for (uint64_t word; rest.length >= sizeof word; tfcTextDropFront(&rest, sizeof word)) {
+    memcpy(&word, rest.data, sizeof word);
+    crc = __builtin_ia32_crc32di(crc, word);
+  }
+  *bytes = rest;
+  return (uint32_t)crc;
+}
+#endif
+
 uint32_t tfcExtendCrc(uint32_t crc, MlirStringRef bytes) {
   pthread_once(&filled, fillTable);
   crc = ~crc;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("sse4.2")) crc = extendInHardware(crc, &bytes);
+#endif
   for (uint64_t word; bytes.length >= sizeof word; tfcTextDropFront(&bytes, sizeof word)) {
     memcpy(&word, bytes.data, sizeof word);
     word ^= crc;
