@@ -254,18 +254,18 @@ public:
 
   // Whether a plain op fits its row depends on nothing but its properties and its types.
   LogicalResult verifyInvariants(Operation *op) final {
-    if (def.parents || def.traits & kTfcOpTerminator || op->getNumRegions() ||
-        op->getNumSuccessors())
-      return success(tfcVerifyOp(&def, wrap(op)));
-    uint64_t form = op->getNumOperands();
+    bool isPlain = !def.parents && !(def.traits & kTfcOpTerminator) && !op->getNumRegions() &&
+                   !op->getNumSuccessors();
+    uint64_t form = uint64_t{op->getNumRegions()} << 48 | op->getNumOperands();
     mixPointer(form, &def);
     mixPointer(form, properties(op).getAsOpaquePointer());
     for (Value value : op->getOperands()) mixPointer(form, value.getType().getAsOpaquePointer());
     for (Value value : op->getResults()) mixPointer(form, value.getType().getAsOpaquePointer());
     auto &known = static_cast<TypeDialect *>(getDialect())->fittingForms[form >> 55];
     if (known.load(std::memory_order_relaxed) == (form | 1))
-      return success(!def.hooks.verify || def.traits & kTfcOpVerifiedByForm ||
-                     tfcVerifyOpByHook(&def, wrap(op)));
+      return success((isPlain || tfcVerifyPlaceAndRegions(&def, wrap(op))) &&
+                     (!def.hooks.verify || (isPlain && def.traits & kTfcOpVerifiedByForm) ||
+                      tfcVerifyOpByHook(&def, wrap(op))));
     if (!tfcVerifyOp(&def, wrap(op))) return failure();
     known.store(form | 1, std::memory_order_relaxed);
     return success();

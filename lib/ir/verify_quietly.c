@@ -21,8 +21,10 @@ static void runVerifiers(void *data) {
 }
 
 MlirStringRef tfcHookComplaint(TfcRun *run, MlirOperation op) {
-  return tfcHasTrait(op, kTfcOpModelled) ? tfcCatchError(run, runVerifiers, &(Check){run, op})
-                                         : (MlirStringRef){0};
+  const TfcOpHooks *hooks = tfcHasTrait(op, kTfcOpModelled) ? &tfcOpDef(op)->hooks : NULL;
+  return hooks && (hooks->verify || hooks->verifyRegions || hooks->verifySymbols)
+             ? tfcCatchError(run, runVerifiers, &(Check){run, op})
+             : (MlirStringRef){0};
 }
 
 bool tfcVerifiesQuietly(TfcRun *run, MlirOperation op) { return !tfcHookComplaint(run, op).data; }

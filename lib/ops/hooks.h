@@ -8,6 +8,8 @@ extern "C" {
 
 // Checks everything that the row promises, and then runs its `verify` hook.
 bool tfcVerifyOp(const TfcOpDef *def, MlirOperation op);
+// What the row promises beyond attributes, types and the numbers of things.
+bool tfcVerifyPlaceAndRegions(const TfcOpDef *def, MlirOperation op);
 bool tfcVerifyOpByHook(const TfcOpDef *def, MlirOperation op);
 bool tfcVerifyOpRegions(const TfcOpDef *def, MlirOperation op);
 bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *tables);

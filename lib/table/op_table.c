@@ -113,9 +113,12 @@ const char *tfcOpTableMistake(void) {
 }
 
 TfcOpKind tfcOpKindNamed(MlirStringRef name) {
-  // MLIR's own ops come here for every question, with a name that their context keeps in place.
-  static _Atomic TfcOpKind recent[64];
-  _Atomic TfcOpKind *slot = &recent[(uintptr_t)name.data * 0x9E3779B97F4A7C15 >> 58];
+  // MLIR's own ops come here for every question, and a graph's for every node.
+  static _Atomic TfcOpKind recent[256];
+  uint32_t ending = 0;
+  if (name.length >= sizeof ending)
+    memcpy(&ending, name.data + name.length - sizeof ending, sizeof ending);
+  _Atomic TfcOpKind *slot = &recent[(ending + name.length) * 0x9E3779B97F4A7C15 >> 56];
   TfcOpKind guess = *slot;
   if (guess && tfcTextIs(name, tfcRows[guess].name)) return guess;
   pthread_once(&joined, join);

@@ -11,8 +11,14 @@ static int compareWithDeclaration(const void *name, const void *declaration) {
 }
 
 static const char *const *findDeclaration(MlirStringRef name) {
-  return (const char *const *)bsearch(&name, (const void *)tfcOpDeclarations, tfcOpDeclarationCount,
-                                      sizeof *tfcOpDeclarations, compareWithDeclaration);
+  // A graph asks for each node, and has few kinds of them.
+  static _Atomic(const char *const *) recent[256];
+  _Atomic(const char *const *) *slot = &recent[tfcTextHash(name) % TFC_COUNT_OF(recent)];
+  const char *const *guess = *slot;
+  if (guess && !compareWithDeclaration(&name, (const void *)guess)) return guess;
+  return *slot = (const char *const *)bsearch(&name, (const void *)tfcOpDeclarations,
+                                              tfcOpDeclarationCount, sizeof *tfcOpDeclarations,
+                                              compareWithDeclaration);
 }
 
 bool tfcIsBuiltinOp(MlirStringRef name) { return findDeclaration(name); }

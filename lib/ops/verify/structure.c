@@ -1,5 +1,6 @@
 #include "ops/verify/structure.h"
 
+#include "ops/hooks.h"
 static bool isScalarAttr(TfcRun *run, const TfcAttrRule *rule, MlirAttribute attr) {
   switch (rule->kind) {
   case kTfcAttrAny: return true;
@@ -190,6 +191,13 @@ bool tfcVerifyStructure(const TfcOpDef *def, MlirOperation op) {
                verifyPlace(run, def, op) && verifyAttrs(run, def->attrs, op) &&
                verifyTypes(run, &operandSide, def, def->operands, op) &&
                verifyTypes(run, &resultSide, def, def->results, op) && verifyBlocks(def, op);
+  tfcArenaFree(&arena);
+  return valid;
+}
+
+bool tfcVerifyPlaceAndRegions(const TfcOpDef *def, MlirOperation op) {
+  TfcArena arena = {0};
+  bool valid = verifyPlace(&(TfcRun){&arena}, def, op) && verifyBlocks(def, op);
   tfcArenaFree(&arena);
   return valid;
 }
