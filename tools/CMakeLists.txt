@@ -1,7 +1,8 @@
 set(bridge ${PROJECT_SOURCE_DIR}/lib/bridge)
 
 # MLIR allocates many small objects, and mimalloc keeps them close together. The library leaves
-# the choice of allocator to its host.
+# the choice of allocator to its host. Huge pages stay off: they take a fifth more memory, and
+# on a virtual machine clearing them can cost more than the faults that they spare.
 find_library(TFPASSES_MIMALLOC mimalloc DOC "The allocator of the drivers; OFF for the C library's")
 
 # Loading the C++ runtime, and reading unpacked relocations, would take much of a short run.

@@ -116,6 +116,7 @@ bool tfcConstantInt(TfcRun *run, MlirValue value, int64_t *result) {
 }
 
 bool tfcReadSplat(MlirAttribute dense, double *value) {
+  if (!dense.ptr) return false;
   size_t width = blobWidth(dense);
   MlirStringRef blob = width ? tfcShimResourceBytes(dense) : (MlirStringRef){0};
   if (blob.length && !memcmp(blob.data, blob.data + width, blob.length - width))

@@ -6,16 +6,6 @@ intptr_t tfcArgumentCount(MlirBlock block) {
   return block.ptr ? mlirBlockGetNumArguments(block) : 0;
 }
 
-MlirValue tfcOperand(MlirOperation op, intptr_t index) {
-  return index >= 0 && index < tfcOperandCount(op) ? mlirOperationGetOperand(op, index)
-                                                   : TFC_NO_VALUE;
-}
-
-MlirValue tfcResult(MlirOperation op, intptr_t index) {
-  return index >= 0 && index < tfcResultCount(op) ? mlirOperationGetResult(op, index)
-                                                  : TFC_NO_VALUE;
-}
-
 MlirValue tfcArgument(MlirBlock block, intptr_t index) {
   return index >= 0 && index < tfcArgumentCount(block) ? mlirBlockGetArgument(block, index)
                                                        : TFC_NO_VALUE;
@@ -70,19 +60,9 @@ TfcValues tfcDistinctValues(TfcRun *run, TfcValues values) {
   return distinct;
 }
 
-MlirOperation tfcDefiningOp(MlirValue value) {
-  return value.ptr && mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : TFC_NO_OP;
-}
-
 MlirOperation tfcProducer(MlirValue value, TfcOpKind kind) {
   MlirOperation op = tfcDefiningOp(value);
   return tfcIsOp(op, kind) ? op : TFC_NO_OP;
-}
-
-MlirBlock tfcDefiningBlock(MlirValue value) {
-  if (!value.ptr) return (MlirBlock){0};
-  return mlirValueIsAOpResult(value) ? mlirOperationGetBlock(mlirOpResultGetOwner(value))
-                                     : mlirBlockArgumentGetOwner(value);
 }
 
 intptr_t tfcValueIndex(MlirValue value) {
@@ -135,11 +115,6 @@ bool tfcIsWithin(MlirOperation op, MlirOperation ancestor) {
 bool tfcIsDefinedInside(MlirValue value, MlirOperation op) {
   MlirBlock block = tfcDefiningBlock(value);
   return block.ptr && tfcIsWithin(mlirBlockGetParentOperation(block), op);
-}
-
-MlirBlock tfcBody(MlirOperation op, intptr_t region) {
-  if (region < 0 || region >= tfcRegionCount(op)) return (MlirBlock){0};
-  return mlirRegionGetFirstBlock(mlirOperationGetRegion(op, region));
 }
 
 bool tfcHasOneBlock(MlirOperation op, intptr_t region) {

@@ -21,8 +21,12 @@ static inline intptr_t tfcRegionCount(MlirOperation op) {
   return op.ptr ? mlirOperationGetNumRegions(op) : 0;
 }
 intptr_t tfcArgumentCount(MlirBlock block);
-MlirValue tfcOperand(MlirOperation op, intptr_t index);
-MlirValue tfcResult(MlirOperation op, intptr_t index);
+static inline MlirValue tfcOperand(MlirOperation op, intptr_t index) {
+  return tfcShimOperand(op, index);
+}
+static inline MlirValue tfcResult(MlirOperation op, intptr_t index) {
+  return tfcShimResult(op, index);
+}
 MlirValue tfcArgument(MlirBlock block, intptr_t index);
 static inline MlirType tfcTypeOf(MlirValue value) {
   return value.ptr ? mlirValueGetType(value) : TFC_NO_TYPE;
@@ -50,10 +54,10 @@ TfcTypes tfcResultTypes(TfcRun *run, MlirOperation op);
 TfcValues tfcDistinctValues(TfcRun *run, TfcValues values);
 
 // Null for a block argument.
-MlirOperation tfcDefiningOp(MlirValue value);
+static inline MlirOperation tfcDefiningOp(MlirValue value) { return tfcShimDefiningOp(value); }
 // The defining op if it is of this kind.
 MlirOperation tfcProducer(MlirValue value, TfcOpKind kind);
-MlirBlock tfcDefiningBlock(MlirValue value);
+static inline MlirBlock tfcDefiningBlock(MlirValue value) { return tfcShimDefiningBlock(value); }
 // Its position among the results of its op or the arguments of its block.
 intptr_t tfcValueIndex(MlirValue value);
 
@@ -76,7 +80,9 @@ bool tfcIsWithin(MlirOperation op, MlirOperation ancestor);
 bool tfcIsDefinedInside(MlirValue value, MlirOperation op);
 
 // The first block of a region.
-MlirBlock tfcBody(MlirOperation op, intptr_t region);
+static inline MlirBlock tfcBody(MlirOperation op, intptr_t region) {
+  return tfcShimBody(op, region);
+}
 bool tfcHasOneBlock(MlirOperation op, intptr_t region);
 MlirOperation tfcFirstOp(MlirBlock block);
 MlirOperation tfcLastOp(MlirBlock block);

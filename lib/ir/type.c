@@ -75,11 +75,6 @@ MlirType tfcWithElement(MlirType type, MlirType element) {
   return tfcShimWithElement(type, element);
 }
 
-MlirType tfcElementType(MlirType type) {
-  MlirType element = tfcShimTensor(type).element;
-  return element.ptr ? element : type;
-}
-
 // A host's own type, or an unregistered one, can only be read as it prints. `rest` receives what
 // follows its keyword.
 static const TfcTypeDef *foreignTypeDef(TfcRun *run, MlirType element, MlirStringRef *rest) {

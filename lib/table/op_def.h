@@ -219,7 +219,10 @@ static inline bool tfcIsOp(MlirOperation op, TfcOpKind kind) {
   MlirTypeID id = mlirOperationGetTypeID(op);
   return tfcIsRowId(id) ? id.ptr == &tfcRows[kind] : tfcIsNamedAs(op, kind);
 }
-bool tfcIsKindAmong(TfcOpKind kind, const TfcOpKind *kinds);
+static inline bool tfcIsKindAmong(TfcOpKind kind, const TfcOpKind *kinds) {
+  while (*kinds && *kinds != kind) ++kinds;
+  return *kinds;
+}
 #define TFC_IS_ANY_OP(op, ...) tfcIsKindAmong(tfcOpKind(op), TFC_OP_KINDS(__VA_ARGS__))
 
 // Null for an op of which we know at most the name.

@@ -138,11 +138,6 @@ bool tfcIsNamedAs(MlirOperation op, TfcOpKind kind) {
   return tfcTextIs(tfcShimOpName(op), tfcNameOf(kind));
 }
 
-bool tfcIsKindAmong(TfcOpKind kind, const TfcOpKind *kinds) {
-  while (*kinds && *kinds != kind) ++kinds;
-  return *kinds;
-}
-
 static const TfcOpDef *described(TfcOpKind kind) {
   return kind && !(tfcRows[kind].traits & kTfcOpNameOnly) ? &tfcRows[kind] : NULL;
 }

@@ -98,9 +98,10 @@ static bool checkBoundary(Validation *v, MlirOperation op, MlirOperation metadat
 }
 
 static bool checkSuccessor(MlirOperation op, MlirOperation next) {
+  if (!isOrdinary(next)) return true;
   MlirStringRef cluster = tfcStringAttr(op, mark_tpu_replicate);
   MlirStringRef other = tfcStringAttr(next, mark_tpu_replicate);
-  if (!isOrdinary(next) || tfcTextEqual(cluster, other)) return true;
+  if (tfcTextEqual(cluster, other)) return true;
   if (other.data)
     return tfcOpError(next,
                       CHECK
@@ -219,8 +220,10 @@ static bool validate(TfcRun *run, MlirOperation module) {
   TFC_FOR_EACH (op, ops) {
     if (TFC_IS_ANY_OP(op, tf_executor_island, tf_executor_yield)) continue;
     MlirOperation metadata = {tfcMapGet(&v.metadata, tfcAttr(op, mark_tpu_replicate).ptr)};
-    if (isOrdinary(op)) isValid &= checkNeighbours(&v, op, metadata);
-    if (isOrdinary(op)) isValid &= checkSharding(run, op, metadata);
+    if (isOrdinary(op)) {
+      isValid &= checkNeighbours(&v, op, metadata);
+      isValid &= checkSharding(run, op, metadata);
+    }
     isValid &= checkStrings(op, metadata);
     if (tfcTextIs(tfcStringAttr(op, mark_xla_compile_device_type), "TPU"))
       isValid = tfcOpError(op, CHECK "found a single-core TPU graph");

@@ -1,17 +1,25 @@
 #include "bridge/driver.h"
 #include "command_line.h"
 #include "common/text_check.h"
-#include "heap.h"
 #include "help.h"
 #include "run.h"
 #include "statistics.h"
 #include "support/text.h"
 #include "tfpasses/tfpasses.h"
 
+#ifdef TFPASSES_HAS_MIMALLOC
+#include <mimalloc.h>
+#endif
+
 static bool prepareForText(MlirStringRef fileName, MlirStringRef text) {
   intptr_t longestString;
   if (!tfcCheckText(fileName, text, &longestString)) return false;
-  tfcExpectText(text.length, (size_t)longestString);
+#ifdef TFPASSES_HAS_MIMALLOC
+  // MLIR parses and prints a large constant through several buffers of its size. mimalloc reuses
+  // such blocks only within reserved address space, which costs other modules a tenth more memory.
+  enum { kLargeConstant = 8 << 20 };
+  if (longestString > kLargeConstant) (void)mi_reserve_os_memory(4 * text.length, true, false);
+#endif
   return true;
 }
 

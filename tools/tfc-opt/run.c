@@ -4,7 +4,6 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "format/artifact/artifact.h"
-#include "heap.h"
 #include "job_report.h"
 #include "model/model.h"
 
@@ -226,7 +225,6 @@ static bool openAndRun(Run *run, TfcArena *arena, MlirStringRef path) {
     return tfcReportError(program, "cannot read '%.*s': %s", TFC_FMT(run->input.file),
                           strerror(run->input.readError));
   if (problem) return tfcReportError(run->input.file, "%s", problem);
-  tfcExpectInput(run->input.bytes.length);
   if (!(describes() ? chooseForm : chooseFormat)(run) || !checkFlags(run)) return false;
   if (run->format == kTfcFormatBytecode) tfcDriverEmitBytecode(run->driver);
   if (run->input.kind != kTfcMlirInput || !isMlir(run->format) || describes() || readsArtifact(run))

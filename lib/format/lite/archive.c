@@ -66,8 +66,11 @@ const char *tfcTakeArchive(TfcArena *arena, MlirStringRef file, size_t modelEnd,
   TfcInts positions = findPositions(arena, rest, end);
   if (!positions.count) return isDamaged;
   int64_t directory = numberAt(end + kDirectoryPlaceAt, 4), first = directory;
-  TFC_FOR_EACH (at, positions)
-    if (numberAt(rest.data + at, 4) < first) first = numberAt(rest.data + at, 4);
+  TFC_FOR_EACH (at, positions) {
+    int64_t position = numberAt(rest.data + at, 4);
+    if (position > directory) return isDamaged;
+    if (position < first) first = position;
+  }
   // An archive that was merely appended counts from its own start.
   int64_t begin = end - rest.data - numberAt(end + kDirectorySizeAt, 4) - (directory - first);
   if (begin < 0) return isDamaged;

@@ -270,7 +270,9 @@ static void addOp(Builder *builder, MlirOperation op) {
 
 TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module, const TfcMap *hints) {
   Builder builder = {run, {run}, hints, tfcIsModel(module)};
-  TFC_FOR_EACH (op, tfcCollectAll(run, module)) addOp(&builder, op);
+  TfcOps ops = tfcCollectAll(run, module);
+  tfcMapReserve(&builder.scratch, &builder.stateOfValue, ops.count);
+  TFC_FOR_EACH (op, ops) addOp(&builder, op);
   TFC_FOR_EACH (signature, builder.network.signatures) {
     if (signature->isNamedOtherwise || (signature->needsSoleUser && signature->referenceCount > 1))
       openAll(signature->parameters);

@@ -218,6 +218,7 @@ class Refused(unittest.TestCase):
                               "outputs": list(range(40))}, buffers=[{}, {"data": bytes(65536)}]),
                  "shares its data so often"),
                 (archive.replace(b"PK\1\2", b"PK\1\3"), "ZIP archive at its end is damaged"),
+                (archive[:-36] + b"\xf0\xff\xff\xff" + archive[-32:], "end is damaged"),
                 (archive[:-22] + b"PK\6\7" + bytes(16) + archive[-22:], "ZIP64")):
             with self.subTest(message):
                 done = run(source, "--emit=tflite")
