@@ -1,5 +1,6 @@
 // Gives each replica of a tf_device.replicate an island with its own copy of the body.
 #include "branches.h"
+#include "ir/verify_quietly.h"
 #include "pass/tpu/clusters.h"
 #include "support/bounds.h"
 
@@ -40,9 +41,9 @@ static bool specialize(TfcRun *run, MlirOperation island, MlirOperation replicat
   return true;
 }
 
-static bool insistsOnType(MlirValue argument) {
+static bool rejectsType(TfcRun *run, MlirValue argument, MlirType type) {
   TFC_FOR_EACH_USE (use, argument)
-    if (!tfcAcceptsOtherShape(use)) return true;
+    if (!tfcAcceptsType(run, use, type)) return true;
   return false;
 }
 
@@ -56,7 +57,8 @@ static MlirOperation buildReplica(TfcRun *run, MlirOperation replicate, intptr_t
   TfcMap mapping = {0};
   TFC_FOR_EACH (argument, tfcArguments(run, tfcBody(replicate, 0))) {
     MlirValue input = tfcReplicaInput(replicate, tfcValueIndex(argument), replica);
-    if (tfcTypeOf(input).ptr != tfcTypeOf(argument).ptr && insistsOnType(argument))
+    if (tfcTypeOf(input).ptr != tfcTypeOf(argument).ptr &&
+        rejectsType(run, argument, tfcTypeOf(input)))
       input = tfcCastTo(&builder, input, tfcTypeOf(argument));
     tfcMapSet(run->arena, &mapping, argument.ptr, input.ptr);
   }

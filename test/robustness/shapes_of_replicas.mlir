@@ -1,5 +1,9 @@
 // Each tf.Shape stays, since what would take its place does not verify.
 // RUN: tfc-opt %s -tf-replicate-invariant-op-hoisting | FileCheck %s
+// RUN: tfc-opt %s -tf-functional-to-executor-conversion -tf-executor-break-up-islands -tf-replicate-to-island | FileCheck %s --check-prefix=ISLANDS
+
+// ISLANDS: %[[VAGUE:.*]] = "tf.Cast"(%arg0) {{.*}} -> tensor<*xf32>
+// ISLANDS-NEXT: "tf.Shape"(%[[VAGUE]])
 
 !many = tensor<3x!tf_type.resource<tensor<f32>>>
 // CHECK: tf_device.replicate

@@ -85,6 +85,7 @@ static bool requestOfGraphDef(TfcRun *run, MlirOperation module, MlirStringRef n
     if (ends) TFC_PUSH(run->arena, names, own);
     if (!isFed(node) && (name.length ? !tfcTextEqual(own, name) : !ends)) continue;
     TfcValues values = valuesOf(run, node);
+    while (values.count && tfcIsControl(TFC_LAST(values))) --values.count;
     if (!values.count) TFC_PUSH(run->arena, request->targets, node);
     if (tfcIsOp(node, tf_executor_Merge)) values.count = 1;
     TFC_FOR_EACH (value, values)

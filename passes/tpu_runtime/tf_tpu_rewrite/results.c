@@ -89,7 +89,11 @@ static MlirValue joinTiles(TfcBuilder *builder, TfcValues tiles, const TfcShardi
   MlirValue begin = tfcBuildConst(
       builder, tfcMakeIntVector(run, tfcI64(run), tfcIntsRepeated(run->arena, shape.count, 0)));
   MlirValue size = tfcBuildConst(builder, tfcMakeIntVector(run, tfcI64(run), shape));
-  return TFC_BUILD_VALUE(builder, whole, tf_Slice, TFC_VALUES(pieces.data[0], begin, size));
+  MlirValue padded = tfcCastTo(builder, pieces.data[0], tfcDereference(tfcTypeOf(pieces.data[0])));
+  return tfcCastTo(
+      builder,
+      TFC_BUILD_VALUE(builder, tfcDereference(whole), tf_Slice, TFC_VALUES(padded, begin, size)),
+      whole);
 }
 
 static MlirOperation partitionedUser(MlirValue value) {
