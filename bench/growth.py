@@ -17,11 +17,11 @@ from workloads import WORKLOADS
 MOST_INSTRUCTIONS, MOST_MEMORY = 11, 12
 
 
-def instructions(tool: str, path: Path, pipeline: str) -> int:
+def instructions(run: list[str]) -> int:
     counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no",
                f"--cachegrind-out-file={os.devnull}"]
-    report = subprocess.run([*counter, *command(tool, path, pipeline), "--mlir-disable-threading"],
-                            capture_output=True, text=True, check=True).stderr
+    report = subprocess.run(counter + run, capture_output=True, text=True, errors="replace",
+                            check=True).stderr
     return int(re.findall(r"I +refs: +([\d,]+)", report)[0].replace(",", ""))
 
 
@@ -38,7 +38,8 @@ def main() -> int:
     def growth(name: str) -> tuple[float, float]:
         paths = [generated(args.output, name, size) for size in (args.size, 10 * args.size)]
         pipeline = WORKLOADS[name].pipeline
-        few, many = (instructions(args.tool, path, pipeline) for path in paths)
+        few, many = (instructions([*command(args.tool, path, pipeline), "--mlir-disable-threading"])
+                     for path in paths)
         less, more = (own_cost(args.tool, path, pipeline, True).peak_bytes for path in paths)
         return many / few, more / less
 

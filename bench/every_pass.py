@@ -1,0 +1,118 @@
+#!/usr/bin/env python3
+"""Checks the growth of every pass on its own lit test, with the functions or the ops repeated.
+
+Instructions are counted only where ten times the input takes over nine times as long, since that
+needs valgrind and is slow.
+"""
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from enlarge import DIRECTIONS, enlarge
+from growth import MOST_INSTRUCTIONS, MOST_MEMORY, instructions
+from run import child_seconds
+
+ROOT = Path(__file__).resolve().parents[1]
+COMMON = ["--allow-unregistered-dialect", "--mlir-disable-threading"]
+GENERIC = ["--mlir-print-op-generic", "--mlir-print-local-scope"]
+SUSPECT_TIME = 9
+SECONDS_ALLOWED = 60
+
+
+def output_of(tool: str, text: str, flags: list[str]) -> str:
+    return subprocess.run([tool, *COMMON, *GENERIC, *flags], input=text, capture_output=True,
+                          text=True, errors="replace").stdout
+
+
+def runs_of(name: str) -> Iterator[tuple[Path, list[str]]]:
+    """The tests that run the pass, with their flags. Its own comes first."""
+    tests = sorted(ROOT.glob("test/*/*.mlir"),
+                   key=lambda path: (path.stem != name.replace("-", "_"), path))
+    for path in tests:
+        text = path.read_text(errors="replace").replace("\\\n// RUN:", "")
+        for flags in re.findall(r"RUN: tfc-opt %s ([^|>%\n]*)(?:\||$)", text, re.MULTILINE):
+            if re.search(rf"(?:^--?| --?|[(,]){name}(?![\w-])", flags):
+                yield path, [flag for flag in shlex.split(flags)
+                             if not re.match("--?(split-input|verify-diag|mlir-|emit)", flag)]
+
+
+def sample_of(tool: str, name: str) -> tuple[str, list[str]] | None:
+    """The largest module of a test that the pass accepts, and changes if it changes any."""
+    for path, flags in runs_of(name):
+        accepted = []
+        for part in path.read_text().split("// -----"):
+            module = output_of(tool, part, [])
+            if module.startswith('"builtin.module"') and (after := output_of(tool, module, flags)):
+                accepted.append((after != module, module.count("\n"), module))
+        if accepted:
+            return max(accepted)[2], flags
+    return None
+
+
+def cost(command: list[str]) -> tuple[float, float] | None:
+    """Seconds and peak memory. None if the input is refused."""
+    limit = ["prlimit", f"--cpu={SECONDS_ALLOWED}", "time", "--format=%M"]
+    before = child_seconds()
+    done = subprocess.run(limit + command, capture_output=True, text=True, errors="replace")
+    if done.returncode > 1:
+        raise TimeoutError
+    return None if done.returncode else (child_seconds() - before, int(done.stderr.split()[-1]))
+
+
+def growth(args: argparse.Namespace, label: str, texts: tuple[str, str], flags: list[str]) -> str:
+    paths = [args.output / f"{label}-{size}.mlir" for size in ("small", "large")]
+    for path, text in zip(paths, texts):
+        path.write_text(text)
+    commands = [[args.tool, str(path), *COMMON, *flags, "-o", os.devnull] for path in paths]
+    try:
+        small, large = map(cost, commands)
+    except TimeoutError:
+        return "FAILS: it crashes or takes too long"
+    verdict = "refused"
+    if small and large:
+        time, memory = large[0] / small[0], large[1] / small[1]
+        work = 0.0
+        if time > SUSPECT_TIME and not args.times_only:
+            work = instructions(commands[1]) / instructions(commands[0])
+        verdict = f"{large[0]:.2f} s, time {time:.1f}, memory {memory:.1f}"
+        verdict += f", instructions {work:.1f}" if work else ""
+        if work > MOST_INSTRUCTIONS or memory > MOST_MEMORY:
+            return "FAILS: " + verdict
+    for path in paths:
+        path.unlink()
+    return verdict
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    every = re.findall(r"^### ([\w-]+)", (ROOT / "docs/passes.md").read_text(), re.MULTILINE)
+    parser.add_argument("passes", nargs="*", default=every, help="which to run")
+    parser.add_argument("--tool", default="build/bin/tfc-opt", help="the driver")
+    parser.add_argument("--lines", type=int, default=5000, help="the smaller size")
+    parser.add_argument("--times-only", action="store_true", help="count no instructions")
+    parser.add_argument("--output", type=Path, default=Path("build/bench/every_pass"),
+                        help="keeps the inputs that fail")
+    args = parser.parse_args()
+    args.output.mkdir(parents=True, exist_ok=True)
+    fails = False
+    for name in args.passes:
+        sample = sample_of(args.tool, name)
+        if not sample:
+            print(f"{name}: no sample")
+            continue
+        for direction in DIRECTIONS:
+            if texts := enlarge(sample[0], direction, args.lines):
+                verdict = growth(args, f"{name}-{direction}", texts, sample[1])
+                print(f"{name} in {direction}: {verdict}", flush=True)
+                fails |= verdict.startswith("FAILS")
+    return fails
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
