@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 Op = list[str]  # Its lines.
 
-SYMBOL = re.compile(r'(@|sym_name = "|exported_names = \["|shared_name = ")([\w.$]+)')
+SYMBOL = re.compile(r'(@|sym_name = "|exported_names = \[")([\w.$]+)')
 # Each copy gets clusters and variables of its own.
 GROUP = re.compile(r'((?:_tpu_replicate|_replication_info|_tpu_compilation_status'
                    r'|_xla_outside_compilation|shared_name) = ")(\w+)')
@@ -37,7 +37,8 @@ def map_blocks(op: Op, change: Callable[[list[Op]], list[Op]]) -> Op:
 
 def repeat_functions(block: list[Op], times: int) -> list[Op]:
     repeated = [op for op in block if name_of(op) != "tf_saved_model.session_initializer"]
-    return block + [[SYMBOL.sub(rf"\1\2_{copy}", line) for line in op]
+    return block + [[GROUP.sub(rf"\1\2_{copy}", SYMBOL.sub(rf"\1\2_{copy}", line))
+                     for line in op]
                     for copy in range(1, times) for op in repeated]
 
 

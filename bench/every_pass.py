@@ -6,7 +6,6 @@ needs valgrind and is slow.
 """
 
 import argparse
-import os
 import re
 import shlex
 import subprocess
@@ -68,7 +67,9 @@ def growth(args: argparse.Namespace, label: str, texts: tuple[str, str], flags: 
     paths = [args.output / f"{label}-{size}.mlir" for size in ("small", "large")]
     for path, text in zip(paths, texts):
         path.write_text(text)
-    commands = [[args.tool, str(path), *COMMON, *flags, "-o", os.devnull] for path in paths]
+    results = [path.with_suffix(".out") for path in paths]
+    commands = [[args.tool, str(path), *COMMON, *flags, "-o", str(result)]
+                for path, result in zip(paths, results)]
     try:
         small, large = map(cost, commands)
     except TimeoutError:
@@ -81,10 +82,13 @@ def growth(args: argparse.Namespace, label: str, texts: tuple[str, str], flags: 
             work = instructions(commands[1]) / instructions(commands[0])
         verdict = f"{large[0]:.2f} s, time {time:.1f}, memory {memory:.1f}"
         verdict += f", instructions {work:.1f}" if work else ""
-        if work > MOST_INSTRUCTIONS or memory > MOST_MEMORY:
+        # A callee that is copied for each of its callers grows with both.
+        copying = max(results[1].stat().st_size / results[0].stat().st_size / 10, 1)
+        verdict += f", output {10 * copying:.0f}" if copying > 1.1 else ""
+        if work > MOST_INSTRUCTIONS * copying or memory > MOST_MEMORY * copying:
             return "FAILS: " + verdict
-    for path in paths:
-        path.unlink()
+    for path in paths + results:
+        path.unlink(missing_ok=True)
     return verdict
 
 

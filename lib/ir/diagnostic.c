@@ -1,7 +1,25 @@
 #include "ir/diagnostic.h"
 
+#include "ir/op.h"
+#include "support/bounds.h"
+
 #include <mlir-c/Diagnostics.h>
 #include <pthread.h>
+
+static _Thread_local int64_t opsToShow = INT64_MAX;
+
+int64_t tfcLimitShownOps(int64_t count) {
+  int64_t before = opsToShow;
+  opsToShow = count;
+  return before;
+}
+
+// The run on each of its functions might print it.
+static bool isLargeModule(MlirOperation op) {
+  MlirOperation inner = tfcShimIsSymbolTable(op) ? tfcFirstOp(tfcBody(op, 0)) : TFC_NO_OP;
+  for (int i = 0; i < kTfcMaxShownOps && inner.ptr; ++i) inner = tfcNextOp(inner);
+  return inner.ptr;
+}
 
 TFC_PRINTF(5, 0)
 static void emit(TfcSeverity severity, MlirOperation op, MlirOperation noteAt, const char *note,
@@ -16,7 +34,10 @@ static void emit(TfcSeverity severity, MlirOperation op, MlirOperation noteAt, c
     located = mlirOperationGetParentOperation(located);
   bool borrows = located.ptr && located.ptr != op.ptr;
   if (borrows) mlirOperationSetLocation(op, mlirOperationGetLocation(located));
-  tfcShimEmit(severity, op, tfcFormatList(&arena, format, arguments), noteLocation, tfcText(note));
+  bool showsOp =
+      (severity == kTfcError || severity == kTfcOpError) && !isLargeModule(op) && opsToShow-- > 0;
+  tfcShimEmit(severity, op, showsOp, tfcFormatList(&arena, format, arguments), noteLocation,
+              tfcText(note));
   if (borrows) mlirOperationSetLocation(op, own);
   tfcArenaFree(&arena);
 }
@@ -100,7 +121,9 @@ MlirStringRef tfcCatchError(TfcRun *run, void (*work)(void *data), void *data) {
   Catch caught = {run->arena, pthread_self()};
   MlirDiagnosticHandlerID handler =
       mlirContextAttachDiagnosticHandler(run->context, catchOwnDiagnostic, &caught, NULL);
+  int64_t shown = tfcLimitShownOps(0);
   work(data);
+  tfcLimitShownOps(shown);
   mlirContextDetachDiagnosticHandler(run->context, handler);
   return caught.first;
 }

@@ -9,6 +9,10 @@ bool tfcOpError(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
 bool tfcErrorWithNote(MlirOperation op, MlirOperation noteAt, const char *note, const char *format,
                       ...) TFC_PRINTF(4, 5);
 
+// Only so many further errors on this thread print their op in a note, which costs as much as its
+// function. Returns the count so far, for the caller to put back.
+int64_t tfcLimitShownOps(int64_t count);
+
 void tfcWarning(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
 void tfcRemark(MlirOperation op, const char *format, ...) TFC_PRINTF(2, 3);
 

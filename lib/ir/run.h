@@ -20,6 +20,7 @@ typedef struct TfcRun {
   TfcMap watched;            // Ops to a number, which tfcErase clears.
   MlirRewriterBase rewriter; // Only under MLIR's greedy driver, which must hear of every change.
   TfcSymbolTables *symbols;
+  bool isOnFunction;
   TfcMap constants;
   MlirType control; // Once an island has needed it.
   void *pass;

@@ -48,10 +48,30 @@ static TfcSymbolTables *tables(TfcRun *run) {
   return run->symbols;
 }
 
+// Each run on a function would build the table of the whole module anew, and callees mostly stand
+// near their callers.
+static MlirOperation findNearby(MlirOperation top, MlirAttribute reference) {
+  enum { kReach = 64 };
+  if (!mlirAttributeIsAFlatSymbolRef(reference)) return TFC_NO_OP;
+  MlirOperation before = top, after = tfcNextOp(top);
+  for (int step = 0; step < kReach && (before.ptr || after.ptr); ++step) {
+    TFC_FOR_EACH (op, TFC_OPS(before, after))
+      if (tfcIsFunction(op) && tfcTextEqual(tfcSymbolName(op), tfcReferencedName(reference)))
+        return op;
+    before = tfcPreviousOp(before);
+    after = tfcNextOp(after);
+  }
+  return TFC_NO_OP;
+}
+
 MlirOperation tfcResolve(TfcRun *run, MlirOperation user, MlirAttribute reference) {
   if (!tfcIsSymbolRef(reference)) return TFC_NO_OP;
   MlirOperation module = tfcModuleOf(user);
-  return module.ptr ? tfcShimLookup(tables(run), module, reference) : TFC_NO_OP;
+  if (!module.ptr) return module;
+  MlirOperation nearby = run->isOnFunction && !run->symbols
+                             ? findNearby(tfcAncestorIn(tfcBody(module, 0), user), reference)
+                             : TFC_NO_OP;
+  return nearby.ptr ? nearby : tfcShimLookup(tables(run), module, reference);
 }
 
 MlirOperation tfcCallee(TfcRun *run, MlirOperation user, const char *attrName) {

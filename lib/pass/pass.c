@@ -3,6 +3,7 @@
 #include "ops/hooks.h"
 #include "pass/pass_names.h"
 #include "rewrite/tables.h"
+#include "support/bounds.h"
 
 static bool hasOurDialects(TfcRun *run) {
   return tfcShimTypeGet(run->context, tfcTypeDefOf(kTfcString), 0, NULL).ptr;
@@ -25,7 +26,10 @@ TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *o
   run.counts = counts;
   run.patterns = def->patterns;
   if (def->patterns) run.patternCounts = counts + statisticCount(def);
+  run.isOnFunction = tfcIsFunction(op);
+  int64_t shown = tfcLimitShownOps(kTfcMaxShownOps);
   bool succeeded = (hasOurDialects(&run) || tfcVerifyForeignOps(op)) && def->run(&run, op);
+  tfcLimitShownOps(shown);
   tfcArenaFree(&arena);
   if (!succeeded) return kTfcPassFailed;
   return run.unchanged ? kTfcPassChangedNothing : kTfcPassSucceeded;

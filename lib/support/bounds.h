@@ -6,6 +6,10 @@ enum {
   kTfcMaxNesting = 1000,
   // TensorFlow's own limit. A pass leaves alone what has, or would get, a higher rank.
   kTfcMaxRank = 254,
+  // Errors of one run of a pass that print their op, and functions of a module that is printed so.
+  kTfcMaxShownOps = 10,
+  // Ops of a loop's condition that is evaluated.
+  kTfcMaxConditionOps = 256,
   // Replicas of a TPU cluster.
   kTfcMaxReplicas = 65536,
   // Results that the `: N` of an op of TFRT may stand for.

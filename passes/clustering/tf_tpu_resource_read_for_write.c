@@ -4,14 +4,10 @@
 #include "pass/pass.h"
 #include "pass/tpu/clusters.h"
 
-static bool isReadFor(MlirOperation call, MlirValue handle) {
-  TFC_FOR_EACH_USE (use, handle) {
-    if (!tfcIsOp(tfcUser(use), tf_ReadVariableOp)) continue;
-    TFC_FOR_EACH_USE (reader, tfcResult(tfcUser(use), 0))
-      if (tfcUser(reader).ptr == call.ptr || tfcIsOp(tfcUser(reader), tf_device_replicate))
-        return true;
-  }
-  return false;
+static void addHandlesReadFor(TfcRun *run, TfcMap *handles, MlirOperation op) {
+  TFC_FOR_EACH_OPERAND (value, op)
+    if (tfcProducer(value, tf_ReadVariableOp).ptr)
+      tfcSetAdd(run->arena, handles, tfcOperand(tfcDefiningOp(value), 0).ptr);
 }
 
 static bool isDefinedBefore(MlirValue value, MlirOperation op) {
@@ -20,8 +16,10 @@ static bool isDefinedBefore(MlirValue value, MlirOperation op) {
                       (producer.ptr != user.ptr && mlirOperationIsBeforeInBlock(producer, user)));
 }
 
-static void addReads(TfcRun *run, MlirOperation call, const TfcCallGraph *graph) {
-  TfcMap assignments = {0};
+static void addReads(TfcRun *run, MlirOperation call, const TfcCallGraph *graph,
+                     const TfcMap *readForReplicas) {
+  TfcMap assignments = {0}, read = {0};
+  addHandlesReadFor(run, &read, call);
   TFC_FOR_EACH_RESULT (result, call)
     TFC_FOR_EACH_USE (use, result)
       if (tfcIsOp(tfcUser(use), tf_AssignVariableOp))
@@ -30,7 +28,8 @@ static void addReads(TfcRun *run, MlirOperation call, const TfcCallGraph *graph)
   TFC_FOR_EACH_RESULT (result, call) {
     MlirValue handle = tfcOperand(tfcSoleAssignOf(result), 0);
     if (handle.ptr && tfcMapFind(&assignments, handle.ptr)->number == 1 &&
-        !isReadFor(call, handle) && isDefinedBefore(handle, call))
+        !tfcMapHas(&read, handle.ptr) && !tfcMapHas(readForReplicas, handle.ptr) &&
+        isDefinedBefore(handle, call))
       TFC_PUSH(run->arena, assigns, tfcSoleAssignOf(result));
   }
   const TfcCallNode *callee = tfcCallNode(graph, tfcCallee(run, call, attr_func));
@@ -55,7 +54,10 @@ static bool readForWrite(TfcRun *run, MlirOperation module) {
   TfcOps calls = tfcCollect(run, module, tf_device_cluster_func);
   const TfcCallGraph *graph = calls.count ? tfcCallGraph(run, module) : NULL;
   run->unchanged = true;
-  TFC_FOR_EACH (call, calls) addReads(run, call, graph);
+  TfcMap readForReplicas = {0};
+  TFC_FOR_EACH (replicate, calls.count ? tfcCollect(run, module, tf_device_replicate) : calls)
+    addHandlesReadFor(run, &readForReplicas, replicate);
+  TFC_FOR_EACH (call, calls) addReads(run, call, graph, &readForReplicas);
   return true;
 }
 

@@ -34,7 +34,14 @@ static TfcValues buildInputs(TfcBuilder *builder, TfcValues shared, TfcTpuPlacem
   return inputs;
 }
 
-static bool broadcast(TfcTpuSite *site, MlirOperation cluster, MlirOperation replicate) {
+// What the clusters of one replicate need of it. It is rebuilt once for them all.
+typedef struct {
+  TfcValues inputs;
+  TfcOps takers; // One for each new argument.
+} Additions;
+
+static bool broadcast(TfcTpuSite *site, MlirOperation cluster, MlirOperation replicate,
+                      Additions *additions) {
   TfcRun *run = site->run;
   if (!tfcIsInt(tfcAttr(cluster, attr_num_cores_per_replica)))
     return tfcOpError(cluster, "requires attribute 'num_cores_per_replica'");
@@ -47,8 +54,7 @@ static bool broadcast(TfcTpuSite *site, MlirOperation cluster, MlirOperation rep
   TfcBuilder outside = tfcBefore(run, replicate), before = tfcBefore(run, cluster);
   TfcBuilder inside = tfcAtStart(run, tfcBody(cluster, 0), tfcLocation(cluster));
   outside.inherited = before.inherited = marker;
-  TfcValues arguments =
-      tfcAddReplicatedInputs(run, replicate, buildInputs(&outside, shared, placement));
+  TFC_PUSH_ALL(run->arena, additions->inputs, buildInputs(&outside, shared, placement));
   MlirAttribute everyReplica = tfcMakeDenseInts(run, tfcTensorType(tfcI32(run), TFC_INTS(1, n)),
                                                 tfcIntsRange(run->arena, 0, n));
   TfcAttrs sum = TFC_ATTRS({attr_mode, tfcMakeString(run, "CrossReplica")},
@@ -58,7 +64,8 @@ static bool broadcast(TfcTpuSite *site, MlirOperation cluster, MlirOperation rep
     MlirType type = tfcTypeOf(shared.data[i]);
     before.location = inside.location = mlirValueGetLocation(shared.data[i]);
     MlirOperation copy =
-        TFC_BUILD(&before, tf_Identity, TFC_VALUES(arguments.data[i]), TFC_TYPES(type));
+        TFC_BUILD(&before, tf_Identity, TFC_VALUES(shared.data[i]), TFC_TYPES(type));
+    TFC_PUSH(run->arena, additions->takers, copy);
     MlirOperation launch = tfcLaunchOp(run, copy, tfcMakeString(run, TFC_REPLICATED_HOST));
     tfcSetAttr(run, launch, mark_ici_weight_distribution, marker.data->value);
     MlirValue groups = tfcBuildConst(&inside, everyReplica);
@@ -73,12 +80,22 @@ static bool broadcast(TfcTpuSite *site, MlirOperation cluster, MlirOperation rep
 
 static bool broadcastAll(TfcRun *run, MlirOperation function) {
   TfcTpuSite site = {run, tfcEnclosing(function, builtin_module)};
+  TfcMap byReplicate = {0};
   run->unchanged = true;
   TFC_FOR_EACH (cluster, tfcCollect(run, function, tf_device_cluster)) {
     MlirOperation replicate = tfcEnclosing(cluster, tf_device_replicate);
-    if (replicate.ptr && !tfcEnclosing(cluster, tf_device_parallel_execute).ptr &&
-        !broadcast(&site, cluster, replicate))
-      return false;
+    if (!replicate.ptr || tfcEnclosing(cluster, tf_device_parallel_execute).ptr) continue;
+    TfcMapEntry *entry = tfcMapAt(run->arena, &byReplicate, replicate.ptr);
+    if (!entry->value) entry->value = TFC_NEW(run->arena, Additions, 1);
+    if (!broadcast(&site, cluster, replicate, entry->value)) return false;
+  }
+  TFC_FOR_EACH (entry, byReplicate.entries) {
+    const Additions *additions = entry.value;
+    if (!additions->takers.count) continue;
+    TfcValues arguments =
+        tfcAddReplicatedInputs(run, (MlirOperation){(void *)entry.key}, additions->inputs);
+    for (intptr_t i = 0; i < arguments.count; ++i)
+      tfcSetOperand(run, additions->takers.data[i], 0, arguments.data[i]);
   }
   return true;
 }

@@ -2,6 +2,7 @@
 #include "ops/flow/flow.h"
 #include "ops/hooks.h"
 #include "steps.h"
+#include "support/bounds.h"
 
 static MlirAttribute valueOf(const TfcMap *known, MlirValue value) {
   const void *constant = tfcMapGet(known, value.ptr);
@@ -28,7 +29,10 @@ static bool isFalseAtStart(TfcRun *run, MlirOperation loop) {
   for (intptr_t i = 0; i < tfcArgumentCount(condition); ++i)
     tfcMapSet(run->arena, &known, tfcArgument(condition, i).ptr,
               tfcConstantValue(tfcOperand(loop, i)).ptr);
-  TFC_FOR_EACH (op, tfcBodyOps(run, condition)) {
+  intptr_t count = 0;
+  TFC_FOR_EACH_OP (op, condition) {
+    if (!tfcNextOp(op).ptr) break;
+    if (++count > kTfcMaxConditionOps) return false;
     // The condition runs once even so, and its effects with it.
     if (!tfcHasTrait(op, kTfcOpPure) || tfcRegionCount(op) || tfcSymbolRefs(run, op).count)
       return false;

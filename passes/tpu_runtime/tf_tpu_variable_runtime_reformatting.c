@@ -9,6 +9,7 @@ typedef struct {
   MlirOperation loop, replicate, execute, compiled;
   TfcInts positions;            // Of the variables, among the operands of the execute op.
   TfcValues replicated, packed; // The variables outside the loop.
+  TfcMap soleUsers; // Of each resource, among the loop and its ops. Null if there are several.
 } Loop;
 
 // `taker` becomes the last op that was passed.
@@ -26,9 +27,7 @@ static MlirValue soleCapture(const Loop *l, MlirValue input) {
   MlirOperation taker = l->replicate;
   MlirValue outer = beforeIdentities(input, true, &taker);
   if (tfcIsDefinedInside(outer, l->loop)) return TFC_NO_VALUE;
-  TFC_FOR_EACH_USE (use, outer)
-    if (tfcUser(use).ptr != taker.ptr && tfcIsWithin(tfcUser(use), l->loop)) return TFC_NO_VALUE;
-  return outer;
+  return tfcMapGet(&l->soleUsers, outer.ptr) == taker.ptr ? outer : TFC_NO_VALUE;
 }
 
 static bool addIfQualified(Loop *l, MlirValue operand, const bool *isMirrored) {
@@ -50,8 +49,20 @@ static bool addIfQualified(Loop *l, MlirValue operand, const bool *isMirrored) {
   return true;
 }
 
+static void noteUser(MlirOperation op, void *loop) {
+  Loop *l = loop;
+  TFC_FOR_EACH_OPERAND (value, op) {
+    if (!tfcIsResource(value)) continue;
+    const TfcMapEntry *known = tfcMapFind(&l->soleUsers, value.ptr);
+    tfcMapSet(l->run->arena, &l->soleUsers, value.ptr,
+              !known || known->value == op.ptr ? op.ptr : NULL);
+  }
+}
+
 static bool chooseVariables(Loop *l, Tfc__CompileMetadata *metadata) {
   TfcRun *run = l->run;
+  noteUser(l->loop, l);
+  tfcVisit(l->loop, noteUser, l);
   intptr_t count = tfcArgumentCount(tfcBody(l->replicate, 0));
   bool *isMirrored = TFC_NEW(run->arena, bool, count);
   TFC_FOR_EACH (index, tfcIntsAttr(run, l->replicate, mark_mirrored_variable_indices))

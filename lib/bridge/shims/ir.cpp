@@ -194,14 +194,14 @@ MlirOperation tfcShimCloneWithOperands(MlirOperation op, const MlirValue *operan
                                 model->getSuccessors(), 0));
 }
 
-void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, MlirLocation noteAt,
-                 MlirStringRef note) {
-  // Only errors show the op: printing one costs as much as its function, and a run has few errors.
+void tfcShimEmit(TfcSeverity severity, MlirOperation op, bool showsOp, MlirStringRef message,
+                 MlirLocation noteAt, MlirStringRef note) {
   Operation *at = unwrap(op);
-  InFlightDiagnostic diagnostic = severity == kTfcError     ? at->emitError()
-                                  : severity == kTfcOpError ? at->emitOpError()
-                                  : severity == kTfcWarning ? emitWarning(at->getLoc())
-                                                            : emitRemark(at->getLoc());
+  InFlightDiagnostic diagnostic = severity == kTfcWarning  ? emitWarning(at->getLoc())
+                                  : severity == kTfcRemark ? emitRemark(at->getLoc())
+                                  : showsOp                ? at->emitError()
+                                                           : emitError(at->getLoc());
+  if (severity == kTfcOpError) diagnostic << "'" << at->getName() << "' op ";
   diagnostic << Twine(unwrap(message));
   if (noteAt.ptr) diagnostic.attachNote(unwrap(noteAt)) << Twine(unwrap(note));
 }

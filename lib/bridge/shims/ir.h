@@ -74,9 +74,9 @@ MlirOperation tfcShimCreateOp(MlirStringRef name, bool (*isRow)(MlirTypeID id),
 MlirOperation tfcShimCloneWithOperands(MlirOperation op, const MlirValue *operands);
 
 typedef enum { kTfcError, kTfcOpError, kTfcWarning, kTfcRemark } TfcSeverity;
-// `noteAt` may be null.
-void tfcShimEmit(TfcSeverity severity, MlirOperation op, MlirStringRef message, MlirLocation noteAt,
-                 MlirStringRef note);
+// `noteAt` may be null. Printing the op in a note costs as much as its function.
+void tfcShimEmit(TfcSeverity severity, MlirOperation op, bool showsOp, MlirStringRef message,
+                 MlirLocation noteAt, MlirStringRef note);
 
 // The same without an op, so not kTfcOpError.
 void tfcShimEmitAt(TfcSeverity severity, MlirLocation location, MlirStringRef message,

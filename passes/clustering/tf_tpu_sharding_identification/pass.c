@@ -54,17 +54,31 @@ static bool shareWithAliases(TfcRun *run, MlirOperation call, MlirOperation call
   return true;
 }
 
-static bool identify(TfcRun *run, MlirOperation call, bool searches, Ends *ends) {
+typedef struct {
+  bool isDone;
+  MlirAttribute sharding;
+} Searched;
+
+// `found` remembers the searches of callees that several calls share. Null for no search.
+static bool identify(TfcRun *run, MlirOperation call, TfcMap *found, Ends *ends) {
   MlirOperation callee = tfcCallee(run, call, attr_func);
   TfcShardingSearch search = {run, call};
   intptr_t inputs = tfcOperandCount(call);
   *ends = statedEnds(run, call, callee);
-  for (intptr_t i = 0; searches && i < ends->count; ++i)
-    if (!ends->data[i].sharding.ptr)
-      ends->data[i].sharding =
-          i < inputs
-              ? tfcSearchUses(&search, tfcArgument(tfcBody(callee, 0), i))
-              : tfcSearchProducers(&search, tfcOperand(tfcTerminator(callee, 0), i - inputs));
+  TfcMapEntry *known = found ? tfcMapAtPair(run->arena, found, callee.ptr,
+                                            tfcAttr(call, attr_num_cores_per_replica).ptr)
+                             : NULL;
+  if (known && !known->value) known->value = TFC_NEW(run->arena, Searched, ends->count);
+  for (intptr_t i = 0; known && i < ends->count; ++i) {
+    if (ends->data[i].sharding.ptr) continue;
+    Searched *end = (Searched *)known->value + i;
+    if (!end->isDone)
+      *end = (Searched){true, i < inputs
+                                  ? tfcSearchUses(&search, tfcArgument(tfcBody(callee, 0), i))
+                                  : tfcSearchProducers(
+                                        &search, tfcOperand(tfcTerminator(callee, 0), i - inputs))};
+    ends->data[i].sharding = end->sharding;
+  }
   if (search.hasFailed || !shareWithAliases(run, call, callee, *ends)) return false;
   MlirAttribute usual = tfcBoolAttr(call, attr_use_spmd_for_xla_partitioning)
                             ? tfcMakeString(run, "")
@@ -112,6 +126,7 @@ static void annotate(TfcRun *run, MlirOperation call, const char *mark, const ch
 }
 
 static bool identifyAll(TfcRun *run, MlirOperation module) {
+  TfcMap found = {0};
   TFC_FOR_EACH (call, tfcCollect(run, module, tf_device_cluster_func)) {
     MlirOperation callee = tfcCallee(run, call, attr_func);
     intptr_t inputs = tfcOperandCount(call);
@@ -121,10 +136,10 @@ static bool identifyAll(TfcRun *run, MlirOperation module) {
     if (!callee.ptr || tfcParameterTypes(run, callee).count != inputs ||
         tfcReturnTypes(run, callee).count != tfcResultCount(call))
       return tfcOpError(call, "needs a function with as many parameters and results");
-    if (!identify(run, call, true, &ends)) return false;
+    if (!identify(run, call, &found, &ends)) return false;
     if (needsFallback(run, call, ends)) {
       tfcSetAttr(run, call, attr_use_spmd_for_xla_partitioning, tfcMakeBool(run, false));
-      if (!identify(run, call, false, &ends)) return false;
+      if (!identify(run, call, NULL, &ends)) return false;
     }
     annotate(run, call, mark_input_sharding_configuration, attr_arg_attrs,
              TFC_SLICE(ends, 0, inputs));

@@ -223,23 +223,33 @@ static void replaceLoop(TfcRun *run, MlirOperation loop, const Shape *shape, Mli
   tfcErase(run, loop);
 }
 
+// Null unless the functions are those of a map. Many loops may share them.
+static const Shape *shapeOf(TfcRun *run, TfcMap *shapes, MlirOperation condition,
+                            MlirOperation body) {
+  const TfcMapEntry *known = tfcMapFindPair(shapes, condition.ptr, body.ptr);
+  if (known) return known->value;
+  Shape *shape = TFC_NEW(run->arena, Shape, 1);
+  return tfcMapAtPair(run->arena, shapes, condition.ptr, body.ptr)->value =
+             readFunctions(run, condition, body, shape) ? shape : NULL;
+}
+
 static bool convertLoops(TfcRun *run, MlirOperation module) {
   TfcServingEffects serving = tfcServingEffects(run, module, tfcUnorderedSideEffects(run, module));
-  TfcMap bodies = {0};
+  TfcMap shapes = {0}, bodies = {0};
   TfcOps functions = tfcFunctions(run, module);
   for (intptr_t i = 0; i < functions.count; ++i)
     TFC_FOR_EACH_OP (loop, tfcBody(functions.data[i], 0)) {
       if (!tfcIsOp(loop, tf_While) || !tfcMayOverlap(&serving, loop)) continue;
       MlirOperation condition = tfcCallee(run, loop, attr_cond),
                     body = tfcCallee(run, loop, attr_body);
-      Shape shape = {0};
-      if (!readFunctions(run, condition, body, &shape) || !fitsLoop(run, loop, &shape)) continue;
+      const Shape *shape = shapeOf(run, &shapes, condition, body);
+      if (!shape || !fitsLoop(run, loop, shape)) continue;
       TfcMapEntry *known = tfcMapAtPair(run->arena, &bodies, body.ptr, condition.ptr);
       if (!known->value) {
-        known->value = buildBody(run, body, &shape).ptr;
+        known->value = buildBody(run, body, shape).ptr;
         TFC_PUSH(run->arena, functions, (MlirOperation){known->value});
       }
-      replaceLoop(run, loop, &shape, (MlirOperation){known->value});
+      replaceLoop(run, loop, shape, (MlirOperation){known->value});
       ++run->counts[kLoopsCount];
     }
   run->unchanged = !bodies.entries.count;
