@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Checks the growth of every pass on its own lit test, with the functions or the ops repeated.
+"""Checks the growth of every pass: on its own lit test, with the functions or the ops repeated, and
+on the workloads that grow in operands, call depth and variables.
 
 Instructions are counted only where ten times the input takes over nine times as long, since that
 needs valgrind and is slow.
 """
 
 import argparse
+import functools
 import re
 import shlex
 import subprocess
@@ -15,12 +17,14 @@ from pathlib import Path
 from enlarge import DIRECTIONS, enlarge
 from growth import MOST_INSTRUCTIONS, MOST_MEMORY, instructions
 from run import child_seconds
+from workloads import WORKLOADS
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMON = ["--allow-unregistered-dialect", "--mlir-disable-threading"]
 GENERIC = ["--mlir-print-op-generic", "--mlir-print-local-scope"]
+SHARED = {"operands": "wide-op", "call-depth": "call-depth", "variables": "bridge-layers"}
 SUSPECT_TIME = 9
-SECONDS_ALLOWED = 60
+SECONDS_ALLOWED = 30
 
 
 def output_of(tool: str, text: str, flags: list[str]) -> str:
@@ -51,6 +55,12 @@ def sample_of(tool: str, name: str) -> tuple[str, list[str]] | None:
         if accepted:
             return max(accepted)[2], flags
     return None
+
+
+@functools.cache
+def shared_texts(direction: str, size: int) -> tuple[str, str]:
+    generate = WORKLOADS[SHARED[direction]].generate
+    return generate(size), generate(10 * size)
 
 
 def cost(command: list[str]) -> tuple[float, float] | None:
@@ -99,6 +109,8 @@ def main() -> int:
     parser.add_argument("passes", nargs="*", default=every, help="which to run")
     parser.add_argument("--tool", default="build/bin/tfc-opt", help="the driver")
     parser.add_argument("--lines", type=int, default=5000, help="the smaller size")
+    parser.add_argument("--directions", nargs="*", default=[*DIRECTIONS, *SHARED],
+                        help="how the input grows")
     parser.add_argument("--times-only", action="store_true", help="count no instructions")
     parser.add_argument("--output", type=Path, default=Path("build/bench/every_pass"),
                         help="keeps the inputs that fail")
@@ -107,12 +119,14 @@ def main() -> int:
     fails = False
     for name in args.passes:
         sample = sample_of(args.tool, name)
-        if not sample:
-            print(f"{name}: no sample")
-            continue
-        for direction in DIRECTIONS:
-            if texts := enlarge(sample[0], direction, args.lines):
-                verdict = growth(args, f"{name}-{direction}", texts, sample[1])
+        module, flags = sample or ("", [f"--{name}"])
+        for direction in args.directions:
+            if direction in SHARED:
+                texts: tuple[str, str] | None = shared_texts(direction, args.lines)
+            else:
+                texts = enlarge(module, direction, args.lines) if sample else None
+            if texts:
+                verdict = growth(args, f"{name}-{direction}", texts, flags)
                 print(f"{name} in {direction}: {verdict}", flush=True)
                 fails |= verdict.startswith("FAILS")
     return fails

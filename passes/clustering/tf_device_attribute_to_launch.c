@@ -4,7 +4,7 @@
 
 static bool isPlaced(MlirOperation op) {
   return tfcStringAttr(op, mark_device).length && tfcInDialect(op, dialect_tf) &&
-         !tfcShimIsTerminator(op);
+         !tfcShimIsTerminator(op) && !mlirOperationGetNumSuccessors(op);
 }
 
 static bool wrap(TfcRun *run, MlirOperation function) {

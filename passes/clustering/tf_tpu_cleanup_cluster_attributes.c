@@ -8,7 +8,8 @@ static const char *const marks[] = {mark_replication_info, mark_xla_compile_devi
 
 static bool losesDevice(MlirOperation op) {
   return tfcHasAttr(op, mark_device) &&
-         !TFC_IS_ANY_OP(op, tf_device_launch, tf_device_launch_func) &&
+         (tfcInDialect(op, dialect_tf) || !tfcOpDef(op) ||
+          !tfcDeclaresAttr(tfcOpDef(op), mark_device)) &&
          !tfcIsDeviceOfType(tfcStringAttr(op, mark_device), "TPU_REPLICATED_CORE");
 }
 

@@ -1,5 +1,7 @@
 #include "branches.h"
 
+#include "pass/break_up.h"
+
 TfcBranching tfcStartBranching(TfcRun *run, MlirOperation function) {
   run->unchanged = true;
   return (TfcBranching){run, tfcCollect(run, function, tf_executor_island)};
@@ -43,7 +45,7 @@ void tfcReplaceByBranches(TfcBranching *branching, MlirOperation old, TfcOps bra
     // A label on the yield of any other island would keep it from being printed in the short form.
     TfcOps ops = (tfcIsEmptyBody(branch) ? tfcBlockOps : tfcBodyOps)(run, tfcBody(branch, 0));
     tfcEditAttrs(run, ops, setLabel, tfcMakeText(run, label).ptr);
-    if (tfcIsEmptyBody(branch)) continue;
+    if (tfcIsEmptyBody(branch) || tfcHoldsControlResult(branch)) continue;
     TfcOps parts = tfcSplitIsland(run, branch);
     TFC_PUSH_ALL(run->arena, branching->islands, parts);
   }

@@ -5,8 +5,17 @@
 
 #define FUNCTION_NAME "session_initializer"
 
+// An attribute may name a function that is absent, and no op may name an exported one.
+static bool isMentioned(TfcRun *run, MlirOperation module) {
+  TFC_FOR_EACH (op, tfcCollectAll(run, module))
+    TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
+      if (tfcTextIs(mlirSymbolRefAttrGetRootReference(symbol), FUNCTION_NAME)) return true;
+  return false;
+}
+
 static bool canConvert(TfcRun *run, MlirOperation module, MlirOperation list) {
-  if (!tfcTextIs(tfcFreeName(run, module, tfcText(FUNCTION_NAME)), FUNCTION_NAME)) {
+  if (!tfcTextIs(tfcFreeName(run, module, tfcText(FUNCTION_NAME)), FUNCTION_NAME) ||
+      isMentioned(run, module)) {
     tfcWarning(module, FUNCTION_NAME " function already exists");
     return false;
   }

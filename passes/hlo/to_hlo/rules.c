@@ -124,15 +124,22 @@ static void eraseDead(TfcRun *run, MlirOperation root) {
       }
 }
 
+static void hideShapesOfOperands(TfcRun *run, MlirOperation op) {
+  TfcBuilder builder = tfcBefore(run, op);
+  for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
+    if (tfcHolds(tfcOperand(op, i), kTfcBool | kTfcNumbers))
+      tfcSetOperand(run, op, i,
+                    tfcCastTo(&builder, tfcOperand(op, i), tfcAnyLike(tfcOperand(op, i))));
+}
+
 // A more precise operand can show that an op which stays could never run.
 static void hideContradictions(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (op, tfcCollectIf(run, root, isOfTf)) {
     if (tfcVerifiesQuietly(run, op)) continue;
-    TfcBuilder builder = tfcBefore(run, op);
-    for (intptr_t i = 0; i < tfcOperandCount(op); ++i)
-      if (tfcHolds(tfcOperand(op, i), kTfcBool | kTfcNumbers))
-        tfcSetOperand(run, op, i,
-                      tfcCastTo(&builder, tfcOperand(op, i), tfcAnyLike(tfcOperand(op, i))));
+    if (!TFC_IS_ANY_OP(op, tf_IfRegion, tf_CaseRegion)) hideShapesOfOperands(run, op);
+    else
+      for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
+        hideShapesOfOperands(run, tfcTerminator(op, i));
   }
 }
 
