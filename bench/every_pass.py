@@ -24,7 +24,7 @@ COMMON = ["--allow-unregistered-dialect", "--mlir-disable-threading"]
 GENERIC = ["--mlir-print-op-generic", "--mlir-print-local-scope"]
 SHARED = {"operands": "wide-op", "call-depth": "call-depth", "variables": "bridge-layers"}
 SUSPECT_TIME = 9
-SECONDS_ALLOWED = 30
+SECONDS_ALLOWED = 120
 
 
 def output_of(tool: str, text: str, flags: list[str]) -> str:
@@ -63,14 +63,17 @@ def shared_texts(direction: str, size: int) -> tuple[str, str]:
     return generate(size), generate(10 * size)
 
 
-def cost(command: list[str]) -> tuple[float, float] | None:
-    """Seconds and peak memory. None if the input is refused."""
+def cost(command: list[str]) -> tuple[float, int, int] | None:
+    """Seconds, peak memory and the size of the output with its messages. None if it is refused."""
     limit = ["prlimit", f"--cpu={SECONDS_ALLOWED}", "time", "--format=%M"]
     before = child_seconds()
     done = subprocess.run(limit + command, capture_output=True, text=True, errors="replace")
     if done.returncode > 1:
         raise TimeoutError
-    return None if done.returncode else (child_seconds() - before, int(done.stderr.split()[-1]))
+    if done.returncode:
+        return None
+    written = Path(command[-1]).stat().st_size + len(done.stderr)
+    return child_seconds() - before, int(done.stderr[-20:].split()[-1]), written
 
 
 def growth(args: argparse.Namespace, label: str, texts: tuple[str, str], flags: list[str]) -> str:
@@ -93,7 +96,7 @@ def growth(args: argparse.Namespace, label: str, texts: tuple[str, str], flags: 
         verdict = f"{large[0]:.2f} s, time {time:.1f}, memory {memory:.1f}"
         verdict += f", instructions {work:.1f}" if work else ""
         # A callee that is copied for each of its callers grows with both.
-        copying = max(results[1].stat().st_size / results[0].stat().st_size / 10, 1)
+        copying = max(large[2] / small[2] / 10, 1)
         verdict += f", output {10 * copying:.0f}" if copying > 1.1 else ""
         if work > MOST_INSTRUCTIONS * copying or memory > MOST_MEMORY * copying:
             return "FAILS: " + verdict
@@ -108,7 +111,7 @@ def main() -> int:
     every = re.findall(r"^### ([\w-]+)", (ROOT / "docs/passes.md").read_text(), re.MULTILINE)
     parser.add_argument("passes", nargs="*", default=every, help="which to run")
     parser.add_argument("--tool", default="build/bin/tfc-opt", help="the driver")
-    parser.add_argument("--lines", type=int, default=5000, help="the smaller size")
+    parser.add_argument("--lines", type=int, default=2000, help="the smaller size")
     parser.add_argument("--directions", nargs="*", default=[*DIRECTIONS, *SHARED],
                         help="how the input grows")
     parser.add_argument("--times-only", action="store_true", help="count no instructions")

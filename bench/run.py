@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from report import Cost, Row, plot, tables
-from workloads import WORKLOADS
+from workloads import TPU_BRIDGE, WORKLOADS
 
 HERE = Path(__file__).resolve().parent
 WEIGHTS_PER_OP = 100
@@ -134,6 +134,8 @@ def main() -> None:
     parser.add_argument("workloads", nargs="*", default=list(WORKLOADS), help="which to run")
     parser.add_argument("--tool", default="build/bin/tfc-opt", help="the driver")
     parser.add_argument("--tensorflow", metavar="PYTHON", help="a Python that has TensorFlow")
+    parser.add_argument("--bridge", metavar="FILE", type=Path, action="append", default=[],
+                        help="a model of your own, to run the whole TPU bridge on")
     parser.add_argument("--limit", type=int, default=60, help="CPU seconds for TensorFlow's runs")
     parser.add_argument(
         "--sizes", type=lambda text: [int(size) for size in text.split(",")],
@@ -148,9 +150,10 @@ def main() -> None:
     args.output.mkdir(parents=True, exist_ok=True)
     peer = Peer(args.tensorflow, args.limit) if args.tensorflow else None
     growth = {name: measure_growth(args, peer, name) for name in args.workloads}
-    models = [
-        measure(args, peer, Row(name, 0, Cost(0, 0)), HERE.parent / "examples" / name, pipeline)
-        for name, pipeline in MODELS.items()]
+    files = [(HERE.parent / "examples" / name, pipeline) for name, pipeline in MODELS.items()]
+    files += [(path, TPU_BRIDGE) for path in args.bridge]
+    models = [measure(args, peer, Row(path.name, 0, Cost(0, 0)), path, pipeline)
+              for path, pipeline in files]
 
     peer_name = f"TensorFlow {peer.version}" if peer else ""
     text = tables(growth, models, args.table_size)

@@ -7,10 +7,6 @@
 
 #include <stdlib.h>
 
-MlirAttribute tfcAttr(MlirOperation op, const char *name) {
-  return op.ptr ? mlirOperationGetAttributeByName(op, tfcText(name)) : TFC_NO_ATTR;
-}
-
 MlirStringRef tfcAsString(MlirAttribute attr) {
   if (!attr.ptr || !mlirAttributeIsAString(attr)) return (MlirStringRef){0};
   MlirStringRef text = mlirStringAttrGetValue(attr);

@@ -2,7 +2,9 @@
 #pragma once
 #include "ir/run.h"
 
-MlirAttribute tfcAttr(MlirOperation op, const char *name);
+static inline MlirAttribute tfcAttr(MlirOperation op, const char *name) {
+  return op.ptr ? mlirOperationGetAttributeByName(op, tfcText(name)) : TFC_NO_ATTR;
+}
 static inline bool tfcHasAttr(MlirOperation op, const char *name) { return tfcAttr(op, name).ptr; }
 
 // An attribute that is null or of another kind reads as null text, no items or the fallback.

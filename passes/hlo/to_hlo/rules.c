@@ -136,10 +136,11 @@ static void hideShapesOfOperands(TfcRun *run, MlirOperation op) {
 static void hideContradictions(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (op, tfcCollectIf(run, root, isOfTf)) {
     if (tfcVerifiesQuietly(run, op)) continue;
-    if (!TFC_IS_ANY_OP(op, tf_IfRegion, tf_CaseRegion)) hideShapesOfOperands(run, op);
-    else
-      for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
-        hideShapesOfOperands(run, tfcTerminator(op, i));
+    // The condition of an IfRegion is a scalar by its type.
+    if (!tfcIsOp(op, tf_IfRegion)) hideShapesOfOperands(run, op);
+    if (!TFC_IS_ANY_OP(op, tf_IfRegion, tf_CaseRegion)) continue;
+    for (intptr_t i = 0; i < tfcRegionCount(op); ++i)
+      hideShapesOfOperands(run, tfcTerminator(op, i));
   }
 }
 
