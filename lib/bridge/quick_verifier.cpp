@@ -17,6 +17,11 @@ struct Path {
   const Path *outer;
 };
 
+struct Walk {
+  int depthLeft;
+  bool entersIsolated;
+};
+
 bool isVisible(Value value, const Path *path) {
   auto result = dyn_cast<OpResult>(value);
   Block *home = result ? result.getOwner()->getBlock() : cast<BlockArgument>(value).getOwner();
@@ -30,23 +35,57 @@ bool mayBeUnregistered(Operation &op) {
                  : op.getContext()->allowsUnregisteredDialects();
 }
 
-bool isValid(Operation &op, const Path *path, int depth);
+// `plain` is the latest dictionary that was found to have no say in symbols.
+bool usesAreValid(Operation &owner, SymbolTableCollection &tables, DictionaryAttr &plain) {
+  for (Region &region : owner.getRegions())
+    for (Block &block : region)
+      for (Operation &op : block) {
+        MlirTypeID id = wrap(op.getName().getTypeID());
+        if (!tfcIsRowId(id) || static_cast<const TfcOpDef *>(id.ptr)->hooks.verifySymbols)
+          if (auto user = dyn_cast<SymbolUserOpInterface>(op);
+              user && failed(user.verifySymbolUses(tables)))
+            return false;
+        if (DictionaryAttr attrs = op.getRawDictionaryAttrs(); attrs != plain && !attrs.empty()) {
+          for (NamedAttribute attr : attrs)
+            if (isa<SymbolUserAttrInterface>(attr.getValue())) return false;
+          plain = attrs;
+        }
+        if (op.getNumRegions() && !op.hasTrait<OpTrait::SymbolTable>() &&
+            !usesAreValid(op, tables, plain))
+          return false;
+      }
+  return true;
+}
 
-bool isValid(Block &block, Operation &owner, const Path *outer, int depth) {
+bool symbolsAreValid(ModuleOp module) {
+  DenseSet<Attribute> names;
+  for (Operation &op : *module.getBody())
+    if (Attribute name = op.getAttr(SymbolTable::getSymbolAttrName());
+        name && !names.insert(name).second)
+      return false;
+  SymbolTableCollection tables;
+  DictionaryAttr plain;
+  return usesAreValid(*module, tables, plain);
+}
+
+bool isValid(Operation &op, const Path *path, Walk walk);
+
+bool isValid(Block &block, Operation &owner, const Path *outer, Walk walk) {
   for (BlockArgument argument : block.getArguments())
     if (argument.getOwner() != &block) return false;
   for (Operation &op : block) {
     Path path{&op, outer};
     for (OpOperand &operand : op.getOpOperands())
       if (!operand.get() || !isVisible(operand.get(), &path)) return false;
-    if (op.getNumSuccessors() || !isValid(op, &path, depth)) return false;
+    bool isLeftOut = !walk.entersIsolated && op.hasTrait<OpTrait::IsIsolatedFromAbove>();
+    if (op.getNumSuccessors() || !(isLeftOut || isValid(op, &path, walk))) return false;
   }
   return block.hasNoPredecessors() &&
          ((!block.empty() && block.back().mightHaveTrait<OpTrait::IsTerminator>()) ||
           owner.mightHaveTrait<OpTrait::NoTerminator>());
 }
 
-bool isValid(Operation &op, const Path *path, int depth) {
+bool isValid(Operation &op, const Path *path, Walk walk) {
   for (NamedAttribute attr : op.getRawDictionaryAttrs())
     if (Dialect *dialect = attr.getNameDialect();
         dialect && failed(dialect->verifyOperationAttribute(&op, attr)))
@@ -57,16 +96,20 @@ bool isValid(Operation &op, const Path *path, int depth) {
   if (op.getNumRegions() && op.hasTrait<OpTrait::IsIsolatedFromAbove>()) path = nullptr;
   for (Region &region : op.getRegions())
     if (!region.empty() &&
-        !(depth && region.hasOneBlock() && isValid(region.front(), op, path, depth - 1)))
+        !(walk.depthLeft && region.hasOneBlock() &&
+          isValid(region.front(), op, path, {walk.depthLeft - 1, walk.entersIsolated})))
       return false;
-  // All that a function checks of its region is that it is isolated, as it has just proved to be.
+  // These two check that their region is isolated, as it has just proved to be, and a module its
+  // symbols.
+  if (auto module = dyn_cast<ModuleOp>(op))
+    return !module.getBodyRegion().empty() && symbolsAreValid(module);
   return !name.isRegistered() || isa<func::FuncOp>(op) ||
          succeeded(name.verifyRegionInvariants(&op));
 }
 
 } // namespace
 
-bool tfcBridgeIsPlainlyValid(MlirOperation root) {
+bool tfcBridgeIsPlainlyValid(MlirOperation root, bool recursively) {
   constexpr int deepest = 64;
   Operation &op = *unwrap(root);
   bool isSilent = true;
@@ -77,6 +120,6 @@ bool tfcBridgeIsPlainlyValid(MlirOperation root) {
                                     isSilent = false;
                                     return success();
                                   });
-  return !llvm::is_contained(op.getOperands(), Value()) && isValid(op, nullptr, deepest) &&
-         isSilent;
+  return !llvm::is_contained(op.getOperands(), Value()) &&
+         isValid(op, nullptr, {deepest, recursively}) && isSilent;
 }

@@ -26,7 +26,7 @@ typedef void TfcAddPatternCount(void *data, const TfcPattern *pattern, int64_t c
 void tfcBridgeTakePatternCounts(MlirContext context, TfcAddPatternCount *add, void *data);
 
 // If true, the op verifies. False says nothing, and no diagnostic is emitted.
-bool tfcBridgeIsPlainlyValid(MlirOperation root);
+bool tfcBridgeIsPlainlyValid(MlirOperation root, bool recursively);
 
 #ifdef __cplusplus
 }

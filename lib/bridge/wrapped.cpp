@@ -9,8 +9,7 @@ using namespace mlir;
 LogicalResult verifyInMlir(Operation *op, bool recursively) asm("__real_" TFPASSES_VERIFY);
 LogicalResult verifyQuickly(Operation *op, bool recursively) asm("__wrap_" TFPASSES_VERIFY);
 LogicalResult verifyQuickly(Operation *op, bool recursively) {
-  return recursively && tfcBridgeIsPlainlyValid(wrap(op)) ? success()
-                                                          : verifyInMlir(op, recursively);
+  return tfcBridgeIsPlainlyValid(wrap(op), recursively) ? success() : verifyInMlir(op, recursively);
 }
 
 // LLVM writes one character at a time, and a string may be a whole program.

@@ -51,6 +51,13 @@ func.func private @dialect_attribute() attributes {tf_saved_model.made_up}
 
 // -----
 
+// expected-note@+1 {{see existing symbol definition here}}
+func.func private @twice()
+// expected-error@+1 {{redefinition of symbol named 'twice'}}
+func.func private @twice()
+
+// -----
+
 // Valid, though not in one walk.
 func.func @blocks(%x: tensor<f32>) -> tensor<f32> {
   cf.br ^second

@@ -181,7 +181,8 @@ static bool inlinesCalls(const char *pipeline) {
 // The drivers trust the quick verifier, so it must accept nothing that MLIR's refuses.
 static bool verifies(MlirOperation module) {
   bool isValid = mlirOperationVerify(module);
-  if (!isValid && tfcBridgeIsPlainlyValid(module)) fail("the quick verifier accepts invalid IR");
+  if (!isValid && tfcBridgeIsPlainlyValid(module, true))
+    fail("the quick verifier accepts invalid IR");
   return isValid;
 }
 

@@ -5,7 +5,10 @@
 
 #include <ctype.h>
 
-static MlirType controlType(TfcRun *run) { return tfcTypeOfKind(run, kTfcControl); }
+static MlirType controlType(TfcRun *run) {
+  if (!run->control.ptr) run->control = tfcTypeOfKind(run, kTfcControl);
+  return run->control;
+}
 
 static bool fail(TfcRun *run, TfcParser *parser, const char *message) {
   return tfcSyntaxError(run, parser, NULL, "%s", message);
