@@ -30,9 +30,12 @@ MlirAttribute tfcValueOfConstant(MlirOperation op) {
   MlirAttribute value = tfcAttr(op, attr_value);
   MlirType held = value.ptr ? mlirAttributeGetType(value) : TFC_NO_TYPE,
            type = tfcResultType(op, 0);
-  if (held.ptr == type.ptr || !tfcIsTensor(held) || !tfcIsTensor(type) ||
-      tfcShapesCompatible(held, type))
-    return value;
+  if (held.ptr == type.ptr || !tfcIsTensor(held) || !tfcIsTensor(type)) return value;
+  // A tfl.pseudo_const verifies whatever numbers it holds.
+  if (tfcHasElements(type, kTfcBool | kTfcInts | kTfcFloats | kTfcComplex) &&
+      tfcElementType(held).ptr != tfcElementType(type).ptr)
+    return TFC_NO_ATTR;
+  if (tfcShapesCompatible(held, type)) return value;
   bool isSplat = mlirAttributeIsADenseElements(value) && tfcElementCount(held) == 1 &&
                  tfcElementCount(type) >= 0 &&
                  (tfcIsDense(value) || tfcHasElements(held, kTfcString));

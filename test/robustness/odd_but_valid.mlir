@@ -31,3 +31,11 @@ func.func @branch_of_another_rank(%c: tensor<i1>, %x: tensor<2xf32>, %y: tensor<
   }) : (tensor<i1>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
 }
+
+// CHECK-LABEL: func @constant_of_other_elements
+// CHECK: mhlo.divide
+func.func @constant_of_other_elements(%x: tensor<8xf32>) -> tensor<8xf32> {
+  %0 = "tfl.pseudo_const"() <{value = dense<1> : tensor<i8>}> : () -> tensor<f32>
+  %1 = "tf.RealDiv"(%0, %x) : (tensor<f32>, tensor<8xf32>) -> tensor<8xf32>
+  return %1 : tensor<8xf32>
+}

@@ -58,22 +58,6 @@ MlirStringRef tfcSerialize(TfcArena *arena, const void *message) {
   return mlirStringRefCreate((const char *)bytes, protobuf_c_message_pack(message, bytes));
 }
 
-typedef struct {
-  ProtobufCBuffer base;
-  MlirStringCallback write;
-  void *data;
-} Sink;
-
-static void appendToSink(ProtobufCBuffer *buffer, size_t length, const uint8_t *bytes) {
-  const Sink *sink = (const Sink *)buffer;
-  if (length) sink->write(mlirStringRefCreate((const char *)bytes, length), sink->data);
-}
-
-void tfcWriteBinary(const void *message, MlirStringCallback write, void *data) {
-  Sink sink = {{appendToSink}, write, data};
-  protobuf_c_message_pack_to_buffer(message, &sink.base);
-}
-
 bool tfcMessagesEqual(const void *a, const void *b) {
   TfcArena scratch = {0};
   bool equal = tfcTextEqual(tfcSerialize(&scratch, a), tfcSerialize(&scratch, b));
