@@ -26,7 +26,16 @@ static bool freezeAndSimplify(TfcModelJob *job, TfcModelVariables *variables) {
   return tfcFinishSimplifying(run, job->workshop);
 }
 
+static bool namesControl(MlirOperation op) {
+  if (!tfcIsOp(op, tf__TfcName)) return false;
+  TFC_FOR_EACH_OPERAND (value, op)
+    if (tfcIsControl(value)) return true;
+  return false;
+}
+
 bool tfcOptimizeModel(TfcRun *run, MlirOperation module) {
+  MlirOperation misnamed = tfcFind(tfcModelGraphOf(module), namesControl);
+  if (misnamed.ptr) return tfcOpError(misnamed, "takes a control, which belongs on its island");
   TfcModelJob job = {run, module, tfcModelGraphOf(module),
                      .isGraphDef = !tfcEntry(tfcAttr(module, TFC_MODEL_ATTR), "index").ptr};
   tfcFindPrograms(&job);
