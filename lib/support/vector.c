@@ -50,6 +50,7 @@ TfcInts tfcIntsAt(TfcArena *arena, TfcInts values, TfcInts places) {
 }
 
 TfcInts tfcIntsWithout(TfcArena *arena, int64_t count, TfcInts leftOut) {
+  if (count < 0) return (TfcInts){0}; // The rank of a value that could not be built.
   bool *isLeftOut = TFC_NEW(arena, bool, count);
   TFC_FOR_EACH (value, leftOut)
     if (value >= 0 && value < count) isLeftOut[value] = true;

@@ -52,7 +52,7 @@ bool tfcCheckPromotableHandles(TfcRun *run, MlirOperation function, TfcMap *firs
                               "the handles of variable '%.*s' have incompatible types",
                               TFC_FMT(tfcAsString(nameOf(handle))));
   }
-  return !firsts.entries.count || !tfcIsExported(function) ||
+  return !firsts.entries.count || !tfcHasAttr(function, mark_tf_saved_model_exported_names) ||
          tfcHasAttr(tfcParent(function), mark_tf_saved_model_under_construction) ||
          tfcError(function, "an exported function can take variables by name only in a module "
                             "with 'tf_saved_model.under_construction'");

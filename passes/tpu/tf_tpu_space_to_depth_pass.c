@@ -63,6 +63,9 @@ static bool planChain(Plan *plan) {
       plan->pad = op;
     }
     TFC_PUSH(plan->run->arena, plan->chain, op);
+    // A Pad verifies whatever batch its result claims.
+    int64_t batch = tfcDim(tfcOperandType(op, 0), 0), claimed = tfcDim(tfcTypeOf(value), 0);
+    if (batch >= 0 && claimed >= 0 && batch != claimed) return false;
     value = tfcOperand(op, 0);
     if (!tfcSoleUser(value).ptr) return false;
   }
