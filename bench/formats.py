@@ -3,10 +3,9 @@
 
 import argparse
 import os
-import subprocess
 from pathlib import Path
 
-from growth import MOST_INSTRUCTIONS, MOST_MEMORY, instructions
+from growth import MOST_INSTRUCTIONS, MOST_MEMORY, instructions, peak
 
 TYPE = "tensor<2xf32>"
 OPS_PER_FUNCTION = 10
@@ -47,13 +46,7 @@ def module(ops: tuple[str, str, str], direction: str, size: int) -> str:
         for i in range(count))
 
 
-def peak(command: list[str]) -> int:
-    report = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True,
-                            check=True).stderr
-    return int(report.split()[-1])
-
-
-def costs(args: argparse.Namespace, name: str, direction: str, size: int) -> list[int]:
+def costs(args: argparse.Namespace, name: str, direction: str, size: int) -> list[float]:
     """The instructions and the memory of writing, and then those of reading."""
     source, file = args.output / "format.mlir", args.output / "format.out"
     source.write_text(module(FORMATS[name], direction, size))

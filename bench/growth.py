@@ -11,7 +11,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from run import command, generated, own_cost
+from run import command, cost_of, generated
 from workloads import WORKLOADS
 
 MOST_INSTRUCTIONS, MOST_MEMORY = 11, 12
@@ -23,6 +23,10 @@ def instructions(run: list[str]) -> int:
     report = subprocess.run(counter + run, capture_output=True, text=True, errors="replace",
                             check=True).stderr
     return int(re.findall(r"I +refs: +([\d,]+)", report)[0].replace(",", ""))
+
+
+def peak(run: list[str]) -> float:
+    return cost_of(run, wants_peak=True).peak_bytes
 
 
 def main() -> int:
@@ -40,7 +44,7 @@ def main() -> int:
         pipeline = WORKLOADS[name].pipeline
         few, many = (instructions([*command(args.tool, path, pipeline), "--mlir-disable-threading"])
                      for path in paths)
-        less, more = (own_cost(args.tool, path, pipeline, True).peak_bytes for path in paths)
+        less, more = (peak(command(args.tool, path, pipeline)) for path in paths)
         return many / few, more / less
 
     print("| Workload | Instructions | Memory |\n| --- | --: | --: |")

@@ -54,13 +54,12 @@ def child_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def own_cost(tool: str, path: Path, pipeline: str, wants_peak: bool) -> Cost:
+def cost_of(run: list[str], wants_peak: bool) -> Cost:
     # A child's peak starts from that of its parent, so GNU time, which is small, stands between.
     # Its own start counts as a tenth of a short run, so the repeats go without it.
     prefix = ["time", "--format=%M"] if wants_peak else []
     before = child_seconds()
-    report = subprocess.run(
-        prefix + command(tool, path, pipeline), capture_output=True, text=True, check=True).stderr
+    report = subprocess.run(prefix + run, capture_output=True, text=True, check=True).stderr
     return Cost(child_seconds() - before, int(report.split()[-1]) * 1024 if wants_peak else 0)
 
 
@@ -88,7 +87,7 @@ def measure(
     theirs: list[Cost] = []
     # They take turns, so that a slow spell of the machine hits both.
     while len(own) < args.repeats:
-        own.append(own_cost(args.tool, path, pipeline, wants_peak=not own))
+        own.append(cost_of(command(args.tool, path, pipeline), wants_peak=not own))
         is_long = theirs and theirs[0].seconds > LONG_RUN_SECONDS
         if peer and not isinstance(row.peer, str) and not is_long:
             row.peer = peer.cost(path, pipeline)

@@ -22,10 +22,12 @@ static inline intptr_t tfcRegionCount(MlirOperation op) {
 }
 intptr_t tfcArgumentCount(MlirBlock block);
 static inline MlirValue tfcOperand(MlirOperation op, intptr_t index) {
-  return tfcShimOperand(op, index);
+  return index >= 0 && index < tfcOperandCount(op) ? mlirOperationGetOperand(op, index)
+                                                   : TFC_NO_VALUE;
 }
 static inline MlirValue tfcResult(MlirOperation op, intptr_t index) {
-  return tfcShimResult(op, index);
+  return index >= 0 && index < tfcResultCount(op) ? mlirOperationGetResult(op, index)
+                                                  : TFC_NO_VALUE;
 }
 MlirValue tfcArgument(MlirBlock block, intptr_t index);
 static inline MlirType tfcTypeOf(MlirValue value) {
@@ -54,10 +56,16 @@ TfcTypes tfcResultTypes(TfcRun *run, MlirOperation op);
 TfcValues tfcDistinctValues(TfcRun *run, TfcValues values);
 
 // Null for a block argument.
-static inline MlirOperation tfcDefiningOp(MlirValue value) { return tfcShimDefiningOp(value); }
+static inline MlirOperation tfcDefiningOp(MlirValue value) {
+  return value.ptr && mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : TFC_NO_OP;
+}
 // The defining op if it is of this kind.
 MlirOperation tfcProducer(MlirValue value, TfcOpKind kind);
-static inline MlirBlock tfcDefiningBlock(MlirValue value) { return tfcShimDefiningBlock(value); }
+static inline MlirBlock tfcDefiningBlock(MlirValue value) {
+  if (!value.ptr) return (MlirBlock){0};
+  return mlirValueIsAOpResult(value) ? mlirOperationGetBlock(mlirOpResultGetOwner(value))
+                                     : mlirBlockArgumentGetOwner(value);
+}
 // Its position among the results of its op or the arguments of its block.
 intptr_t tfcValueIndex(MlirValue value);
 
@@ -81,7 +89,8 @@ bool tfcIsDefinedInside(MlirValue value, MlirOperation op);
 
 // The first block of a region.
 static inline MlirBlock tfcBody(MlirOperation op, intptr_t region) {
-  return tfcShimBody(op, region);
+  if (region < 0 || region >= tfcRegionCount(op)) return (MlirBlock){0};
+  return mlirRegionGetFirstBlock(mlirOperationGetRegion(op, region));
 }
 bool tfcHasOneBlock(MlirOperation op, intptr_t region);
 MlirOperation tfcFirstOp(MlirBlock block);

@@ -39,7 +39,10 @@ MlirType tfcUnrankedType(MlirType element);
 MlirType tfcWithElement(MlirType type, MlirType element);
 
 // The elements of a tensor; any other type is its own element type.
-static inline MlirType tfcElementType(MlirType type) { return tfcShimElementType(type); }
+static inline MlirType tfcElementType(MlirType type) {
+  MlirType element = tfcShimTensor(type).element;
+  return element.ptr ? element : type;
+}
 // The one bit for the element type; 0 for null.
 TfcElements tfcKindOfElement(MlirType element);
 static inline TfcElements tfcElementKind(MlirType type) {

@@ -11,38 +11,6 @@
 
 using namespace mlir;
 
-MlirValue tfcShimOperand(MlirOperation op, intptr_t index) {
-  bool exists = op.ptr && static_cast<size_t>(index) < unwrap(op)->getNumOperands();
-  return wrap(exists ? unwrap(op)->getOperand(index) : Value());
-}
-
-MlirValue tfcShimResult(MlirOperation op, intptr_t index) {
-  bool exists = op.ptr && static_cast<size_t>(index) < unwrap(op)->getNumResults();
-  return wrap(exists ? unwrap(op)->getResult(index) : Value());
-}
-
-MlirBlock tfcShimBody(MlirOperation op, intptr_t region) {
-  bool exists = op.ptr && static_cast<size_t>(region) < unwrap(op)->getNumRegions() &&
-                !unwrap(op)->getRegion(region).empty();
-  return wrap(exists ? &unwrap(op)->getRegion(region).front() : nullptr);
-}
-
-MlirOperation tfcShimDefiningOp(MlirValue value) {
-  auto result = dyn_cast_if_present<OpResult>(unwrap(value));
-  return wrap(result ? result.getOwner() : nullptr);
-}
-
-MlirBlock tfcShimDefiningBlock(MlirValue value) {
-  return wrap(value.ptr ? unwrap(value).getParentBlock() : nullptr);
-}
-
-MlirType tfcShimElementType(MlirType type) {
-  if (auto ranked = dyn_cast_if_present<RankedTensorType>(unwrap(type)))
-    return wrap(ranked.getElementType());
-  auto unranked = dyn_cast_if_present<UnrankedTensorType>(unwrap(type));
-  return unranked ? wrap(unranked.getElementType()) : type;
-}
-
 MlirStringRef tfcShimOpName(MlirOperation op) { return wrap(unwrap(op)->getName().getStringRef()); }
 MlirOperation tfcShimPreviousOp(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
 

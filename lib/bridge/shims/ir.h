@@ -7,15 +7,6 @@
 extern "C" {
 #endif
 
-// The commonest questions, in one call for the C API's two to four. Null gives null, and so does an
-// index out of range.
-MlirValue tfcShimOperand(MlirOperation op, intptr_t index);
-MlirValue tfcShimResult(MlirOperation op, intptr_t index);
-MlirBlock tfcShimBody(MlirOperation op, intptr_t region);
-MlirOperation tfcShimDefiningOp(MlirValue value);
-MlirBlock tfcShimDefiningBlock(MlirValue value);
-MlirType tfcShimElementType(MlirType type);
-
 MlirStringRef tfcShimOpName(MlirOperation op);
 MlirOperation tfcShimPreviousOp(MlirOperation op);
 MlirOperation tfcShimLastOp(MlirBlock block);
