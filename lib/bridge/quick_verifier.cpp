@@ -20,13 +20,15 @@ struct Path {
 struct Walk {
   int depthLeft;
   bool entersIsolated;
+  DictionaryAttr *plain; // The latest dictionary in which no dialect has a say.
 };
 
 bool isVisible(Value value, const Path *path) {
   auto result = dyn_cast<OpResult>(value);
-  Block *home = result ? result.getOwner()->getBlock() : cast<BlockArgument>(value).getOwner();
+  Operation *source = result ? result.getOwner() : nullptr;
+  Block *home = source ? source->getBlock() : cast<BlockArgument>(value).getOwner();
   while (path && path->op->getBlock() != home) path = path->outer;
-  return path && (!result || result.getOwner()->isBeforeInBlock(path->op));
+  return path && (!source || source->isBeforeInBlock(path->op));
 }
 
 bool mayBeUnregistered(Operation &op) {
@@ -85,19 +87,28 @@ bool isValid(Block &block, Operation &owner, const Path *outer, Walk walk) {
           owner.mightHaveTrait<OpTrait::NoTerminator>());
 }
 
-bool isValid(Operation &op, const Path *path, Walk walk) {
+bool attrsAreValid(Operation &op, DictionaryAttr &plain) {
+  plain = op.getRawDictionaryAttrs();
   for (NamedAttribute attr : op.getRawDictionaryAttrs())
-    if (Dialect *dialect = attr.getNameDialect();
-        dialect && failed(dialect->verifyOperationAttribute(&op, attr)))
-      return false;
+    if (Dialect *dialect = attr.getNameDialect()) {
+      plain = nullptr;
+      if (failed(dialect->verifyOperationAttribute(&op, attr))) return false;
+    }
+  return true;
+}
+
+bool isValid(Operation &op, const Path *path, Walk walk) {
+  if (op.getRawDictionaryAttrs() != *walk.plain && !attrsAreValid(op, *walk.plain)) return false;
   OperationName name = op.getName();
   if (name.isRegistered() ? failed(name.verifyInvariants(&op)) : !mayBeUnregistered(op))
     return false;
+  if (MlirTypeID id = wrap(name.getTypeID()); tfcIsRowId(id) && !op.getNumRegions())
+    return tfcVerifyOpRegions(static_cast<const TfcOpDef *>(id.ptr), wrap(&op));
   if (op.getNumRegions() && op.hasTrait<OpTrait::IsIsolatedFromAbove>()) path = nullptr;
   for (Region &region : op.getRegions())
     if (!region.empty() &&
         !(walk.depthLeft && region.hasOneBlock() &&
-          isValid(region.front(), op, path, {walk.depthLeft - 1, walk.entersIsolated})))
+          isValid(region.front(), op, path, {walk.depthLeft - 1, walk.entersIsolated, walk.plain})))
       return false;
   // These two check that their region is isolated, as it has just proved to be, and a module its
   // symbols.
@@ -113,6 +124,7 @@ bool tfcBridgeIsPlainlyValid(MlirOperation root, bool recursively) {
   constexpr int deepest = 64;
   Operation &op = *unwrap(root);
   bool isSilent = true;
+  DictionaryAttr plain;
   // MLIR's verifier says the same again, in its own order.
   ScopedDiagnosticHandler handler(op.getContext(),
                                   [&isSilent, thread = std::this_thread::get_id()](Diagnostic &) {
@@ -121,5 +133,5 @@ bool tfcBridgeIsPlainlyValid(MlirOperation root, bool recursively) {
                                     return success();
                                   });
   return !llvm::is_contained(op.getOperands(), Value()) &&
-         isValid(op, nullptr, {deepest, recursively}) && isSilent;
+         isValid(op, nullptr, {deepest, recursively, &plain}) && isSilent;
 }

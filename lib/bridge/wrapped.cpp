@@ -13,14 +13,20 @@ LogicalResult verifyQuickly(Operation *op, bool recursively) {
 }
 
 // LLVM writes one character at a time, and a string may be a whole program.
-void escapeInLlvm(StringRef text, raw_ostream &out) asm("__real_" TFPASSES_ESCAPE);
 void escapeQuickly(StringRef text, raw_ostream &out) asm("__wrap_" TFPASSES_ESCAPE);
 void escapeQuickly(StringRef text, raw_ostream &out) {
+  static const auto plainBytes = [] {
+    std::array<bool, 256> table{};
+    for (char c = ' '; c <= '~'; ++c) table[c] = c != '"' && c != '\\';
+    return table;
+  }();
   for (; !text.empty(); text = text.substr(1)) {
-    auto isPlain = [](char c) { return llvm::isPrint(c) && c != '"' && c != '\\'; };
+    auto isPlain = [](unsigned char c) { return plainBytes[c]; };
     StringRef plain = text.take_front(llvm::find_if_not(text, isPlain) - text.begin());
     out << plain;
     text = text.drop_front(plain.size());
-    if (!text.empty()) escapeInLlvm(text.take_front(), out);
+    if (text.starts_with('\\')) out << "\\\\";
+    else if (!text.empty())
+      out << '\\' << llvm::hexdigit(text[0] >> 4 & 15) << llvm::hexdigit(text[0] & 15);
   }
 }

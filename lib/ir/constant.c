@@ -49,10 +49,13 @@ MlirAttribute tfcConstantValue(MlirValue value) {
   return tfcIsConstantOp(op) ? tfcValueOfConstant(op) : TFC_NO_ATTR;
 }
 
+static TfcElements denseKind(MlirAttribute attr) {
+  if (!attr.ptr || !mlirAttributeIsADenseElements(attr)) return 0;
+  return tfcKindOfElement(tfcShimTensor(mlirAttributeGetType(attr)).element);
+}
+
 bool tfcIsDense(MlirAttribute attr) {
-  return attr.ptr && mlirAttributeIsADenseElements(attr) &&
-         tfcIsTensor(mlirAttributeGetType(attr)) &&
-         tfcHasElements(mlirAttributeGetType(attr), kTfcBool | kTfcInts | kTfcFloats | kTfcComplex);
+  return denseKind(attr) & (kTfcBool | kTfcInts | kTfcFloats | kTfcComplex);
 }
 
 // The bytes of each element of a dense_resource of numbers, or 0 if it is no such readable thing.
@@ -124,11 +127,11 @@ bool tfcReadSplat(MlirAttribute dense, double *value) {
   MlirStringRef blob = width ? tfcShimResourceBytes(dense) : (MlirStringRef){0};
   if (blob.length && !memcmp(blob.data, blob.data + width, blob.length - width))
     dense = denseFromBlob(dense, tfcScalarType(tfcElementType(mlirAttributeGetType(dense))), width);
-  if (!tfcIsDense(dense) || !mlirDenseElementsAttrIsSplat(dense) ||
-      tfcHasElements(mlirAttributeGetType(dense), kTfcComplex))
+  TfcElements kind = denseKind(dense);
+  if (!(kind & (kTfcBool | kTfcInts | kTfcFloats)) || !mlirDenseElementsAttrIsSplat(dense))
     return false;
   // The commonest kind needs no attribute for its element.
-  if (tfcHasElements(mlirAttributeGetType(dense), kTfcF32)) {
+  if (kind == kTfcF32) {
     *value = *(const float *)mlirDenseElementsAttrGetRawData(dense);
     return true;
   }

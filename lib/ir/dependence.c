@@ -43,6 +43,7 @@ bool tfcIslandDependsOn(MlirOperation op, MlirValue value) {
 }
 
 bool tfcCarriesDependence(MlirOperation op) {
+  if (!tfcOperandCount(op) || !tfcEnclosing(op, tf_executor_island).ptr) return false;
   TFC_FOR_EACH_OPERAND (operand, op)
     if (tfcIslandDependsOn(op, operand)) return true;
   return false;

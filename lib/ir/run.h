@@ -22,7 +22,8 @@ typedef struct TfcRun {
   TfcSymbolTables *symbols;
   bool isOnFunction;
   TfcMap constants;
-  MlirType control; // Once an island has needed it.
+  MlirAttribute *plainData; // Some attributes that are known to name no symbol.
+  MlirType control;         // Once an island has needed it.
   void *pass;
 } TfcRun;
 

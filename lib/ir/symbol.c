@@ -103,39 +103,51 @@ void tfcEraseSymbol(TfcRun *run, MlirOperation symbol) {
 }
 
 typedef struct {
-  TfcArena *arena;
+  TfcRun *run;
   TfcAttrValues found;
 } Gathering;
 
 static MlirAttribute gather(MlirAttribute reference, void *data) {
   Gathering *gathering = data;
-  TFC_PUSH(gathering->arena, gathering->found, reference);
+  TFC_PUSH(gathering->run->arena, gathering->found, reference);
   return reference;
+}
+
+// Most ops share their dictionaries with many others.
+static bool isPlainData(TfcRun *run, MlirAttribute attr) {
+  enum { kSlotBits = 8 };
+  if (!run->plainData) run->plainData = TFC_NEW(run->arena, MlirAttribute, 1 << kSlotBits);
+  MlirAttribute *slot =
+      &run->plainData[(uintptr_t)attr.ptr * 0x9E3779B97F4A7C15 >> (64 - kSlotBits)];
+  if (slot->ptr != attr.ptr && tfcShimIsPlainData(attr)) *slot = attr;
+  return slot->ptr == attr.ptr;
 }
 
 // MLIR visits equal parts once, but a Case that names a branch twice calls it twice.
 static void gatherFromValue(MlirAttribute value, Gathering *gathering) {
-  if (!tfcIsArray(value) || tfcShimIsPlainData(value)) {
+  if (!tfcIsArray(value)) {
     tfcShimMapSymbols(value, gather, gathering);
     return;
   }
+  if (isPlainData(gathering->run, value)) return;
   TfcMap seen = {0};
   for (intptr_t i = 0, count = mlirArrayAttrGetNumElements(value); i < count; ++i) {
     MlirAttribute item = mlirArrayAttrGetElement(value, i);
-    if (tfcIsSymbolRef(item) || tfcSetAdd(gathering->arena, &seen, item.ptr))
+    if (tfcIsSymbolRef(item) || tfcSetAdd(gathering->run->arena, &seen, item.ptr))
       tfcShimMapSymbols(item, gather, gathering);
   }
 }
 
 static void gatherFrom(MlirAttribute dictionary, Gathering *gathering) {
-  if (!dictionary.ptr || tfcShimIsPlainData(dictionary) || !mlirAttributeIsADictionary(dictionary))
+  if (!dictionary.ptr || isPlainData(gathering->run, dictionary) ||
+      !mlirAttributeIsADictionary(dictionary))
     return;
   for (intptr_t i = 0, count = mlirDictionaryAttrGetNumElements(dictionary); i < count; ++i)
     gatherFromValue(mlirDictionaryAttrGetElement(dictionary, i).attribute, gathering);
 }
 
 TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op) {
-  Gathering gathering = {run->arena};
+  Gathering gathering = {run};
   if (tfcIsFunction(op)) {
     // A dictionary of its inherent attributes would have to be made, and only these can refer.
     TFC_FOR_EACH (attr, TFC_ATTR_VALUES(tfcAttr(op, attr_arg_attrs), tfcAttr(op, attr_res_attrs)))
@@ -175,6 +187,5 @@ MlirStringRef tfcModuleAsText(TfcRun *run, MlirModule module) {
   mlirOpPrintingFlagsAssumeVerified(flags);
   tfcShimPrintBuffered(mlirModuleGetOperation(module), flags, tfcTextAppend, &text);
   mlirOpPrintingFlagsDestroy(flags);
-  mlirModuleDestroy(module);
   return tfcTextFinish(&text);
 }

@@ -36,5 +36,5 @@ TfcAttrValues tfcSymbolRefs(TfcRun *run, MlirOperation op);
 void tfcRemapSymbolRefs(TfcRun *run, MlirOperation op, const TfcMap *mapping);
 void tfcReplaceSymbolRef(TfcRun *run, MlirOperation op, MlirAttribute old,
                          MlirAttribute replacement);
-// A module for an attribute to hold, whatever the flags for printing say. It destroys the module.
+// A module for an attribute to hold, whatever the flags for printing say.
 MlirStringRef tfcModuleAsText(TfcRun *run, MlirModule module);

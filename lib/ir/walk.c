@@ -74,22 +74,31 @@ TfcOps tfcBodyOps(TfcRun *run, MlirBlock block) {
   return ops;
 }
 
+typedef struct {
+  TfcRun *run;
+  MlirOperation root;
+  TfcArena scratch;
+  TfcMap seen;
+  TfcValues found;
+} Captures;
+
+static bool addCaptures(MlirOperation op, void *data) {
+  Captures *captures = data;
+  MlirBlock block = mlirOperationGetBlock(op);
+  TFC_FOR_EACH_OPERAND (value, op)
+    if (tfcDefiningBlock(value).ptr != block.ptr &&
+        tfcSetAdd(&captures->scratch, &captures->seen, value.ptr) &&
+        !tfcIsDefinedInside(value, captures->root))
+      TFC_PUSH(captures->run->arena, captures->found, value);
+  return true;
+}
+
 TfcValues tfcCaptures(TfcRun *run, MlirOperation op) {
-  TfcValues captures = {0};
-  if (!tfcRegionCount(op)) return captures;
-  TfcArena scratch = {0};
-  TfcMap seen = {0};
-  TFC_FOR_EACH (nested, walk((Search){&scratch, op}, MlirWalkPostOrder).found) {
-    MlirBlock block = mlirOperationGetBlock(nested);
-    for (intptr_t i = 0; i < tfcOperandCount(nested); ++i) {
-      MlirValue value = tfcOperand(nested, i);
-      if (tfcDefiningBlock(value).ptr != block.ptr && tfcSetAdd(&scratch, &seen, value.ptr) &&
-          !tfcIsDefinedInside(value, op))
-        TFC_PUSH(run->arena, captures, value);
-    }
-  }
-  tfcArenaFree(&scratch);
-  return captures;
+  if (!tfcRegionCount(op)) return (TfcValues){0};
+  Captures captures = {run, op};
+  tfcShimWalk(op, MlirWalkPostOrder, tfcText(""), addCaptures, &captures);
+  tfcArenaFree(&captures.scratch);
+  return captures.found;
 }
 
 TfcValues tfcInputs(TfcRun *run, MlirOperation op) {

@@ -7,11 +7,10 @@
 #include "ops/syntax/format.h"
 #include "ops/verify/structure.h"
 
-static bool runHook(bool (*hook)(TfcRun *, MlirOperation), MlirOperation op, TfcRun run) {
-  if (!hook) return true;
+static bool runHook(bool (*hook)(TfcRun *, MlirOperation), MlirOperation op,
+                    TfcSymbolTables *symbols) {
   TfcArena arena = {0};
-  run.arena = &arena;
-  run.context = mlirOperationGetContext(op);
+  TfcRun run = {&arena, mlirOperationGetContext(op), .symbols = symbols};
   bool result = hook(&run, op);
   tfcArenaFree(&arena);
   return result;
@@ -22,15 +21,15 @@ bool tfcVerifyOp(const TfcOpDef *def, MlirOperation op) {
 }
 
 bool tfcVerifyOpByHook(const TfcOpDef *def, MlirOperation op) {
-  return runHook(def->hooks.verify, op, (TfcRun){0});
+  return !def->hooks.verify || runHook(def->hooks.verify, op, NULL);
 }
 
 bool tfcVerifyOpRegions(const TfcOpDef *def, MlirOperation op) {
-  return runHook(def->hooks.verifyRegions, op, (TfcRun){0});
+  return !def->hooks.verifyRegions || runHook(def->hooks.verifyRegions, op, NULL);
 }
 
 bool tfcVerifyOpSymbols(const TfcOpDef *def, MlirOperation op, TfcSymbolTables *tables) {
-  return runHook(def->hooks.verifySymbols, op, (TfcRun){.symbols = tables});
+  return !def->hooks.verifySymbols || runHook(def->hooks.verifySymbols, op, tables);
 }
 
 // Sizes, axes and indices that an op rejects only make it fail if it runs, which it may never do.

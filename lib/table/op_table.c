@@ -135,7 +135,9 @@ TfcOpKind tfcOpKind(MlirOperation op) {
 }
 
 bool tfcIsNamedAs(MlirOperation op, TfcOpKind kind) {
-  return tfcTextIs(tfcShimOpName(op), tfcNameOf(kind));
+  MlirStringRef name = tfcShimOpName(op);
+  const char *wanted = tfcNameOf(kind);
+  return name.length && *name.data == *wanted && tfcTextIs(name, wanted);
 }
 
 static const TfcOpDef *described(TfcOpKind kind) {

@@ -97,9 +97,8 @@ static bool checkBoundary(Validation *v, MlirOperation op, MlirOperation metadat
   return fits;
 }
 
-static bool checkSuccessor(MlirOperation op, MlirOperation next) {
+static bool checkSuccessor(MlirOperation op, MlirStringRef cluster, MlirOperation next) {
   if (!isOrdinary(next)) return true;
-  MlirStringRef cluster = tfcStringAttr(op, mark_tpu_replicate);
   MlirStringRef other = tfcStringAttr(next, mark_tpu_replicate);
   if (tfcTextEqual(cluster, other)) return true;
   if (other.data)
@@ -132,7 +131,7 @@ static bool checkNeighbours(Validation *v, MlirOperation op, MlirOperation metad
   TFC_FOR_EACH (before, predecessorsOf(v->run, op))
     if (!checkBoundary(v, before, metadata)) return false;
   TFC_FOR_EACH (next, successorsOf(v->run, op))
-    if (!checkBoundary(v, next, metadata) || !checkSuccessor(op, next)) return false;
+    if (!checkBoundary(v, next, metadata) || !checkSuccessor(op, cluster, next)) return false;
   return true;
 }
 

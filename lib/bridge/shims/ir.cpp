@@ -68,9 +68,10 @@ void tfcShimEraseArguments(MlirBlock block, const bool *isErased) {
 }
 
 TfcTensorParts tfcShimTensor(MlirType type) {
-  if (auto ranked = dyn_cast_if_present<RankedTensorType>(unwrap(type)))
-    return {wrap(ranked.getElementType()), static_cast<intptr_t>(ranked.getShape().size()),
-            ranked.getShape().data()};
+  if (auto ranked = dyn_cast_if_present<RankedTensorType>(unwrap(type))) {
+    ArrayRef<int64_t> shape = ranked.getShape();
+    return {wrap(ranked.getElementType()), static_cast<intptr_t>(shape.size()), shape.data()};
+  }
   auto unranked = dyn_cast_if_present<UnrankedTensorType>(unwrap(type));
   return {wrap(unranked ? unranked.getElementType() : Type()), -1, nullptr};
 }
@@ -225,7 +226,7 @@ static bool isPlainData(Attribute attr, int depth) {
   return payload && isPlainData(payload, 0);
 }
 
-bool tfcShimIsPlainData(MlirAttribute attr) { return isPlainData(unwrap(attr), 2); }
+bool tfcShimIsPlainData(MlirAttribute attr) { return isPlainData(unwrap(attr), 3); }
 
 MlirAttribute tfcShimMapSymbols(MlirAttribute attr,
                                 MlirAttribute (*visit)(MlirAttribute symbol, void *data),

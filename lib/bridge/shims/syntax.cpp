@@ -65,13 +65,13 @@ bool tfcShimSyntaxError(TfcParser *parser, const char *place, MlirStringRef mess
 
 bool tfcParseToken(TfcParser *parser, const char *token) {
   for (const auto &sign : punctuation)
-    if (sign.token == token) return !(parser->text.*sign.parse)();
+    if (sign.token[0] == *token && sign.token == token) return !(parser->text.*sign.parse)();
   return !parser->text.parseKeyword(token);
 }
 
 bool tfcAcceptToken(TfcParser *parser, const char *token) {
   for (const auto &sign : punctuation)
-    if (sign.token == token) return !(parser->text.*sign.accept)();
+    if (sign.token[0] == *token && sign.token == token) return !(parser->text.*sign.accept)();
   return !parser->text.parseOptionalKeyword(token);
 }
 

@@ -54,22 +54,24 @@ MlirOperation tfcDropResults(TfcRun *run, MlirOperation op, const bool *isDroppe
   return rebuilt;
 }
 
+static intptr_t countReplicated(MlirOperation replicate, intptr_t n) {
+  return (tfcOperandCount(replicate) - tfcArgumentCount(tfcBody(replicate, 0))) / (n - 1);
+}
+
 intptr_t tfcReplicatedArgumentCount(MlirOperation replicate) {
-  return (tfcOperandCount(replicate) - tfcArgumentCount(tfcBody(replicate, 0))) /
-         (tfcIntAttr(replicate, attr_n) - 1);
+  return countReplicated(replicate, tfcIntAttr(replicate, attr_n));
 }
 
 intptr_t tfcReplicaOperandIndex(MlirOperation replicate, intptr_t argument, intptr_t replica) {
-  intptr_t n = tfcIntAttr(replicate, attr_n), replicated = tfcReplicatedArgumentCount(replicate);
+  intptr_t n = tfcIntAttr(replicate, attr_n), replicated = countReplicated(replicate, n);
   return argument < replicated ? argument * n + replica : argument + replicated * (n - 1);
 }
 
 TfcValues tfcReplicaInputs(TfcRun *run, MlirOperation replicate, intptr_t argument) {
-  intptr_t count =
-      argument < tfcReplicatedArgumentCount(replicate) ? tfcIntAttr(replicate, attr_n) : 1;
-  TfcValues inputs = {0};
-  while (inputs.count < count)
-    TFC_PUSH(run->arena, inputs, tfcReplicaInput(replicate, argument, inputs.count));
+  intptr_t first = tfcReplicaOperandIndex(replicate, argument, 0);
+  intptr_t end = tfcReplicaOperandIndex(replicate, argument + 1, 0);
+  TfcValues inputs = TFC_SIZED(run->arena, TfcValues, end - first);
+  for (intptr_t i = first; i < end; ++i) inputs.data[i - first] = tfcOperand(replicate, i);
   return inputs;
 }
 
@@ -89,7 +91,7 @@ MlirAttribute tfcReplicaDevice(MlirOperation replicate, MlirStringRef alias, int
 }
 
 TfcValues tfcAddReplicatedInputs(TfcRun *run, MlirOperation replicate, TfcValues inputs) {
-  intptr_t n = tfcIntAttr(replicate, attr_n), replicated = tfcReplicatedArgumentCount(replicate);
+  intptr_t n = tfcIntAttr(replicate, attr_n), replicated = countReplicated(replicate, n);
   intptr_t added = inputs.count / n;
   MlirBlock body = tfcBody(replicate, 0);
   TfcValues old = tfcOperands(run, replicate), arguments = tfcArguments(run, body);

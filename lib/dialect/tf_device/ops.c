@@ -54,7 +54,8 @@ static bool verifyReplicaDevices(TfcRun *run, MlirOperation op, intptr_t n) {
 }
 
 static bool describeOneValue(MlirType a, MlirType b) {
-  return tfcElementType(a).ptr == tfcElementType(b).ptr && tfcShapesCompatible(a, b);
+  return a.ptr == b.ptr ||
+         (tfcElementType(a).ptr == tfcElementType(b).ptr && tfcShapesCompatible(a, b));
 }
 
 static bool verifyReplicaInputs(TfcRun *run, MlirOperation op, intptr_t n) {

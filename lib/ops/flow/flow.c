@@ -4,7 +4,7 @@
 
 const TfcFlowDef *tfcFlowDefOf(MlirOperation op) {
   static const TfcFlowDef none = {kTfcNoFlow};
-  const TfcFlowDef *def = tfcRowOf(tfcOpKind(op))->hooks.flow;
+  const TfcFlowDef *def = tfcRows[tfcOpKind(op)].hooks.flow;
   return def ? def : &none;
 }
 

@@ -86,7 +86,9 @@ static MlirStringRef hostModuleText(TfcRun *run, const TfcHostGroup *group) {
   TFC_BUILD(&builder, func_return, results);
   MlirModule module = mlirModuleCreateEmpty(mlirLocationUnknownGet(run->context));
   mlirBlockAppendOwnedOperation(mlirModuleGetBody(module), function);
-  return tfcModuleAsText(run, module);
+  MlirStringRef text = tfcModuleAsText(run, module);
+  mlirModuleDestroy(module);
+  return text;
 }
 
 static bool findShardTypes(const Move *move, TfcValues values, TfcTypes *types) {

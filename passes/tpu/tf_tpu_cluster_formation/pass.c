@@ -6,7 +6,8 @@
 
 enum { kClusters, kReplicated, kClusteredOps };
 
-static void stripConstant(TfcRun *run, MlirOperation constant) {
+static void stripConstant(TfcRun *run, MlirOperation constant, const void *unused) {
+  (void)unused;
   TFC_FOR_EACH (attr, tfcAttrs(run, constant))
     if (strcmp(attr.name, "value") != 0) tfcRemoveAttr(run, constant, attr.name);
 }
@@ -113,7 +114,7 @@ static bool removeLeftover(TfcRun *run, TfcTpuLeftover leftover) {
 static bool formClusters(TfcRun *run, MlirOperation root) {
   TFC_FOR_EACH (marker, tfcCollectIf(run, root, isReplicationMarker))
     if (!checkMarkerTypes(run, marker)) return false;
-  TFC_FOR_EACH (constant, tfcCollect(run, root, tf_Const)) stripConstant(run, constant);
+  tfcEditAttrs(run, tfcCollect(run, root, tf_Const), stripConstant, NULL);
   TfcTpuLeftovers leftovers = {0};
   TFC_FOR_EACH (module, tfcModules(run, root))
     if (!formClustersIn(run, module, &leftovers)) return false;

@@ -226,7 +226,7 @@ static bool verifyBitcast(TfcRun *run, MlirOperation op) {
   return true;
 }
 
-const TfcHookRow tfcArrayVerifiers[] = {TFC_HOOKS(.verify = verifyConst, tf_Const),
+const TfcHookRow tfcArrayVerifiers[] = {TFC_FORM_VERIFIER(verifyConst, tf_Const),
                                         TFC_HOOKS(.verify = verifyReshape, tf_Reshape),
                                         TFC_HOOKS(.verify = verifyTranspose, tf_Transpose),
                                         TFC_HOOKS(.verify = verifyConcat, tf_Concat, tf_ConcatV2),
