@@ -79,21 +79,20 @@ MlirOperation tfcCopyForExport(TfcRun *run, MlirOperation module) {
   return copy;
 }
 
-static bool prepare(TfcRun *run, MlirOperation *module, MlirOperation *entry) {
-  *module = tfcCopyForExport(run, *module);
-  if (!tfcMakeGraphs(run, *module)) return false;
-  *entry = findEntry(run, *module);
-  TfcOps callers = tfcUsersOf(run, tfcCallNode(tfcCallGraph(run, *module), *entry));
+static bool prepare(TfcRun *run, MlirOperation module, MlirOperation *entry) {
+  if (!tfcMakeGraphs(run, module)) return false;
+  *entry = findEntry(run, module);
+  TfcOps callers = tfcUsersOf(run, tfcCallNode(tfcCallGraph(run, module), *entry));
   if (callers.count)
     return tfcOpError(*callers.data, "refers to the function that gives the graph its nodes");
-  if (!tfcIsModel(*module) && !tfcMakeFrozenGraph(run, *entry)) return false;
+  if (!tfcIsModel(module) && !tfcMakeFrozenGraph(run, *entry)) return false;
   tfcHideLaunches(run, *entry);
-  markStatefulFunctions(run, *module);
+  markStatefulFunctions(run, module);
   return true;
 }
 
-Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module,
-                                   const Tfc__OpList *userOps) {
+Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module, const Tfc__OpList *userOps,
+                                   bool isLastUse) {
   TfcRun *run = TFC_NEW(outer->arena, TfcRun, 1);
   *run = (TfcRun){outer->arena, outer->context};
   MlirOperation entry = findEntry(run, module);
@@ -101,7 +100,8 @@ Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module,
   bool isReady = true;
   TFC_FOR_EACH (function, tfcFunctions(run, module))
     isReady = isReady && isExportable(run, function);
-  if (!isReady && !prepare(run, &module, &entry)) return NULL;
+  if (!isReady && !isLastUse) module = tfcCopyForExport(run, module);
+  if (!isReady && !prepare(run, module, &entry)) return NULL;
   return tfcExportGraphDef(run, module,
                            (TfcExportOptions){true, .entry = entry, .userOps = userOps});
 }

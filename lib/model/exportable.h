@@ -3,8 +3,10 @@
 #include "format/graphdef/registry.h"
 #include "ir/ir.h"
 
-// The module is verified, and stays as it is. Null after an error. `userOps` may be null.
-Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module, const Tfc__OpList *userOps);
+// The module is verified, and stays as it is unless `isLastUse`. Null after an error. `userOps` may
+// be null.
+Tfc__GraphDef *tfcExportForRuntime(TfcRun *outer, MlirOperation module, const Tfc__OpList *userOps,
+                                   bool isLastUse);
 
 // A copy of a model, for as long as the run lasts, that has only the nodes which its signatures,
 // its initializer and the user need. A signature's call is replaced by the nodes of its function.

@@ -81,8 +81,9 @@ static bool checkUserNodes(TfcModelState *model, GraphDefs graphs, const TfcRead
 static TfcModelSource *addGraph(TfcModelState *model, MlirModule module, intptr_t metaGraph) {
   TfcModelSource *source = TFC_NEW(&model->arena, TfcModelSource, 1);
   *source =
-      (TfcModelSource){&model->run, model->folder, model->saved,
-                       model->saved ? model->saved->meta_graphs[metaGraph] : NULL, model->userOps};
+      (TfcModelSource){&model->run,    model->folder,
+                       model->saved,   model->saved ? model->saved->meta_graphs[metaGraph] : NULL,
+                       model->userOps, (int64_t)model->bytes.length};
   tfcShimAttach(mlirModuleGetOperation(module), source);
   TFC_PUSH(&model->arena, model->graphs, (TfcModelGraph){module, metaGraph, source});
   return source;

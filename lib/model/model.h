@@ -18,6 +18,7 @@ typedef struct {
   const Tfc__OpList *userOps;
   TFC_VECTOR(TfcModelGraph) graphs;
   bool ownsModules, isLite;
+  bool isSavedLast;        // Nothing reads the modules after tfcSaveModel, which may spoil them.
   int64_t artifactVersion; // To write, or 0 for the usual one.
 
   // Only of a SavedModel.

@@ -30,10 +30,8 @@ static void weighNodes(Tfc__NodeDef **nodes, size_t count, Weighed largest[kLarg
   }
 }
 
-// `message` holds `graph`.
-static bool checkSize(TfcRun *run, MlirLocation file, const void *message,
-                      const Tfc__GraphDef *graph) {
-  size_t size = tfcBinarySize(message);
+// `size` is that of a message which holds `graph`.
+static bool checkSize(TfcRun *run, MlirLocation file, size_t size, const Tfc__GraphDef *graph) {
   if (size <= kTfcMaxMessageBytes) return true;
   Weighed largest[kLargestNamed] = {0};
   weighNodes(graph->node, graph->n_node, largest);
@@ -95,8 +93,8 @@ Tfc__GraphDef *tfcGraphDefOf(TfcRun *run, MlirLocation file, MlirModule module, 
                              const Tfc__OpList *userOps) {
   MlirOperation op = mlirModuleGetOperation(module);
   if (tfcHasAttr(op, TFC_FROZEN_ATTR)) op = tfcOnlySignatures(run, op);
-  Tfc__GraphDef *graph = op.ptr ? tfcExportForRuntime(run, op, userOps) : NULL;
-  if (!graph || !checkSize(run, file, graph, graph)) return NULL;
+  Tfc__GraphDef *graph = op.ptr ? tfcExportForRuntime(run, op, userOps, false) : NULL;
+  if (!graph || !checkSize(run, file, tfcBinarySize(graph), graph)) return NULL;
   warnOfLostState(run, file, op, graph);
   if (isText && tfcHasUnknownFields(graph))
     tfcWarningAt(file, "the graph has fields of a newer TensorFlow, which its text leaves out. "
@@ -109,20 +107,24 @@ static bool saveSavedModel(TfcModelState *model, TfcRun *run, MlirStringRef path
   saved.meta_graphs = (Tfc__MetaGraphDef **)memcpy(
       (void *)TFC_NEW(run->arena, Tfc__MetaGraphDef *, saved.n_meta_graphs),
       (const void *)saved.meta_graphs, saved.n_meta_graphs * sizeof(Tfc__MetaGraphDef *));
+  size_t size = 0;
   TFC_FOR_EACH (graph, model->graphs) {
     MlirOperation module = mlirModuleGetOperation(graph.module);
     if (!tfcIsModel(module))
       return tfcErrorAt(model->file, "the result is no TensorFlow model. Write it as MLIR, to a "
                                      "name that ends in .mlir, or as an artifact");
-    Tfc__GraphDef *exported = tfcExportForRuntime(run, module, model->userOps);
+    Tfc__GraphDef *exported = tfcExportForRuntime(run, module, model->userOps, model->isSavedLast);
     if (!exported) return false;
     Tfc__MetaGraphDef **meta = &saved.meta_graphs[graph.metaGraph];
     *meta = tfcWithNewGraph(
         run, model->file, tfcWithRedirects(run, *meta, module), exported,
         tfcAttrAsMessage(run, tfcAttr(module, TFC_CUSTOM_OPS_ATTR), TFC_KIND(op_list)));
-    if (!*meta || !checkSize(run, model->file, &saved, exported)) return false;
+    if (!*meta) return false;
+    size = tfcBinarySize(&saved);
+    if (!checkSize(run, model->file, size, exported)) return false;
   }
-  return tfcWriteSavedModel(run, &saved, model->folder, model->bytes, path, overwrites);
+  bool isUnchanged = size == model->bytes.length && tfcSerializesAs(&saved, model->bytes);
+  return tfcWriteSavedModel(run, &saved, model->folder, isUnchanged, path, overwrites);
 }
 
 // The names of nodes are in their locations.

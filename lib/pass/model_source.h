@@ -11,6 +11,7 @@ typedef struct {
   const Tfc__SavedModel *saved;
   const Tfc__MetaGraphDef *meta;
   const Tfc__OpList *userOps;
+  int64_t fileSize; // Of a SavedModel's model file.
 
   // The nodes that anything outside the graph names, and those of them that --keep and --feed do.
   // A module that went through MLIR text has only its pins to go by.

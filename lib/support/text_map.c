@@ -1,7 +1,15 @@
 #include "support/text_map.h"
 
-// FNV-1a.
-static const void *hashOf(MlirStringRef text) { return tfcNumberKey((intptr_t)tfcTextHash(text)); }
+// The names of nodes are long, so this takes a word at a time.
+static const void *hashOf(MlirStringRef text) {
+  uint64_t hash = 0, word;
+  for (; text.length >= sizeof word; text.data += sizeof word, text.length -= sizeof word) {
+    memcpy(&word, text.data, sizeof word);
+    __uint128_t product = (__uint128_t)(hash + word) * 0x9E3779B97F4A7C15;
+    hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+  }
+  return tfcNumberKey((intptr_t)(hash + tfcTextHash(text)));
+}
 
 // Texts of one hash are numbered, and that number is the second key.
 TfcTextEntry *tfcTextMapFind(const TfcTextMap *map, MlirStringRef key) {

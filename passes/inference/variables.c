@@ -82,8 +82,7 @@ TfcModelVariables tfcStartFreezing(TfcModelJob *job) {
   }
   tfcCollectWeights(job->run, job->module, &variables.oldWeights);
   // Each meta graph gets constants of its own.
-  int64_t spare =
-      kTfcMaxMessageBytes - kTfcBytesForNewNodes - (int64_t)tfcBinarySize(source->saved);
+  int64_t spare = kTfcMaxMessageBytes - kTfcBytesForNewNodes - source->fileSize;
   variables.room = spare / (int64_t)source->saved->n_meta_graphs;
   return variables;
 }

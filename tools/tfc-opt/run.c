@@ -213,6 +213,7 @@ static bool runOnModel(const Run *run) {
     return tfcDriverPrint(run->driver, model->graphs.data[0].module, run->output);
   tfcDriverBeginStep(run->driver, "Export");
   model->artifactVersion = artifactVersion();
+  model->isSavedLast = true;
   return tfcSaveModel(model, run->format, run->output, overwrites);
 }
 

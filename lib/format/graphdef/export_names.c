@@ -73,9 +73,9 @@ TfcBytes tfcInputName(const TfcExportedBody *body, MlirValue value) {
   intptr_t output = tfcIsOp(node->op, tf_LegacyCall) ? index : 0;
   index -= output;
   while (index >= node->outputLengths.data[output]) index -= node->outputLengths.data[output++];
-  return tfcBytesOf(tfcTextConcat(
-      arena, node->name,
-      tfcFormat(arena, ":%.*s:%td", TFC_FMT_BYTES(node->def->output_arg[output]->name), index)));
+  MlirStringRef parts[] = {node->name, tfcTextOf(node->def->output_arg[output]->name),
+                           index ? tfcFormat(arena, "%td", index) : tfcText("0")};
+  return tfcBytesOf(tfcJoinTexts(arena, (TfcTexts){parts, TFC_COUNT_OF(parts)}, ":"));
 }
 
 // Lower case, with `_` for all but letters and digits, from the first letter on.

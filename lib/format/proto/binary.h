@@ -11,5 +11,6 @@ size_t tfcBinarySize(const void *message);
 MlirStringRef tfcSerialize(TfcArena *arena, const void *message);
 // In pieces of any size.
 void tfcWriteBinary(const void *message, MlirStringCallback write, void *data);
+bool tfcSerializesAs(const void *message, MlirStringRef bytes);
 // Of two normalized messages.
 bool tfcMessagesEqual(const void *a, const void *b);

@@ -83,3 +83,21 @@ void tfcWriteBinary(const void *message, MlirStringCallback write, void *data) {
     else appendToSink(&sink.base, piece.headerSize, piece.header);
   tfcArenaFree(&scratch);
 }
+
+typedef struct {
+  MlirStringRef rest;
+  bool matches;
+} Comparison;
+
+static void comparePiece(MlirStringRef piece, void *data) {
+  Comparison *comparison = data;
+  comparison->matches = comparison->matches && piece.length <= comparison->rest.length &&
+                        !memcmp(piece.data, comparison->rest.data, piece.length);
+  if (comparison->matches) tfcTextDropFront(&comparison->rest, piece.length);
+}
+
+bool tfcSerializesAs(const void *message, MlirStringRef bytes) {
+  Comparison comparison = {bytes, true};
+  tfcWriteBinary(message, comparePiece, &comparison);
+  return comparison.matches && !comparison.rest.length;
+}

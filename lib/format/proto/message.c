@@ -29,11 +29,10 @@ static size_t itemSize(ProtobufCType type) {
   }
 }
 
-TfcFieldItems tfcFieldItems(const ProtobufCMessage *message,
-                            const ProtobufCFieldDescriptor *field) {
+static inline TfcFieldItems itemsOfSize(const ProtobufCMessage *message,
+                                        const ProtobufCFieldDescriptor *field, size_t size) {
   char *member = (char *)message + field->offset;
   const char *quantifier = (const char *)message + field->quantifier_offset;
-  size_t size = itemSize(field->type);
   if (field->label == PROTOBUF_C_LABEL_REPEATED)
     return (TfcFieldItems){*(char **)member, *(const size_t *)quantifier, size};
   if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
@@ -42,6 +41,16 @@ TfcFieldItems tfcFieldItems(const ProtobufCMessage *message,
   static const char zeros[sizeof(int64_t)];
   size_t telling = field->type == PROTOBUF_C_TYPE_BYTES ? sizeof(size_t) : size;
   return (TfcFieldItems){member, memcmp(member, zeros, telling) != 0, size};
+}
+
+TfcFieldItems tfcFieldItems(const ProtobufCMessage *message,
+                            const ProtobufCFieldDescriptor *field) {
+  return itemsOfSize(message, field, itemSize(field->type));
+}
+
+static TfcFieldItems childrenIn(const ProtobufCMessage *message,
+                                const ProtobufCFieldDescriptor *field) {
+  return itemsOfSize(message, field, sizeof message);
 }
 
 bool tfcIsMapEntry(const ProtobufCMessageDescriptor *kind) {
@@ -123,7 +132,7 @@ static TfcMessageFault normalize(TfcArena *arena, ProtobufCMessage *message, int
   for (const ProtobufCFieldDescriptor *field = kind->fields; field < kind->fields + kind->n_fields;
        ++field) {
     if (field->type != PROTOBUF_C_TYPE_MESSAGE) continue;
-    TfcFieldItems items = tfcFieldItems(message, field);
+    TfcFieldItems items = childrenIn(message, field);
     ProtobufCMessage **children = (ProtobufCMessage **)items.data;
     bool isMap = items.count && tfcIsMapEntry(field->descriptor);
     if (isMap)
@@ -147,7 +156,7 @@ bool tfcHasUnknownFields(const void *message) {
   if (base->n_unknown_fields) return true;
   for (unsigned f = 0; f < base->descriptor->n_fields; ++f) {
     if (base->descriptor->fields[f].type != PROTOBUF_C_TYPE_MESSAGE) continue;
-    TfcFieldItems items = tfcFieldItems(base, &base->descriptor->fields[f]);
+    TfcFieldItems items = childrenIn(base, &base->descriptor->fields[f]);
     for (size_t i = 0; i < items.count; ++i)
       if (tfcHasUnknownFields(((void **)items.data)[i])) return true;
   }

@@ -151,24 +151,6 @@ bool tfcCheckModelPlace(TfcRun *run, MlirStringRef path, bool overwrites) {
                     "a SavedModel is there already: name a new folder, or pass --overwrite");
 }
 
-typedef struct {
-  MlirStringRef rest;
-  bool matches;
-} Comparison;
-
-static void comparePiece(MlirStringRef piece, void *data) {
-  Comparison *comparison = data;
-  comparison->matches =
-      comparison->matches && !memcmp(piece.data, comparison->rest.data, piece.length);
-  tfcTextDropFront(&comparison->rest, piece.length);
-}
-
-static bool serializesAs(const Tfc__SavedModel *model, MlirStringRef bytes) {
-  Comparison comparison = {bytes, tfcBinarySize(model) == bytes.length};
-  if (comparison.matches) tfcWriteBinary(model, comparePiece, &comparison);
-  return comparison.matches;
-}
-
 // The weights are not read, but a model whose index or shards are broken would not load.
 static bool checkCheckpoint(TfcRun *run, MlirStringRef folder) {
   TfcCheckpoint checkpoint;
@@ -178,12 +160,11 @@ static bool checkCheckpoint(TfcRun *run, MlirStringRef folder) {
 }
 
 bool tfcWriteSavedModel(TfcRun *run, const Tfc__SavedModel *model, MlirStringRef source,
-                        MlirStringRef oldBytes, MlirStringRef path, bool overwrites) {
+                        bool isUnchanged, MlirStringRef path, bool overwrites) {
   TfcDraft draft;
   if (!checkCheckpoint(run, source) || !tfcStartFolder(&draft, run, path)) return false;
-  // The fingerprint is that of the old bytes.
-  const char *const *skipped = TFC_NAMES("saved_model.pb", "saved_model.pbtxt",
-                                         serializesAs(model, oldBytes) ? NULL : "fingerprint.pb");
+  const char *const *skipped =
+      TFC_NAMES("saved_model.pb", "saved_model.pbtxt", isUnchanged ? NULL : "fingerprint.pb");
   return tfcFinishFolder(
       &draft,
       tfcAddFile(&draft, "saved_model.pb", tfcWriteBinary, model) &&

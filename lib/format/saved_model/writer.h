@@ -9,6 +9,7 @@ Tfc__MetaGraphDef *tfcWithNewGraph(TfcRun *run, MlirLocation file, const Tfc__Me
 
 // Whether a SavedModel may be written at the path.
 bool tfcCheckModelPlace(TfcRun *run, MlirStringRef path, bool overwrites);
-// The other files come from the resolved folder `source`, whose model file held `oldBytes`.
+// The other files come from the resolved folder `source`, with its fingerprint if the model
+// `isUnchanged`.
 bool tfcWriteSavedModel(TfcRun *run, const Tfc__SavedModel *model, MlirStringRef source,
-                        MlirStringRef oldBytes, MlirStringRef path, bool overwrites);
+                        bool isUnchanged, MlirStringRef path, bool overwrites);
