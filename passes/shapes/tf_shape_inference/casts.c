@@ -48,9 +48,9 @@ static void eraseUnused(TfcRun *run, const TfcMap *casts) {
   }
 }
 
-bool tfcBypassReturnedTensorCasts(TfcRun *run, MlirOperation module) {
+bool tfcBypassReturnedTensorCasts(TfcRun *run, TfcOps returns) {
   TfcMap bypassed = {0};
-  TFC_FOR_EACH (exit, tfcCollect(run, module, func_return)) {
+  TFC_FOR_EACH (exit, returns) {
     TfcBuilder builder = tfcBefore(run, exit);
     for (intptr_t i = 0; i < tfcOperandCount(exit); ++i) {
       MlirOperation cast = tfcProducer(tfcOperand(exit, i), tensor_cast);

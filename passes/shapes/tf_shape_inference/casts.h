@@ -15,6 +15,6 @@ bool tfcUsersAccept(TfcRun *run, MlirValue old, MlirValue replacement);
 
 // Bypasses each returned tensor.cast that hides what its operand's type says. Returns whether there
 // was one.
-bool tfcBypassReturnedTensorCasts(TfcRun *run, MlirOperation module);
+bool tfcBypassReturnedTensorCasts(TfcRun *run, TfcOps returns);
 // Gives each slot of a retyped network a value of its type. Returns whether one lacked that.
 bool tfcFillSlots(TfcNetwork *network);

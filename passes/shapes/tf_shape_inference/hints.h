@@ -4,8 +4,8 @@
 #include "ir/ir.h"
 
 // For variables from their reads and assignments, and for what is restored into them.
-TfcMap tfcHintsOfVariables(TfcRun *run, MlirOperation module);
+TfcMap tfcHintsOfVariables(TfcRun *run, TfcOps handlesAndRestores);
 
 // For the makers of tensor lists that only get items of one static type. Replaces the
 // tf.TensorListElementShape ops of those lists.
-TfcMap tfcHintsOfTensorLists(TfcRun *run, MlirOperation module);
+TfcMap tfcHintsOfTensorLists(TfcRun *run, TfcOps makers);

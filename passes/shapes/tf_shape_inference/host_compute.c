@@ -70,7 +70,6 @@ static bool copyConstants(TfcRun *run, MlirOperation op, MlirOperation function)
 }
 
 bool tfcCopyHostConstants(TfcRun *run, MlirOperation module) {
-  if (!tfcCollect(run, module, tf_XlaHostCompute).count) return false;
   bool hasCopied = false;
   TFC_FOR_EACH (node, tfcCallGraph(run, module)->nodes) {
     MlirOperation user = node->incoming.count == 1 ? node->incoming.data[0].user : TFC_NO_OP;

@@ -151,13 +151,8 @@ static void answerShapeQuery(TfcRun *run, MlirOperation query, MlirValue shape) 
   tfcReplaceOpCasting(run, query, TFC_VALUES(answer));
 }
 
-static bool makesList(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, tf_EmptyTensorList, tf_TensorListReserve, tf_TensorListFromTensor);
-}
-
-TfcMap tfcHintsOfTensorLists(TfcRun *run, MlirOperation module) {
+TfcMap tfcHintsOfTensorLists(TfcRun *run, TfcOps makers) {
   Search search = {run};
-  TfcOps makers = tfcCollectIf(run, module, makesList);
   TFC_FOR_EACH (maker, makers) followList(&search, maker);
   TFC_FOR_EACH (result, search.joined) findMixed(&search, result);
   TFC_FOR_EACH (reader, search.readers) checkReader(&search, reader);

@@ -32,7 +32,8 @@ static TfcValueState *newState(Builder *builder, MlirValue value, MlirType type)
     tfcMapSet(&builder->scratch, &builder->factOfType, known.ptr, declared);
   }
   TfcValueState *state = TFC_NEW(arena, TfcValueState, 1);
-  *state = (TfcValueState){value, type, type, declared, .isHinted = known.ptr != type.ptr};
+  *state =
+      (TfcValueState){value, TFC_NO_VALUE, type, type, declared, .isHinted = known.ptr != type.ptr};
   // What a reference names can be given another shape at any time.
   state->isOpen = !tfcIsTensor(type) || tfcHasElements(declared->element, kTfcReference);
   state->isPinned = state->isOpen;
@@ -236,8 +237,9 @@ static void addSlots(Builder *builder, TfcOpNode *node) {
   TfcArena *arena = builder->run->arena;
   for (intptr_t i = 0; i < node->operandCount; ++i) {
     TfcValueState *operand = node->states.data[i];
-    if ((tfcIsOp(node->op, func_return) && !tfcProducer(operand->value, tf_Cast).ptr) ||
-        !tfcCanCastFor(operand->value, node->op))
+    MlirValue value = tfcOperand(node->op, i);
+    if ((tfcIsOp(node->op, func_return) && !tfcProducer(value, tf_Cast).ptr) ||
+        !tfcCanCastFor(value, node->op))
       continue;
     TfcValueState *slot = node->states.data[i] = newState(builder, TFC_NO_VALUE, operand->original);
     slot->isFed = true;
@@ -268,11 +270,33 @@ static void addOp(Builder *builder, MlirOperation op) {
                 isForeign && !tfcIsFunction(op) && !tfcInDialect(op, dialect_tf_saved_model));
 }
 
+// An island that yields the results of its last op adds nothing to them, so they share their
+// states, and neither it nor its yield needs a node. That is two thirds of an imported graph.
+static bool seeThroughIsland(Builder *builder, MlirOperation yield) {
+  MlirOperation island = tfcParent(yield), last = tfcPreviousOp(yield);
+  intptr_t count = tfcOperandCount(yield);
+  if (tfcSymbolRefs(builder->run, island).count || tfcSymbolRefs(builder->run, yield).count)
+    return false;
+  for (intptr_t i = 0; i < count; ++i)
+    if (tfcOperand(yield, i).ptr != tfcResult(last, i).ptr ||
+        tfcMapHas(&builder->stateOfValue, tfcResult(island, i).ptr))
+      return false;
+  for (intptr_t i = 0; i < count; ++i) {
+    TfcValueState *state = stateOf(builder, tfcOperand(yield, i));
+    state->outside = tfcResult(island, i);
+    tfcMapSet(&builder->scratch, &builder->stateOfValue, state->outside.ptr, state);
+  }
+  return true;
+}
+
 TfcNetwork tfcBuildNetwork(TfcRun *run, MlirOperation module, const TfcMap *hints) {
   Builder builder = {run, {run}, hints, tfcIsModel(module)};
   TfcOps ops = tfcCollectAll(run, module);
   tfcMapReserve(&builder.scratch, &builder.stateOfValue, ops.count);
-  TFC_FOR_EACH (op, ops) addOp(&builder, op);
+  for (intptr_t i = 0; i < ops.count; ++i)
+    if (tfcIsOp(ops.data[i], tf_executor_yield) && seeThroughIsland(&builder, ops.data[i]))
+      ++i; // The island comes next.
+    else addOp(&builder, ops.data[i]);
   TFC_FOR_EACH (signature, builder.network.signatures) {
     if (signature->isNamedOtherwise || (signature->needsSoleUser && signature->referenceCount > 1))
       openAll(signature->parameters);

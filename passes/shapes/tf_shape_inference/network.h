@@ -17,7 +17,8 @@ typedef struct {
 
 // A value, a result of a function, or a slot.
 struct TfcValueState {
-  MlirValue value; // Null unless it is a value.
+  MlirValue value;   // Null unless it is a value.
+  MlirValue outside; // The result as which its island yields it, if that has no state of its own.
   MlirType original, type;
   const TfcFact *declared;
   TFC_VECTOR(TfcEdge) edges;
@@ -35,6 +36,10 @@ struct TfcValueState {
   bool isHinted; // `declared` says more than `original`.
   bool isQueued, isGivenUp;
 };
+
+static inline int tfcValueCount(const TfcValueState *state) {
+  return (state->value.ptr != NULL) + (state->outside.ptr != NULL);
+}
 
 // An op.
 struct TfcOpNode {

@@ -42,7 +42,8 @@ static int64_t applyTypes(TfcNetwork *network) {
     state->type = tfcTiedRoot(state)->type;
     if (!state->value.ptr) continue;
     mlirValueSetType(state->value, state->type);
-    refined += state->type.ptr != state->original.ptr;
+    if (state->outside.ptr) mlirValueSetType(state->outside, state->type);
+    if (state->type.ptr != state->original.ptr) refined += tfcValueCount(state);
   }
   TFC_FOR_EACH (signature, network->signatures)
     tfcSetSignature(run, signature->op, typesOf(run, signature->parameters),

@@ -20,7 +20,7 @@ enum { kRefined, kUnranked };
 static int64_t countUnranked(const TfcNetwork *network) {
   int64_t count = 0;
   TFC_FOR_EACH (state, network->states)
-    count += state->value.ptr && mlirTypeIsAUnrankedTensor(state->type);
+    if (mlirTypeIsAUnrankedTensor(state->type)) count += tfcValueCount(state);
   return count;
 }
 
@@ -34,6 +34,33 @@ static TfcNetwork refine(TfcRun *run, MlirOperation module, TfcMap hints) {
   return network;
 }
 
+// The ops that the steps around the network start from, found in one walk.
+typedef struct {
+  TfcArena *arena;
+  TfcOps zerosLikes, returns, hostComputes, handlesAndRestores, listMakers;
+} Survey;
+
+static TfcOps *listFor(Survey *survey, MlirOperation op) {
+  switch (tfcOpKind(op)) {
+  case tf_ZerosLike: return &survey->zerosLikes;
+  case func_return: return &survey->returns;
+  case tf_XlaHostCompute: return &survey->hostComputes;
+  case tf_VarHandleOp:
+  case tf_Restore:
+  case tf_RestoreV2: return &survey->handlesAndRestores;
+  case tf_EmptyTensorList:
+  case tf_TensorListReserve:
+  case tf_TensorListFromTensor: return &survey->listMakers;
+  default: return NULL;
+  }
+}
+
+static void note(MlirOperation op, void *data) {
+  Survey *survey = data;
+  TfcOps *list = listFor(survey, op);
+  if (list) TFC_PUSH(survey->arena, *list, op);
+}
+
 static bool inferShapes(TfcRun *run, MlirOperation module) {
   const Options *options = run->options;
   TfcOps casts = {0};
@@ -41,11 +68,13 @@ static bool inferShapes(TfcRun *run, MlirOperation module) {
       !tfcApplyInputShapes(run, module, options->inputShapes, &casts))
     return false;
   run->unchanged = !casts.count;
-  run->unchanged &= !tfcRelaxZerosLike(run, module);
-  run->unchanged &= !tfcBypassReturnedTensorCasts(run, module);
-  run->unchanged &= !tfcCopyHostConstants(run, module);
+  Survey survey = {run->arena};
+  tfcVisit(module, note, &survey);
+  run->unchanged &= !tfcRelaxZerosLike(run, module, survey.zerosLikes);
+  run->unchanged &= !tfcBypassReturnedTensorCasts(run, survey.returns);
+  run->unchanged &= !survey.hostComputes.count || !tfcCopyHostConstants(run, module);
 
-  TfcNetwork network = refine(run, module, tfcHintsOfVariables(run, module));
+  TfcNetwork network = refine(run, module, tfcHintsOfVariables(run, survey.handlesAndRestores));
   tfcReportOnNetwork(&network);
   int64_t unranked = countUnranked(&network);
   TFC_FOR_EACH (cast, casts)
@@ -54,7 +83,7 @@ static bool inferShapes(TfcRun *run, MlirOperation module) {
   run->unchanged &= !tfcFillSlots(&network);
 
   // Only now are the types known of what is put into lists.
-  TfcMap hints = tfcHintsOfTensorLists(run, module);
+  TfcMap hints = tfcHintsOfTensorLists(run, survey.listMakers);
   if (hints.entries.count) {
     network = refine(run, module, hints);
     unranked = countUnranked(&network);

@@ -40,13 +40,10 @@ static MlirType restoredHint(TfcRun *run, MlirValue restored) {
   return TFC_NO_TYPE;
 }
 
-static bool takesHint(MlirOperation op) {
-  return TFC_IS_ANY_OP(op, tf_VarHandleOp, tf_Restore, tf_RestoreV2) && tfcResultCount(op) == 1;
-}
-
-TfcMap tfcHintsOfVariables(TfcRun *run, MlirOperation module) {
+TfcMap tfcHintsOfVariables(TfcRun *run, TfcOps handlesAndRestores) {
   TfcMap hints = {0};
-  TFC_FOR_EACH (op, tfcCollectIf(run, module, takesHint)) {
+  TFC_FOR_EACH (op, handlesAndRestores) {
+    if (tfcResultCount(op) != 1) continue;
     MlirValue value = tfcResult(op, 0);
     MlirType hint =
         tfcRefine(run, tfcTypeOf(value),

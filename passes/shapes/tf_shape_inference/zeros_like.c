@@ -12,11 +12,11 @@ static bool mayReturnLess(TfcRun *run, MlirOperation module, TfcCallGraph **grap
          !tfcHasFixedSignature(function);
 }
 
-bool tfcRelaxZerosLike(TfcRun *run, MlirOperation module) {
+bool tfcRelaxZerosLike(TfcRun *run, MlirOperation module, TfcOps zerosLikes) {
   TfcCallGraph *graph = NULL;
   TfcMap returning = {0};
   bool hasRelaxed = false;
-  TFC_FOR_EACH (op, tfcCollect(run, module, tf_ZerosLike)) {
+  TFC_FOR_EACH (op, zerosLikes) {
     MlirValue zeros = tfcResult(op, 0);
     MlirType type = tfcOperandType(op, 0), both = tfcRefine(run, type, tfcTypeOf(zeros));
     bool mayRelax = both.ptr && both.ptr != type.ptr, isReturned = false;

@@ -3,4 +3,4 @@
 #include "ir/ir.h"
 
 // Drops those claims where all users allow it. Returns whether there were any.
-bool tfcRelaxZerosLike(TfcRun *run, MlirOperation module);
+bool tfcRelaxZerosLike(TfcRun *run, MlirOperation module, TfcOps zerosLikes);
