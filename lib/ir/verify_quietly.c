@@ -50,11 +50,22 @@ static bool isWorthAsking(MlirOperation user) {
          tfcOperandCount(user) <= kMaxOperandsTried;
 }
 
+// The result as which a launch, an island or the like hands on what its terminator takes.
+static MlirValue handedOnAs(MlirOpOperand use) {
+  if (!tfcHasTrait(tfcUser(use), kTfcOpTerminator)) return TFC_NO_VALUE;
+  MlirOperation parent = tfcParent(tfcUser(use));
+  const TfcFlowDef *flow = tfcOpDef(parent) ? tfcOpDef(parent)->hooks.flow : NULL;
+  return flow && flow->kind == kTfcRunsBody ? tfcResult(parent, mlirOpOperandGetOperandNumber(use))
+                                            : TFC_NO_VALUE;
+}
+
 bool tfcUsersRejectConstant(TfcRun *run, MlirValue value, MlirAttribute constant) {
   MlirValue probe = TFC_NO_VALUE;
   bool rejects = false;
   TFC_FOR_EACH (use, tfcUses(run, value)) {
     MlirOperation user = tfcUser(use);
+    MlirValue outside = handedOnAs(use);
+    rejects = rejects || (outside.ptr && tfcUsersRejectConstant(run, outside, constant));
     if (rejects || !isWorthAsking(user)) continue;
     if (!probe.ptr) {
       TfcBuilder builder = tfcBefore(run, tfcDefiningOp(value));

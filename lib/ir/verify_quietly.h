@@ -11,6 +11,6 @@ MlirStringRef tfcHookComplaint(TfcRun *run, MlirOperation op);
 // Whether the user would verify if the value that it uses had `type`, a compatible one. To keep
 // passes linear, the answer for a user of very many operands is no.
 bool tfcAcceptsType(TfcRun *run, MlirOpOperand use, MlirType type);
-// Whether a user of this result would fail to verify if it were that constant. The run must have no
-// rewriter, which would be told of the attempt.
+// Whether a user of this result, also beyond the end of a launch or an island, would fail to verify
+// if it were that constant. The run must have no rewriter, which would be told of the attempt.
 bool tfcUsersRejectConstant(TfcRun *run, MlirValue value, MlirAttribute constant);

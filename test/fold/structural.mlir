@@ -250,3 +250,17 @@ func.func @sizes_that_their_user_rejects(%x: tensor<6xf32>) -> tensor<*xf32> {
   %1 = "tf.Reshape"(%x, %0) : (tensor<6xf32>, tensor<2xi32>) -> tensor<*xf32>
   return %1 : tensor<*xf32>
 }
+
+// CHECK-LABEL: func @sizes_that_are_rejected_beyond_a_launch
+// CHECK: %[[SIZES:.*]] = "tf_device.launch"
+// CHECK-NEXT: "tf.Neg"
+// CHECK: "tf.Reshape"(%arg0, %[[SIZES]])
+func.func @sizes_that_are_rejected_beyond_a_launch(%x: tensor<6xf32>) -> tensor<*xf32> {
+  %sizes = "tf.Const"() {value = dense<[2, 3]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %0 = "tf_device.launch"() ({
+    %negated = "tf.Neg"(%sizes) : (tensor<2xi32>) -> tensor<2xi32>
+    tf_device.return %negated : tensor<2xi32>
+  }) {device = "/device:CPU:0"} : () -> tensor<2xi32>
+  %1 = "tf.Reshape"(%x, %0) : (tensor<6xf32>, tensor<2xi32>) -> tensor<*xf32>
+  return %1 : tensor<*xf32>
+}

@@ -1,6 +1,7 @@
 #include "pass/hlo/specialize.h"
 
 #include "ops/flow/calls.h"
+#include "ops/verify/structure.h"
 static bool copyBlock(TfcSpecializer *specializer, TfcBuilder *builder, MlirBlock block,
                       TfcMap *mapping, TfcValues *results);
 
@@ -150,6 +151,19 @@ static bool copyRegions(TfcSpecializer *specializer, MlirOperation op, MlirOpera
   return true;
 }
 
+// These keep their result types, which a more precise operand may contradict.
+static bool checkForeignOps(const TfcSpecializer *specializer, MlirOperation root) {
+  TfcOps ops = tfcCollectAll(specializer->run, root);
+  TFC_PUSH(specializer->run->arena, ops, root);
+  TFC_FOR_EACH (op, ops) {
+    MlirStringRef complaint = tfcVerifierComplaint(specializer->run, op);
+    if (complaint.data)
+      return tfcError(specializer->place, "its operands do not fit its module, where then %.*s",
+                      TFC_FMT(complaint));
+  }
+  return true;
+}
+
 static bool copyOp(TfcSpecializer *specializer, TfcBuilder *builder, MlirOperation op,
                    TfcMap *mapping, TfcValues *results) {
   TfcRun *run = specializer->run;
@@ -170,8 +184,9 @@ static bool copyOp(TfcSpecializer *specializer, TfcBuilder *builder, MlirOperati
       return holds || failAssertion(specializer, op, operands);
   }
   if (!tfcInDialect(op, dialect_stablehlo) || !tfcOpDef(op)) {
-    *results = tfcResults(run, tfcClone(builder, op, mapping));
-    return true;
+    MlirOperation copy = tfcClone(builder, op, mapping);
+    *results = tfcResults(run, copy);
+    return checkForeignOps(specializer, copy);
   }
   TfcHloOutline outline = tfcOutlineOfHloOp(run, op);
   outline.operands = operands;
