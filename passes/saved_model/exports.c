@@ -25,3 +25,12 @@ MlirOperation tfcAddEmptyExport(TfcRun *run, MlirOperation module, MlirOperation
   TFC_BUILD(&builder, func_return);
   return function;
 }
+
+TfcTextMap tfcMentionedNames(TfcRun *run, MlirOperation module) {
+  TfcTextMap names = {0};
+  TFC_FOR_EACH (op, tfcCollectAll(run, module))
+    if (!tfcIsOp(op, tf_saved_model_session_initializer))
+      TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
+        tfcTextSetAdd(run->arena, &names, mlirSymbolRefAttrGetRootReference(symbol));
+  return names;
+}

@@ -1,6 +1,7 @@
 // Gives each exported name a function of that name. It keeps a set of names of its own, since a
 // symbol table cannot follow the renaming.
 #include "bindings.h"
+#include "exports.h"
 #include "ir/signature.h"
 #include "pass/pass.h"
 #include "support/text_map.h"
@@ -26,13 +27,15 @@ static bool reserveNames(TfcRun *run, MlirOperation module, TfcOps misnamed, Tfc
   TFC_FOR_EACH_OP (op, tfcBody(module, 0))
     if (tfcSymbolName(op).data && !tfcMapHas(&renamed, op.ptr))
       tfcTextSetAdd(run->arena, taken, tfcSymbolName(op));
+  TfcTextMap mentioned = tfcMentionedNames(run, module);
   TFC_FOR_EACH (function, misnamed)
-    TFC_FOR_EACH (name, exportedNames(run, function))
-      if (!tfcTextSetAdd(run->arena, taken, tfcAsString(name)))
-        return tfcError(function,
-                        "cannot add a function for the exported name '%.*s', which "
-                        "another symbol has",
-                        TFC_FMT(tfcAsString(name)));
+    TFC_FOR_EACH (name, exportedNames(run, function)) {
+      bool isFree = tfcTextSetAdd(run->arena, taken, tfcAsString(name));
+      if (!isFree || tfcTextMapFind(&mentioned, tfcAsString(name)))
+        return tfcError(function, "cannot add a function for the exported name '%.*s', which %s",
+                        TFC_FMT(tfcAsString(name)),
+                        isFree ? "an op refers to" : "another symbol has");
+    }
   return true;
 }
 

@@ -5,17 +5,10 @@
 
 #define FUNCTION_NAME "session_initializer"
 
-// An attribute may name a function that is absent, and no op may name an exported one.
-static bool isMentioned(TfcRun *run, MlirOperation module) {
-  TFC_FOR_EACH (op, tfcCollectAll(run, module))
-    TFC_FOR_EACH (symbol, tfcSymbolRefs(run, op))
-      if (tfcTextIs(mlirSymbolRefAttrGetRootReference(symbol), FUNCTION_NAME)) return true;
-  return false;
-}
-
 static bool canConvert(TfcRun *run, MlirOperation module, MlirOperation list) {
+  TfcTextMap mentioned = tfcMentionedNames(run, module);
   if (!tfcTextIs(tfcFreeName(run, module, tfcText(FUNCTION_NAME)), FUNCTION_NAME) ||
-      isMentioned(run, module)) {
+      tfcTextMapFind(&mentioned, tfcText(FUNCTION_NAME))) {
     tfcWarning(module, FUNCTION_NAME " function already exists");
     return false;
   }

@@ -2,11 +2,13 @@
 
 // Its elements cannot be counted, so the op stays.
 // CHECK: "tf.FusedBatchNormV3"
+// CHECK: mhlo.abs
 !huge = tensor<1x2x9223372036854775807x4xf32>
 !row = tensor<4xf32>
-func.func @f(%x: !huge, %p: !row) -> !huge {
+func.func @f(%x: !huge, %p: !row) -> (!huge, !row) {
   %0:6 = "tf.FusedBatchNormV3"(%x, %p, %p, %p, %p) {is_training = true} : (!huge, !row, !row, !row, !row) -> (!huge, !row, !row, !row, !row, tensor<*xf32>)
-  return %0#0 : !huge
+  %1 = "tf.Abs"(%p) : (!row) -> !row
+  return %0#0, %1 : !huge, !row
 }
 
 // -----

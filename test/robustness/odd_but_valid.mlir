@@ -2,8 +2,12 @@
 // RUN: tfc-opt %s -tf-device-attribute-to-launch -tf-tpu-cleanup-cluster-attributes -xla-legalize-tf | FileCheck %s
 
 // CHECK-LABEL: func @placed_branch
+// CHECK-NEXT: "tf_device.launch"
+// CHECK-NEXT: "tf.Work"
+// CHECK: }) : () -> ()
 // CHECK-NEXT: "tf.Jump"()[^bb1] {device = "/CPU:0"}
 func.func @placed_branch() {
+  "tf.Work"() {device = "/CPU:0"} : () -> ()
   "tf.Jump"()[^bb1] {device = "/CPU:0"} : () -> ()
 ^bb1:
   return

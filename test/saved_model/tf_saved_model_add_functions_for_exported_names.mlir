@@ -29,3 +29,13 @@ module attributes {tf_saved_model.semantics} {
   // expected-error @+1 {{cannot add a function for the exported name 'predict', which another symbol has}}
   func.func @model() attributes {tf_saved_model.exported_names = ["predict"]} { return }
 }
+
+// -----
+
+module attributes {tf_saved_model.semantics} {
+  // expected-error @+1 {{cannot add a function for the exported name 'predict', which an op refers to}}
+  func.func @model() attributes {tf_saved_model.exported_names = ["predict"]} {
+    "tf.Opaque"() {f = @predict} : () -> ()
+    return
+  }
+}

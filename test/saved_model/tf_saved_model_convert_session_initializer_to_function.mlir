@@ -32,3 +32,18 @@ module @has_a_parameter attributes {tf_saved_model.semantics} {
   "tf_saved_model.asset"() {sym_name = "words", filename = "words.txt"} : () -> ()
   func.func @init(%path: tensor<!tf_type.string> {tf_saved_model.bound_input = @words}) attributes {tf_saved_model.exported_names = ["init"]} { return }
 }
+
+// -----
+
+// No op may name an exported function, and this one would.
+// CHECK-LABEL: module @name_is_mentioned
+// CHECK: "tf_saved_model.session_initializer"
+// CHECK-NOT: func @session_initializer
+// expected-warning@+1 {{session_initializer function already exists}}
+module @name_is_mentioned attributes {tf_saved_model.semantics} {
+  "tf_saved_model.session_initializer"() {initializers = [@start]} : () -> ()
+  func.func @start() attributes {tf_saved_model.exported_names = ["start"], tf_saved_model.initializer_type = "init_op"} {
+    "tf.Opaque"() {f = @session_initializer} : () -> ()
+    return
+  }
+}

@@ -158,3 +158,21 @@ func.func private @step(%x: tensor<1x8x8x3xf32>, %w: tensor<2x2x3x4xf32>) {
   %1 = "tf.Conv2D"(%0, %w) {padding = "VALID", strides = [1, 2, 2, 1]} : (tensor<1x8x8x3xf32>, tensor<2x2x3x4xf32>) -> tensor<*xf32>
   return
 }
+
+// -----
+
+// The Pad claims another batch than it is given, which the new types would bring out.
+// CHECK-LABEL: func @pad_changes_batch
+// CHECK-NOT: tf.SpaceToDepth
+// CHECK: "tf.Conv2D"{{.*}}strides = [1, 2, 2, 1]
+func.func @pad_changes_batch(%iterator: tensor<!tf_type.resource>, %filter: tensor<3x3x3x4xf32>) {
+  %images = "tf.IteratorGetNext"(%iterator) {device = "/cpu:0"} : (tensor<!tf_type.resource>) -> tensor<3x8x8x3xf32>
+  %0 = "tf_device.cluster_func"(%filter, %images) {func = @step} : (tensor<3x3x3x4xf32>, tensor<3x8x8x3xf32>) -> tensor<1x4x4x4xf32>
+  return
+}
+func.func private @step(%filter: tensor<3x3x3x4xf32>, %images: tensor<3x8x8x3xf32>) -> tensor<1x4x4x4xf32> {
+  %paddings = "tf.Const"() {value = dense<[[0, 0], [1, 1], [1, 1], [0, 0]]> : tensor<4x2xi32>} : () -> tensor<4x2xi32>
+  %0 = "tf.Pad"(%images, %paddings) : (tensor<3x8x8x3xf32>, tensor<4x2xi32>) -> tensor<1x10x10x3xf32>
+  %1 = "tf.Conv2D"(%0, %filter) {padding = "VALID", strides = [1, 2, 2, 1]} : (tensor<1x10x10x3xf32>, tensor<3x3x3x4xf32>) -> tensor<1x4x4x4xf32>
+  return %1 : tensor<1x4x4x4xf32>
+}
