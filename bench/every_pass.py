@@ -23,6 +23,13 @@ ROOT = Path(__file__).resolve().parents[1]
 COMMON = ["--allow-unregistered-dialect", "--mlir-disable-threading"]
 GENERIC = ["--mlir-print-op-generic", "--mlir-print-local-scope"]
 SHARED = {"operands": "wide-op", "call-depth": "call-depth", "variables": "bridge-layers"}
+# These passes take what another has made.
+MAKERS = {
+    "hlo-legalize-to-stablehlo": "stablehlo-legalize-to-hlo",
+    "tf-executor-tpu-v1-island-inlining": "tf-executor-tpu-v1-island-outlining",
+    "tf-xla-call-module-deserialization": "tf-xla-call-module-serialization",
+}
+RUN_LINE = r"RUN: tfc-opt %s ([^|>%\n]*?)(?: -o | 2?>|\||$)"
 SUSPECT_TIME = 9
 SECONDS_ALLOWED = 120
 
@@ -38,7 +45,7 @@ def runs_of(name: str) -> Iterator[tuple[Path, list[str]]]:
                    key=lambda path: (path.stem != name.replace("-", "_"), path))
     for path in tests:
         text = path.read_text(errors="replace").replace("\\\n// RUN:", "")
-        for flags in re.findall(r"RUN: tfc-opt %s ([^|>%\n]*)(?:\||$)", text, re.MULTILINE):
+        for flags in re.findall(RUN_LINE, text, re.MULTILINE):
             if re.search(rf"(?:^--?| --?|[(,]){name}(?![\w-])", flags):
                 yield path, [flag for flag in shlex.split(flags)
                              if not re.match("--?(split-input|verify-diag|mlir-|emit)", flag)]
@@ -121,15 +128,18 @@ def main() -> int:
     args.output.mkdir(parents=True, exist_ok=True)
     fails = False
     for name in args.passes:
-        sample = sample_of(args.tool, name)
+        sample = sample_of(args.tool, MAKERS.get(name, name))
         module, flags = sample or ("", [f"--{name}"])
         for direction in args.directions:
             if direction in SHARED:
                 texts: tuple[str, str] | None = shared_texts(direction, args.lines)
             else:
                 texts = enlarge(module, direction, args.lines) if sample else None
-            if texts:
-                verdict = growth(args, f"{name}-{direction}", texts, flags)
+            if texts and name in MAKERS:
+                texts = output_of(args.tool, texts[0], flags), output_of(args.tool, texts[1], flags)
+            if texts and all(texts):
+                verdict = growth(args, f"{name}-{direction}", texts,
+                                 [f"--{name}"] if name in MAKERS else flags)
                 print(f"{name} in {direction}: {verdict}", flush=True)
                 fails |= verdict.startswith("FAILS")
     return fails

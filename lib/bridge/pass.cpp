@@ -60,7 +60,9 @@ public:
   SmallVector<int64_t> counts;
 
   explicit TablePass(const TfcPassDef &def)
-      : Pass(TypeID::getFromOpaquePointer(&def), StringRef(def.anchor)), def(def) {
+      : Pass(TypeID::getFromOpaquePointer(&def),
+             def.readsCallees ? std::nullopt : std::optional<StringRef>(def.anchor)),
+        def(def) {
     for (const TfcOptionDef *option = def.options; option && option->name; ++option)
       switch (option->kind) {
       case kTfcBoolOption: addOption<bool>(*option, option->initial); break;
@@ -77,7 +79,8 @@ public:
   StringRef getArgument() const final { return def.name; }
   StringRef getDescription() const final { return def.summary; }
   bool canScheduleOn(RegisteredOperationName name) const final {
-    return name.getStringRef() == def.anchor;
+    return name.getStringRef() == def.anchor ||
+           (def.readsCallees && name.getStringRef() == "builtin.module");
   }
   std::unique_ptr<Pass> clonePass() const final { return std::make_unique<TablePass>(def); }
 

@@ -19,6 +19,17 @@ intptr_t tfcPassCounterCount(const TfcPassDef *def) {
   return statisticCount(def) + tfcPatternCount(def->patterns);
 }
 
+static bool runOnFunctions(const TfcPassDef *def, TfcRun *run, MlirOperation module) {
+  bool succeeded = true, unchanged = true;
+  TFC_FOR_EACH (function, tfcFunctions(run, module)) {
+    run->unchanged = false;
+    succeeded &= def->run(run, function);
+    unchanged &= run->unchanged;
+  }
+  run->unchanged = unchanged;
+  return succeeded;
+}
+
 TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *options,
                           int64_t *counts, void *pass) {
   TfcArena arena = {0};
@@ -28,7 +39,9 @@ TfcPassOutcome tfcRunPass(const TfcPassDef *def, MlirOperation op, const void *o
   if (def->patterns) run.patternCounts = counts + statisticCount(def);
   run.isOnFunction = tfcIsFunction(op);
   int64_t shown = tfcLimitShownOps(kTfcMaxShownOps);
-  bool succeeded = (hasOurDialects(&run) || tfcVerifyForeignOps(op)) && def->run(&run, op);
+  bool succeeded =
+      (hasOurDialects(&run) || tfcVerifyForeignOps(op)) &&
+      (def->readsCallees && !run.isOnFunction ? runOnFunctions(def, &run, op) : def->run(&run, op));
   tfcLimitShownOps(shown);
   tfcArenaFree(&arena);
   if (!succeeded) return kTfcPassFailed;

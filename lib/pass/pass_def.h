@@ -72,6 +72,8 @@ typedef struct {
   // saying, and a dialect brings those that it needs itself.
   const char *const *dialects;
   bool (*run)(TfcRun *run, MlirOperation op);
+  // A function pass that may also be given the module. Its functions then share one symbol table.
+  bool readsCallees;
   TfcJobDef job; // Zero unless it is one.
 } TfcPassDef;
 

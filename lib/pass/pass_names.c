@@ -161,7 +161,7 @@ MlirStringRef tfcNestFunctionPasses(TfcArena *arena, MlirStringRef pipeline) {
   for (intptr_t depth = 0; pipeline.length;) {
     MlirStringRef element = takeUntil(&pipeline, ",()"), rest = element;
     const TfcPassDef *def = depth ? NULL : tfcPassDefNamed(trimmed(takeUntil(&rest, "{")));
-    bool nests = def && !strcmp(def->anchor, "func.func");
+    bool nests = def && !def->readsCallees && !strcmp(def->anchor, "func.func");
     tfcTextAppend(tfcText(nests ? "func.func(" : ""), &nested);
     tfcTextAppend(element, &nested);
     tfcTextAppend(tfcText(nests ? ")" : ""), &nested);

@@ -52,6 +52,9 @@ enum {
   kTfcMaxRepeatedConstantBytes = 1 << 10,
   // What it keeps free below the size of a message, for the nodes that it adds.
   kTfcBytesForNewNodes = 64 << 20,
+  // The paths that the check of control edges follows: so many for each edge, and these besides.
+  kTfcMaxPathsPerControlEdge = 64,
+  kTfcMaxSpareControlPaths = 1 << 18,
   // Messages within each other in a protocol buffer, and its size. Both are TensorFlow's limits.
   kTfcMaxMessageDepth = 100,
   kTfcMaxMessageBytes = 0x7FFFFFFF,

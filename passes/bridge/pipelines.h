@@ -10,8 +10,8 @@
   "tf-executor-graph-pruning{ops-to-preserve=tf.TPUReplicateMetadata,tf.TPUCompilationResult,"     \
   "tf.TPUReplicatedOutput},tf-executor-to-functional-conversion,tf-guarantee-all-funcs-one-use,"   \
   "tf-shape-inference,"                                                                            \
-  "func.func(tf-tpu-partitioned-op-conversion,tf-tpu-reorder-replicate-partitioned-inputs,"        \
-  "tf-decompose-reduce-dataset),tf-embedding-pipelining,tf-embedding-sequencing,"                  \
+  "func.func(tf-tpu-partitioned-op-conversion,tf-tpu-reorder-replicate-partitioned-inputs),"       \
+  "tf-decompose-reduce-dataset,tf-embedding-pipelining,tf-embedding-sequencing,"                   \
   "tf-tpu-cluster-formation,tf-guarantee-all-funcs-one-use,tf-tpu-cleanup-cluster-attributes,"     \
   "func.func(tf-device-attribute-to-launch,canonicalize),"                                         \
   "tf-device-decompose-resource-ops-in-cluster,tf-tpu-host-computation-expansion,"                 \

@@ -2,9 +2,9 @@
 #include "dialect/tf_device/device.h"
 #include "pass/pass.h"
 
+// The last op ends its block, even if it is unknown.
 static bool isPlaced(MlirOperation op) {
-  return tfcStringAttr(op, mark_device).length && tfcInDialect(op, dialect_tf) &&
-         !tfcShimIsTerminator(op) && !mlirOperationGetNumSuccessors(op);
+  return tfcStringAttr(op, mark_device).length && tfcInDialect(op, dialect_tf) && tfcNextOp(op).ptr;
 }
 
 static bool wrap(TfcRun *run, MlirOperation function) {

@@ -4,6 +4,7 @@
 #include "ir/effects.h"
 #include "pass/export_form.h"
 #include "pass/pass.h"
+#include "support/bounds.h"
 
 typedef struct Path {
   MlirOperation island, source;
@@ -15,7 +16,7 @@ typedef struct {
   TfcRun *run;
   const TfcSideEffects *effects;
   TfcMap accesses; // Island -> TfcAccesses *.
-  intptr_t reported;
+  intptr_t reported, stepsLeft;
 } Check;
 
 static bool isIntermediate(MlirOperation island) {
@@ -72,6 +73,7 @@ static void checkGraph(Check *c, MlirOperation graph) {
     TFC_FOR_EACH_OPERAND (control, islands.data[i]) {
       const TfcMapEntry *source = tfcMapFind(&places, tfcDefiningOp(control).ptr);
       if (source) TFC_PUSH(arena, users[source->number], i);
+      c->stepsLeft += kTfcMaxPathsPerControlEdge;
     }
     tfcMapAt(arena, &places, islands.data[i].ptr)->number = i;
   }
@@ -79,6 +81,13 @@ static void checkGraph(Check *c, MlirOperation graph) {
     Path *start = TFC_NEW(arena, Path, 1);
     *start = (Path){islands.data[i], islands.data[i], NULL, 1};
     TFC_FOR_EACH_REVERSED (user, users[i]) {
+      c->stepsLeft -= paths[i].entries.count * isIntermediate(start->island);
+      if (c->stepsLeft < 0) {
+        tfcWarning(graph, "its control edges are not checked: `tf.Identity` and `tf.NoOp` connect "
+                          "too many pairs of ops");
+        c->stepsLeft = 0;
+        return;
+      }
       if (!isIntermediate(islands.data[user])) tfcSetAdd(arena, &targets, &paths[user]);
       if (!isIntermediate(start->island)) extend(arena, &paths[user], start, islands.data[user]);
       else
@@ -101,7 +110,7 @@ static bool checkDependencies(TfcRun *run, MlirOperation module) {
     tfcOpError(module, "not suitable for checking control dependencies");
     return true;
   }
-  Check c = {run, tfcUnorderedSideEffects(run, module)};
+  Check c = {run, tfcUnorderedSideEffects(run, module), .stepsLeft = kTfcMaxSpareControlPaths};
   TFC_FOR_EACH (function, tfcFunctions(run, module)) checkGraph(&c, tfcSoleGraph(function));
   return true;
 }
@@ -112,7 +121,7 @@ const TfcPassDef tfcCheckControlDependenciesPass = {
     .summary = "Warn of control edges between ops whose effects do not conflict",
     .description =
         "Changes nothing. Edges are followed through `tf.Identity` and `tf.NoOp`, and each "
-        "island on the way gets a warning. It looks at every pair that is connected in "
-        "this way, so its time is not linear.",
+        "island on the way gets a warning. A graph in which they connect [too many](limits.md) "
+        "pairs gets one warning instead.",
     .run = checkDependencies,
 };

@@ -105,6 +105,7 @@ static bool lowerToCfg(TfcRun *run, MlirOperation function) {
 const TfcPassDef tfcControlFlowToCfgPass = {
     .name = "tf-functional-control-flow-to-cfg",
     .anchor = "func.func",
+    .readsCallees = true,
     .summary = "Turn If and While into the branches of the cf dialect",
     .description =
         "It lowers those that stand directly in the function. Their functions are called "

@@ -161,6 +161,7 @@ static bool decomposeReduceDatasets(TfcRun *run, MlirOperation function) {
 const TfcPassDef tfcDecomposeReduceDatasetPass = {
     .name = "tf-decompose-reduce-dataset",
     .anchor = "func.func",
+    .readsCallees = true,
     .summary = "Turn a tf.ReduceDataset that is marked for XLA into a loop",
     .description =
         "A `tf.ReduceDataset` with `_xla_compile_device_type` becomes a `tf.WhileRegion` "

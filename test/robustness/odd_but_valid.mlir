@@ -6,11 +6,13 @@
 // CHECK-NEXT: "tf.Work"
 // CHECK: }) : () -> ()
 // CHECK-NEXT: "tf.Jump"()[^bb1] {device = "/CPU:0"}
+// CHECK-NEXT: ^bb1:
+// CHECK-NEXT: "tf.Stop"() {device = "/CPU:0"}
 func.func @placed_branch() {
   "tf.Work"() {device = "/CPU:0"} : () -> ()
   "tf.Jump"()[^bb1] {device = "/CPU:0"} : () -> ()
 ^bb1:
-  return
+  "tf.Stop"() {device = "/CPU:0"} : () -> ()
 }
 
 // CHECK-LABEL: func @required_device
