@@ -21,14 +21,7 @@ static void evaluate(TfcRun *run, MlirOperation op, TfcMap *known) {
               (results[i].value.ptr ? valueOf(known, results[i].value) : results[i].constant).ptr);
 }
 
-static bool isFalseAtStart(TfcRun *run, MlirOperation loop) {
-  TfcFlow flow = tfcFlowOf(run, loop);
-  MlirBlock condition = flow.kind ? tfcFlowBody(&flow, kTfcLoopConditionBody) : (MlirBlock){0};
-  if (!condition.ptr || mlirBlockGetNextInRegion(condition).ptr) return false;
-  TfcMap known = {0};
-  for (intptr_t i = 0; i < tfcArgumentCount(condition); ++i)
-    tfcMapSet(run->arena, &known, tfcArgument(condition, i).ptr,
-              tfcConstantValue(tfcOperand(loop, i)).ptr);
+static bool isFalse(TfcRun *run, MlirBlock condition, TfcMap known) {
   intptr_t count = 0;
   TFC_FOR_EACH_OP (op, condition) {
     if (!tfcNextOp(op).ptr) break;
@@ -45,6 +38,24 @@ static bool isFalseAtStart(TfcRun *run, MlirOperation loop) {
          !truth.data[0];
 }
 
+// Loops that share a condition and start from the same constants share their entry in `verdicts`.
+static bool isFalseAtStart(TfcRun *run, MlirOperation loop, TfcMap *verdicts) {
+  TfcFlow flow = tfcFlowOf(run, loop);
+  MlirBlock condition = flow.kind ? tfcFlowBody(&flow, kTfcLoopConditionBody) : (MlirBlock){0};
+  if (!condition.ptr || mlirBlockGetNextInRegion(condition).ptr) return false;
+  TfcMap known = {0};
+  TfcAttrValues starts = {0};
+  for (intptr_t i = 0; i < tfcArgumentCount(condition); ++i) {
+    MlirAttribute start = tfcConstantValue(tfcOperand(loop, i));
+    tfcMapSet(run->arena, &known, tfcArgument(condition, i).ptr, start.ptr);
+    TFC_PUSH(run->arena, starts, start.ptr ? start : mlirUnitAttrGet(run->context));
+  }
+  TfcMapEntry *verdict =
+      tfcMapAtPair(run->arena, verdicts, condition.ptr, tfcMakeArray(run, starts).ptr);
+  if (!verdict->number) verdict->number = isFalse(run, condition, known) ? 1 : -1;
+  return verdict->number > 0;
+}
+
 static bool isLoop(MlirOperation op) {
   return TFC_IS_ANY_OP(op, tf_While, tf_WhileRegion) && !tfcIsInIsland(op) &&
          tfcOperandCount(op) == tfcResultCount(op);
@@ -57,7 +68,8 @@ static bool operandsFitResults(TfcRun *run, MlirOperation loop) {
 }
 
 void tfcRemoveIdleLoops(TfcRun *run, MlirOperation module) {
+  TfcMap verdicts = {0};
   TFC_FOR_EACH (loop, tfcCollectIf(run, module, isLoop))
-    if (operandsFitResults(run, loop) && isFalseAtStart(run, loop))
+    if (operandsFitResults(run, loop) && isFalseAtStart(run, loop, &verdicts))
       tfcReplaceOpCasting(run, loop, tfcOperands(run, loop));
 }
