@@ -137,3 +137,21 @@ module attributes {tfc.model = {signatures = [{name = "s", inputs = [["p", "p:0"
     return
   }
 }
+
+// -----
+
+func.func @loop_on_a_vector(%x: tensor<f32>, %p: tensor<i1>) -> tensor<f32> {
+  %r = tf_executor.graph {
+    %next:3 = tf_executor.NextIteration.Source : tensor<f32>
+    %in:2 = tf_executor.Enter %x frame "l" : tensor<f32>
+    %merged:3 = tf_executor.Merge %in#0, %next#0 : tensor<f32>
+    %finite:2 = tf_executor.island wraps "tf.IsFinite"(%merged#0) : (tensor<f32>) -> tensor<i1>
+    // expected-error @+1 {{cannot pass 'tensor<2xi1>' on as 'tensor<i1>'}}
+    %goes:2 = tf_executor.LoopCond %finite#0 : (tensor<i1>) -> (tensor<2xi1>, !tf_executor.control)
+    %s:3 = tf_executor.Switch %merged#0, %goes#0 : (tensor<f32>, tensor<2xi1>) -> (tensor<f32>, tensor<f32>, !tf_executor.control)
+    tf_executor.NextIteration.Sink[%next#1] %s#1 : tensor<f32>
+    %out:2 = tf_executor.Exit %s#0 : tensor<f32>
+    tf_executor.fetch %out#0 : tensor<f32>
+  }
+  return %r : tensor<f32>
+}

@@ -126,8 +126,9 @@ static bool findMembers(Loop *loop) {
   TFC_FOR_EACH (sink, loop->frame->sinks)
     TFC_PUSH_ALL(loop->run->arena, loop->controls, controlsOf(loop->run, sink));
   MlirOperation test = loop->frame->loopCond;
-  return tfcCheckCrossingAs(loop->draft, test, tfcOperand(test, 0),
-                            tfcScalarType(tfcI1(loop->run)));
+  MlirType truth = tfcScalarType(tfcI1(loop->run));
+  return tfcCheckCrossingAs(loop->draft, test, tfcOperand(test, 0), truth) &&
+         tfcCheckCrossingAs(loop->draft, test, tfcResult(test, 0), truth);
 }
 
 static void mark(Loop *loop, MlirOperation node, int part, TfcOps *marked) {
