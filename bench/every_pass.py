@@ -70,6 +70,12 @@ def shared_texts(direction: str, size: int) -> tuple[str, str]:
     return generate(size), generate(10 * size)
 
 
+def made_from(tool: str, texts: tuple[str, str], flags: list[str]) -> tuple[str, str] | None:
+    """What a pass makes of the two, unless one result is far from ten times the other."""
+    small, large = (output_of(tool, text, flags) for text in texts)
+    return (small, large) if 5 * len(small) < len(large) < 11 * len(small) else None
+
+
 def cost(command: list[str]) -> tuple[float, int, int] | None:
     """Seconds, peak memory and the size of the output with its messages. None if it is refused."""
     limit = ["prlimit", f"--cpu={SECONDS_ALLOWED}", "time", "--format=%M"]
@@ -103,8 +109,11 @@ def growth(args: argparse.Namespace, label: str, texts: tuple[str, str], flags: 
         verdict = f"{large[0]:.2f} s, time {time:.1f}, memory {memory:.1f}"
         verdict += f", instructions {work:.1f}" if work else ""
         # A callee that is copied for each of its callers grows with both.
-        copying = max(large[2] / small[2] / 10, 1)
-        verdict += f", output {10 * copying:.0f}" if copying > 1.1 else ""
+        copying = 1.0
+        if large[2] > 11 * small[2]:
+            added = [done[2] - len(text) for done, text in zip((small, large), texts)]
+            copying = (added[1] / added[0] if added[0] > 0 else large[2] / small[2]) / 10
+            verdict += f", added output {10 * copying:.0f}"
         if work > MOST_INSTRUCTIONS * copying or memory > MOST_MEMORY * copying:
             return "FAILS: " + verdict
     for path in paths + results:
@@ -136,8 +145,8 @@ def main() -> int:
             else:
                 texts = enlarge(module, direction, args.lines) if sample else None
             if texts and name in MAKERS:
-                texts = output_of(args.tool, texts[0], flags), output_of(args.tool, texts[1], flags)
-            if texts and all(texts):
+                texts = made_from(args.tool, texts, flags)
+            if texts:
                 verdict = growth(args, f"{name}-{direction}", texts,
                                  [f"--{name}"] if name in MAKERS else flags)
                 print(f"{name} in {direction}: {verdict}", flush=True)

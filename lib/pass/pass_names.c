@@ -101,7 +101,8 @@ static const char *unmetExpectation(TfcOptionKind kind, MlirStringRef value) {
                : "true or false";
   if (kind == kTfcIntOption) return tfcShimIsInteger(value) ? NULL : "an integer";
   if (kind == kTfcFloatOption) return tfcShimIsFloat(value) ? NULL : "a number";
-  for (; kind == kTfcIntListOption && value.length; takeChar(&value))
+  for (bool hasMore = kind == kTfcIntListOption && value.length; hasMore;
+       hasMore = takeChar(&value))
     if (!tfcShimIsInteger(unwrapped(takeUntil(&value, ",")))) return "integers separated by commas";
   return NULL;
 }
