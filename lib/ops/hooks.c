@@ -43,12 +43,12 @@ static bool wouldInvalidateUser(TfcRun *run, MlirOperation op, const TfcFolded *
 
 bool tfcFoldOp(const TfcOpDef *def, MlirOperation op, const MlirAttribute *constants,
                TfcFolded *results) {
-  if (tfcFoldEmptyResults(def, op, results)) return true;
-  if (!def->hooks.fold) return false;
+  bool isEmpty = tfcFoldEmptyResults(def, op, results);
+  if (!isEmpty && !def->hooks.fold) return false;
   TfcArena arena = {0};
   TfcRun run = {&arena, mlirOperationGetContext(op)};
-  bool folded =
-      def->hooks.fold(&run, op, constants, results) && !wouldInvalidateUser(&run, op, results);
+  bool folded = (isEmpty || def->hooks.fold(&run, op, constants, results)) &&
+                !wouldInvalidateUser(&run, op, results);
   tfcArenaFree(&arena);
   return folded;
 }

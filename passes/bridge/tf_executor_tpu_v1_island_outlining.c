@@ -21,7 +21,7 @@ static bool outline(TfcRun *run, MlirOperation island, MlirOperation inner, intp
   TfcTypes results = tfcTypesOf(run, crossing);
   TFC_PUSH_ALL(run->arena, crossing, captures);
   TFC_FOR_EACH (value, crossing)
-    if (!tfcIsTfTensor(value))
+    if (!tfcIsTfValue(value))
       return tfcOpError(island,
                         "holds a TPU cluster, but takes or gives a value that is no tensor");
   MlirOperation function = tfcOutlineRegion(

@@ -64,7 +64,7 @@ static bool planChain(Plan *plan) {
     }
     TFC_PUSH(plan->run->arena, plan->chain, op);
     // A Pad verifies whatever batch its result claims.
-    int64_t batch = tfcDim(tfcOperandType(op, 0), 0), claimed = tfcDim(tfcTypeOf(value), 0);
+    int64_t batch = tfcDim(tfcTypeOf(plan->parameter), 0), claimed = tfcDim(tfcTypeOf(value), 0);
     if (batch >= 0 && claimed >= 0 && batch != claimed) return false;
     value = tfcOperand(op, 0);
     if (!tfcSoleUser(value).ptr) return false;
@@ -114,6 +114,7 @@ static bool planGeometry(Plan *plan) {
   if (pads.count != 8 || !areWithin(pads, 0) || pads.data[0] || pads.data[1] || pads.data[6] ||
       pads.data[7])
     return false;
+  TfcInts output = TFC_INTS(plan->image.data[0], 0, 0, plan->filter.data[3]);
   for (intptr_t i = 0; i < 2; ++i) {
     int64_t size = plan->image.data[i + 1], before = pads.data[2 * i + 2],
             after = pads.data[2 * i + 3];
@@ -123,8 +124,11 @@ static bool planGeometry(Plan *plan) {
         (declared != kTfcDynamic && declared != padded))
       return false;
     plan->axes[i] = planAxis(plan->block, plan->filter.data[i], before, after);
+    output.data[i + 1] = (padded - plan->filter.data[i]) / plan->block + 1;
   }
-  return true;
+  // An unranked value on the way may have hidden that the result claims another shape.
+  MlirType result = tfcResultType(plan->convolution, 0);
+  return tfcShapesCompatible(result, tfcTensorType(tfcElementType(result), output));
 }
 
 // Every other user of the convolution's input has to be the gradient of its filter.

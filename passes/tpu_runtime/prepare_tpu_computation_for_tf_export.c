@@ -14,7 +14,7 @@ static void shardArguments(TfcRun *run, MlirOperation function) {
     TFC_PUSH(run->arena, removals, (TfcAttr){mark_mhlo_sharding});
     MlirAttribute sharding =
         tfcParameterAttr(function, tfcValueIndex(argument), mark_mhlo_sharding);
-    if (!tfcAsString(sharding).length || !tfcIsTfTensor(argument)) continue;
+    if (!tfcAsString(sharding).length || !tfcIsTfValue(argument)) continue;
     TfcUses uses = tfcUses(run, argument);
     MlirValue sharded = TFC_BUILD_VALUE(
         &builder, tfcTypeOf(argument), tf_XlaSharding, TFC_VALUES(argument),

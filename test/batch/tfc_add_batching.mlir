@@ -71,6 +71,11 @@ func.func @f(%x: tensor<?xf32>, %y: tensor<?xi128>) -> tensor<?xf32> { return %x
 
 // -----
 
+// expected-error @+1 {{input 1, a !tf_type.resource, cannot be joined}}
+func.func @f(%x: tensor<?xf32>, %y: !tf_type.resource) -> tensor<?xf32> { return %x : tensor<?xf32> }
+
+// -----
+
 // expected-error @+1 {{it has no result to batch}}
 func.func @f(%x: tensor<?xf32>) { return }
 

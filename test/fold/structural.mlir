@@ -264,3 +264,14 @@ func.func @sizes_that_are_rejected_beyond_a_launch(%x: tensor<6xf32>) -> tensor<
   %1 = "tf.Reshape"(%x, %0) : (tensor<6xf32>, tensor<2xi32>) -> tensor<*xf32>
   return %1 : tensor<*xf32>
 }
+
+// With no index from the first list, nothing would fill place 0.
+// CHECK-LABEL: func @empty_indices_that_their_user_rejects
+// CHECK: %[[NONE:.*]] = "tf.Abs"
+// CHECK: "tf.DynamicStitch"(%[[NONE]],
+func.func @empty_indices_that_their_user_rejects(%none: tensor<0xi32>, %x: tensor<*xf32>) -> tensor<*xf32> {
+  %one = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
+  %0 = "tf.Abs"(%none) : (tensor<0xi32>) -> tensor<0xi32>
+  %1 = "tf.DynamicStitch"(%0, %one, %x, %x) : (tensor<0xi32>, tensor<i32>, tensor<*xf32>, tensor<*xf32>) -> tensor<*xf32>
+  return %1 : tensor<*xf32>
+}

@@ -176,3 +176,21 @@ func.func private @step(%filter: tensor<3x3x3x4xf32>, %images: tensor<3x8x8x3xf3
   %1 = "tf.Conv2D"(%0, %filter) {padding = "VALID", strides = [1, 2, 2, 1]} : (tensor<1x10x10x3xf32>, tensor<3x3x3x4xf32>) -> tensor<1x4x4x4xf32>
   return %1 : tensor<1x4x4x4xf32>
 }
+
+// -----
+
+// So does the convolution here, behind an unranked value.
+// CHECK-LABEL: func @convolution_changes_batch
+// CHECK-NOT: tf.SpaceToDepth
+// CHECK: "tf.Conv2D"{{.*}}strides = [1, 2, 2, 1]
+func.func @convolution_changes_batch(%iterator: tensor<!tf_type.resource>, %filter: tensor<3x3x3x4xf32>) {
+  %images = "tf.IteratorGetNext"(%iterator) {device = "/cpu:0"} : (tensor<!tf_type.resource>) -> tensor<3x8x8x3xf32>
+  %0 = "tf_device.cluster_func"(%filter, %images) {func = @step} : (tensor<3x3x3x4xf32>, tensor<3x8x8x3xf32>) -> tensor<1x4x4x4xf32>
+  return
+}
+func.func private @step(%filter: tensor<3x3x3x4xf32>, %images: tensor<3x8x8x3xf32>) -> tensor<1x4x4x4xf32> {
+  %paddings = "tf.Const"() {value = dense<[[0, 0], [1, 1], [1, 1], [0, 0]]> : tensor<4x2xi32>} : () -> tensor<4x2xi32>
+  %0 = "tf.Pad"(%images, %paddings) : (tensor<3x8x8x3xf32>, tensor<4x2xi32>) -> tensor<*xf32>
+  %1 = "tf.Conv2D"(%0, %filter) {padding = "VALID", strides = [1, 2, 2, 1]} : (tensor<*xf32>, tensor<3x3x3x4xf32>) -> tensor<1x4x4x4xf32>
+  return %1 : tensor<1x4x4x4xf32>
+}

@@ -128,7 +128,9 @@ static bool addValue(const Conversion *conversion, MlirStringRef name,
     if (value->func->name.len) return addFunction(conversion, name, value->func);
     // An export supplies the empty function where the op needs one.
     const Tfc__OpDef__AttrDef *declared = tfcFindAttrDef(conversion->node->op, name);
-    if (!codec->isLossless || (declared && !value->func->n_attr)) return true;
+    if (!codec->isLossless ||
+        (declared && tfcBytesAre(declared->type, "func") && !value->func->n_attr))
+      return true;
   }
   MlirAttribute attr = tfcImportAttr(codec, value);
   if (!attr.ptr) return fail(conversion, name);

@@ -17,7 +17,7 @@ bool tfcIsHostBound(MlirOperation op);
 bool tfcIsBatchEnqueue(MlirOperation op);
 
 // Whether TensorFlow's ops can take it. Those of tf_device take anything.
-static inline bool tfcIsTfTensor(MlirValue value) {
+static inline bool tfcIsTfValue(MlirValue value) {
   return tfcSatisfiesTypeRule(&tfcTfTensor, tfcTypeOf(value));
 }
 

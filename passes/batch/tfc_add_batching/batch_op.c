@@ -26,7 +26,8 @@ static bool checkTensors(TfcBatcher *batcher, TfcBatchTarget *target, const char
   for (intptr_t i = 0; i < values.count; ++i) {
     MlirType type = tfcTypeOf(values.data[i]);
     const char *fault = NULL;
-    if (tfcHasElements(type, kTfcResource)) fault = "is a resource that may differ between calls";
+    if (tfcIsTensor(type) && tfcHasElements(type, kTfcResource))
+      fault = "is a resource that may differ between calls";
     else if (!tfcIsTensor(type) || tfcHasElements(type, kTfcVariant | kTfcOther))
       fault = "cannot be joined";
     else if (tfcIsRanked(type) ? !tfcRank(type) || tfcDim(type, 0) != kTfcDynamic : needsRank)

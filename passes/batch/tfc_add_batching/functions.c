@@ -1,5 +1,6 @@
 // Batches a function in place, so that every caller and both loaders get the batch op.
 #include "batching.h"
+#include "dialect/tf/tensor_types.h"
 #include "dialect/tf_executor/islands.h"
 #include "dialect/tf_executor/model_form.h"
 
@@ -48,7 +49,8 @@ bool tfcBatchFunction(TfcBatcher *batcher, TfcBatchTarget *target, MlirOperation
   TfcTexts names = {0};
   TFC_FOR_EACH (parameter, tfcArguments(run, tfcBody(function, 0))) {
     intptr_t i = tfcValueIndex(parameter);
-    if (tfcMapHas(&batcher->fixedParameters, parameter.ptr)) {
+    if (tfcMapHas(&batcher->fixedParameters, parameter.ptr) &&
+        tfcIsTfTensor(tfcTypeOf(parameter))) {
       TFC_PUSH(run->arena, captured, parameter);
       continue;
     }

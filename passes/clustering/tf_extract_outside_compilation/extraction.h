@@ -27,7 +27,7 @@ typedef struct {
 
 // Neither strings nor resources are.
 static inline bool tfcIsSendable(MlirValue value) {
-  return tfcIsTfTensor(value) && !tfcHasElements(tfcTypeOf(value), kTfcString | kTfcResource);
+  return tfcIsTfValue(value) && !tfcHasElements(tfcTypeOf(value), kTfcString | kTfcResource);
 }
 bool tfcIsDynamicValue(TfcRun *run, MlirValue value);
 bool tfcAnyDynamic(TfcRun *run, TfcValues values);

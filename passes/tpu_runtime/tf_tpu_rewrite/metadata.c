@@ -66,7 +66,7 @@ static bool describeArguments(TfcTpuProgram *program, Tfc__CompileMetadata *meta
                         i, tfcTypeText(run, tfcElementType(type)));
     if (!readSharding(program, mark_input_sharding_configuration, list, &program->inputs))
       return false;
-    if (!tfcIsTfTensor(tfcOperand(call, i)))
+    if (!tfcIsTfValue(tfcOperand(call, i)))
       return tfcOpError(call, "takes a value that is no tensor");
     argument->shape = tfcExportShape(&codec, type);
     argument->kind = tfcHasElements(type, kTfcResource)
@@ -90,7 +90,7 @@ static bool describeResults(TfcTpuProgram *program, Tfc__CompileMetadata *metada
   MlirAttribute list = tfcAttr(program->call, mark_output_sharding_configuration);
   TFC_VECTOR(Tfc__CompileMetadata__Retval *) results = {0};
   while (results.count < count) {
-    if (!tfcIsTfTensor(tfcResult(program->call, results.count)))
+    if (!tfcIsTfValue(tfcResult(program->call, results.count)))
       return tfcOpError(program->call, "gives a value that is no tensor of TensorFlow's");
     if (!readSharding(program, mark_output_sharding_configuration, list, &program->outputs))
       return false;
