@@ -50,7 +50,7 @@ TfcFieldItems tfcFieldItems(const ProtobufCMessage *message,
 
 static TfcFieldItems childrenIn(const ProtobufCMessage *message,
                                 const ProtobufCFieldDescriptor *field) {
-  return itemsOfSize(message, field, sizeof message);
+  return itemsOfSize(message, field, sizeof(void *));
 }
 
 bool tfcIsMapEntry(const ProtobufCMessageDescriptor *kind) {
