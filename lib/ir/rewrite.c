@@ -105,18 +105,24 @@ bool tfcAcceptsOtherShape(MlirOpOperand use) {
   return tfcInDialect(user, dialect_tf) && !(tfcIsOp(user, tf_IfRegion) || tfcIsOp(user, tf_Yield));
 }
 
-void tfcReplaceOpCasting(TfcRun *run, MlirOperation op, TfcValues values) {
-  TfcBuilder builder = tfcInPlaceOf(run, op);
-  for (intptr_t i = 0; i < values.count; ++i) {
-    MlirValue result = tfcResult(op, i), cast = {0};
-    if (!values.data[i].ptr || tfcTypeOf(values.data[i]).ptr == tfcTypeOf(result).ptr) continue;
+// One result at a time, so that a user of two is asked about the second with the first in place.
+static void replaceResultCasting(TfcBuilder *builder, MlirValue result, MlirValue value) {
+  TfcRun *run = builder->run;
+  MlirValue cast = {0};
+  if (tfcTypeOf(value).ptr != tfcTypeOf(result).ptr)
     TFC_FOR_EACH (use, tfcUses(run, result)) {
-      if (tfcAcceptsType(run, use, tfcTypeOf(values.data[i]))) continue;
-      if (!cast.ptr) cast = tfcCastTo(&builder, values.data[i], tfcTypeOf(result));
+      if (tfcAcceptsType(run, use, tfcTypeOf(value))) continue;
+      if (!cast.ptr) cast = tfcCastTo(builder, value, tfcTypeOf(result));
       tfcSetUse(run, use, cast);
     }
-  }
-  tfcReplaceOp(run, op, values);
+  tfcReplaceUses(run, result, value);
+}
+
+void tfcReplaceOpCasting(TfcRun *run, MlirOperation op, TfcValues values) {
+  TfcBuilder builder = tfcInPlaceOf(run, op);
+  for (intptr_t i = 0; i < values.count; ++i)
+    if (values.data[i].ptr) replaceResultCasting(&builder, tfcResult(op, i), values.data[i]);
+  tfcErase(run, op);
 }
 
 void tfcMove(TfcBuilder *destination, MlirOperation op) {
@@ -137,10 +143,15 @@ TfcValues tfcMoveBody(TfcBuilder *destination, MlirBlock block) {
 }
 
 void tfcDissolve(TfcRun *run, MlirOperation op) {
-  TfcBuilder builder = tfcBefore(run, op);
-  TfcValues yielded = tfcMoveBody(&builder, tfcBody(op, 0));
-  if (yielded.count > tfcResultCount(op)) yielded.count = tfcResultCount(op);
-  tfcReplaceOpCasting(run, op, yielded);
+  TfcBuilder before = tfcBefore(run, op), builder = tfcInPlaceOf(run, op);
+  TfcValues yielded = tfcMoveBody(&before, tfcBody(op, 0));
+  for (intptr_t i = 0; i < yielded.count && i < tfcResultCount(op); ++i) {
+    MlirValue result = tfcResult(op, i), value = yielded.data[i];
+    if (tfcUsersRejectConstant(run, result, tfcConstantValue(value)))
+      value = TFC_BUILD_VALUE(&builder, tfcTypeOf(value), tf_Identity, TFC_VALUES(value));
+    replaceResultCasting(&builder, result, value);
+  }
+  tfcErase(run, op);
 }
 
 void tfcTakeRegion(TfcRun *run, MlirOperation to, intptr_t toRegion, MlirOperation from,

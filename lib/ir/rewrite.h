@@ -30,7 +30,8 @@ bool tfcAcceptsOtherShape(MlirOpOperand use);
 void tfcMove(TfcBuilder *destination, MlirOperation op);
 // Moves all ops of a block but the terminator, whose operands it returns.
 TfcValues tfcMoveBody(TfcBuilder *destination, MlirBlock block);
-// Replaces an op by the contents of its one block, and its results by what that block yields.
+// Replaces an op by the contents of its one block, and its results by what that block yields. A
+// constant that a user would reject goes through a tf.Identity: it only fails if that user runs.
 void tfcDissolve(TfcRun *run, MlirOperation op);
 // Moves the blocks of a region into an empty region.
 void tfcTakeRegion(TfcRun *run, MlirOperation to, intptr_t toRegion, MlirOperation from,

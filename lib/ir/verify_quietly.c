@@ -59,13 +59,13 @@ static MlirValue handedOnAs(MlirOpOperand use) {
                                             : TFC_NO_VALUE;
 }
 
-bool tfcUsersRejectConstant(TfcRun *run, MlirValue value, MlirAttribute constant) {
+static bool usersReject(TfcRun *run, MlirValue value, MlirAttribute constant) {
   MlirValue probe = TFC_NO_VALUE;
   bool rejects = false;
   TFC_FOR_EACH (use, tfcUses(run, value)) {
     MlirOperation user = tfcUser(use);
     MlirValue outside = handedOnAs(use);
-    rejects = rejects || (outside.ptr && tfcUsersRejectConstant(run, outside, constant));
+    rejects = rejects || (outside.ptr && usersReject(run, outside, constant));
     if (rejects || !isWorthAsking(user)) continue;
     if (!probe.ptr) {
       TfcBuilder builder = tfcBefore(run, tfcDefiningOp(value));
@@ -78,4 +78,9 @@ bool tfcUsersRejectConstant(TfcRun *run, MlirValue value, MlirAttribute constant
   }
   if (probe.ptr) mlirOperationDestroy(tfcDefiningOp(probe));
   return rejects;
+}
+
+bool tfcUsersRejectConstant(TfcRun *run, MlirValue value, MlirAttribute constant) {
+  // No rewriter may hear of the attempt.
+  return constant.ptr && usersReject(&(TfcRun){run->arena, run->context}, value, constant);
 }

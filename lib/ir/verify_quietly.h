@@ -12,5 +12,5 @@ MlirStringRef tfcHookComplaint(TfcRun *run, MlirOperation op);
 // passes linear, the answer for a user of very many operands is no.
 bool tfcAcceptsType(TfcRun *run, MlirOpOperand use, MlirType type);
 // Whether a user of this result, also beyond the end of a launch or an island, would fail to verify
-// if it were that constant. The run must have no rewriter, which would be told of the attempt.
+// if it were that constant, which may be null.
 bool tfcUsersRejectConstant(TfcRun *run, MlirValue value, MlirAttribute constant);

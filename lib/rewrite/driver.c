@@ -131,9 +131,7 @@ static TfcValues emittedBy(TfcRewriter *rewriter, const TfcPattern *pattern, Mli
     MlirAttribute constant = tfcIsOp(tfcDefiningOp(values.data[i]), tf_Const)
                                  ? tfcConstantValue(values.data[i])
                                  : TFC_NO_ATTR;
-    if (constant.ptr && !isGreedy(rewriter) &&
-        tfcUsersRejectConstant(rewriter->run, tfcResult(op, i), constant))
-      return (TfcValues){0};
+    if (tfcUsersRejectConstant(rewriter->run, tfcResult(op, i), constant)) return (TfcValues){0};
   }
   return values;
 }

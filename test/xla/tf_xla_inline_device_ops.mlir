@@ -26,3 +26,44 @@ func.func @uncastable(%x: tensor<index>) -> tensor<*xindex> {
   }) : () -> tensor<*xindex>
   return %0 : tensor<*xindex>
 }
+
+// -----
+
+// A wrong axis fails only when it runs. Whichever of the two comes last stays hidden.
+// CHECK-LABEL: func @axis_then_rank
+// CHECK-NEXT: %[[AXIS:.*]] = "tf.Const"
+// CHECK-NEXT: %[[DATA:.*]] = "tf.Cast"(%arg0)
+// CHECK-NEXT: "tf.Cumsum"(%[[DATA]], %[[AXIS]])
+func.func @axis_then_rank(%x: tensor<2xf32>) -> tensor<*xf32> {
+  %0:2 = "tf_device.cluster"() ({
+    %axis = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
+    tf_device.return %axis, %x : tensor<i32>, tensor<2xf32>
+  }) : () -> (tensor<i32>, tensor<*xf32>)
+  %1 = "tf.Cumsum"(%0#1, %0#0) : (tensor<*xf32>, tensor<i32>) -> tensor<*xf32>
+  return %1 : tensor<*xf32>
+}
+
+// CHECK-LABEL: func @rank_then_axis
+// CHECK-NEXT: %[[AXIS:.*]] = "tf.Const"
+// CHECK-NEXT: %[[HIDDEN:.*]] = "tf.Identity"(%[[AXIS]])
+// CHECK-NEXT: "tf.Cumsum"(%arg0, %[[HIDDEN]])
+func.func @rank_then_axis(%x: tensor<2xf32>) -> tensor<*xf32> {
+  %0:2 = "tf_device.cluster"() ({
+    %axis = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
+    tf_device.return %x, %axis : tensor<2xf32>, tensor<i32>
+  }) : () -> (tensor<*xf32>, tensor<i32>)
+  %1 = "tf.Cumsum"(%0#0, %0#1) : (tensor<*xf32>, tensor<i32>) -> tensor<*xf32>
+  return %1 : tensor<*xf32>
+}
+
+// CHECK-LABEL: func @good_axis
+// CHECK-NEXT: %[[AXIS:.*]] = "tf.Const"
+// CHECK-NEXT: "tf.Cumsum"(%arg0, %[[AXIS]])
+func.func @good_axis(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = "tf_device.cluster"() ({
+    %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+    tf_device.return %axis : tensor<i32>
+  }) : () -> tensor<i32>
+  %1 = "tf.Cumsum"(%x, %0) : (tensor<2xf32>, tensor<i32>) -> tensor<2xf32>
+  return %1 : tensor<2xf32>
+}
