@@ -18,14 +18,16 @@ add_library(tfpasses_driver_objects OBJECT
 tfpasses_compile(tfpasses_driver_objects)
 set(verify _ZN4mlir6verifyEPNS_9OperationEb)
 set(escape _ZN4llvm18printEscapedStringENS_9StringRefERNS_11raw_ostreamE)
-target_compile_definitions(tfpasses_driver_objects PRIVATE TFPASSES_VERIFY="${verify}" TFPASSES_ESCAPE="${escape}")
+set(read_float _ZN4llvm7APFloatC1ERKNS_12fltSemanticsENS_9StringRefE)
+target_compile_definitions(tfpasses_driver_objects PRIVATE
+  TFPASSES_VERIFY="${verify}" TFPASSES_ESCAPE="${escape}" TFPASSES_READ_FLOAT="${read_float}")
 
 function(tfpasses_add_driver target)
   file(GLOB sources CONFIGURE_DEPENDS ${target}/*.c)
   tfpasses_add_program(${target} ${sources} $<TARGET_OBJECTS:tfpasses_driver_objects> ${ARGN})
   target_include_directories(${target} PRIVATE .)
   target_compile_definitions(${target} PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
-  target_link_options(${target} PRIVATE LINKER:--wrap=${verify},--wrap=${escape})
+  target_link_options(${target} PRIVATE LINKER:--wrap=${verify},--wrap=${escape},--wrap=${read_float})
   if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
     target_link_libraries(${target} PRIVATE ${TFPASSES_MIMALLOC})
     target_compile_definitions(${target} PRIVATE TFPASSES_HAS_MIMALLOC)

@@ -15,40 +15,44 @@ namespace {
 
 // Open addressing. Slots are only ever filled, so a reader may run beside the one writer.
 class Slots {
-  struct Slot {
-    std::atomic<Storage *> storage;
+  struct [[gnu::packed]] Slot {
+    Storage *storage;
     unsigned hash;
   };
+  // A byte of each hash, or zero. These fit the cache, so a new object waits for no slot.
+  std::vector<std::atomic<uint8_t>> tags;
   std::vector<Slot> slots;
   size_t used = 0;
 
   // Some hashes are little more than a pointer or a small number.
-  size_t home(unsigned hash) const { return (hash * 0x9E3779B1U * uint64_t{slots.size()}) >> 32; }
-  size_t next(size_t index) const { return (index + 1) & (slots.size() - 1); }
+  size_t home(unsigned hash) const { return (hash * 0x9E3779B1U * uint64_t{tags.size()}) >> 32; }
+  size_t next(size_t index) const { return (index + 1) & (tags.size() - 1); }
+  static uint8_t tagOf(unsigned hash) { return hash | 0x80; }
 
 public:
-  explicit Slots(size_t powerOfTwo) : slots(powerOfTwo) {}
-  bool isCrowded() const { return used * 4 >= slots.size() * 3; }
+  explicit Slots(size_t powerOfTwo) : tags(powerOfTwo), slots(powerOfTwo) {}
+  bool isCrowded() const { return used * 4 >= tags.size() * 3; }
 
   Storage *find(unsigned hash, Matcher matches) const {
     for (size_t i = home(hash);; i = next(i)) {
-      Storage *storage = slots[i].storage.load(std::memory_order_acquire);
-      if (!storage || (slots[i].hash == hash && matches(storage))) return storage;
+      uint8_t tag = tags[i].load(std::memory_order_acquire);
+      if (!tag) return nullptr;
+      if (tag == tagOf(hash) && slots[i].hash == hash && matches(slots[i].storage))
+        return slots[i].storage;
     }
   }
 
   void add(unsigned hash, Storage *storage) {
     size_t i = home(hash);
-    while (slots[i].storage.load(std::memory_order_relaxed)) i = next(i);
-    slots[i].hash = hash;
-    slots[i].storage.store(storage, std::memory_order_release);
+    while (tags[i].load(std::memory_order_relaxed)) i = next(i);
+    slots[i] = {storage, hash};
+    tags[i].store(tagOf(hash), std::memory_order_release);
     ++used;
   }
 
   void forEach(function_ref<void(unsigned, Storage *)> visit) const {
     for (const Slot &slot : slots)
-      if (Storage *storage = slot.storage.load(std::memory_order_relaxed))
-        visit(slot.hash, storage);
+      if (slot.storage) visit(slot.hash, slot.storage);
   }
 
   std::unique_ptr<Slots> doubled() const {

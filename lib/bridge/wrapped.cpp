@@ -4,6 +4,8 @@
 #include "mlir/CAPI/IR.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <charconv>
+
 using namespace mlir;
 
 LogicalResult verifyInMlir(Operation *op, bool recursively) asm("__real_" TFPASSES_VERIFY);
@@ -29,4 +31,18 @@ void escapeQuickly(StringRef text, raw_ostream &out) {
     else if (!text.empty())
       out << '\\' << llvm::hexdigit(text[0] >> 4 & 15) << llvm::hexdigit(text[0] & 15);
   }
+}
+
+// The printer reads back each float that it writes, and LLVM does that with big integers.
+void readInLlvm(APFloat *self, const llvm::fltSemantics &kind,
+                StringRef text) asm("__real_" TFPASSES_READ_FLOAT);
+void readQuickly(APFloat *self, const llvm::fltSemantics &kind,
+                 StringRef text) asm("__wrap_" TFPASSES_READ_FLOAT);
+void readQuickly(APFloat *self, const llvm::fltSemantics &kind, StringRef text) {
+  float value = 0;
+  auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (&kind == &APFloat::IEEEsingle() && end == text.end() && error == std::errc() &&
+      std::isfinite(value))
+    new (self) APFloat(value);
+  else readInLlvm(self, kind, text);
 }

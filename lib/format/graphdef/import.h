@@ -40,6 +40,12 @@ struct TfcNode {
   MlirValue control;
 };
 
+// Empty for an argument, and until the node is resolved. It spares a walk over the nodes their
+// NodeDefs, which do not fit the cache.
+static inline MlirStringRef tfcOpOfNode(const TfcNode *node) {
+  return node->op ? tfcTextOf(node->op->name) : tfcText("");
+}
+
 // Set `codec.run`, `codec.isLossless` and `file`, and call tfcStartImport.
 typedef struct {
   TfcCodec codec;
@@ -47,9 +53,9 @@ typedef struct {
   TfcRegistry registry;
   TfcTextMap functions, gradients; // By a function's name: its FunctionDef, and its GradientDef.
   int producer;
-  bool hasUnknownFields;
   int64_t impliedValues;
-  TfcMap opaque; // The locations of the nodes that our dialect would refuse.
+  TfcMap opaque;      // The locations of the nodes that our dialect would refuse.
+  TfcMap opLocations; // By OpDef.
 
   // Only in TensorFlow's forms.
   bool takesOutputShapes, fillsSharedNames;
@@ -60,7 +66,8 @@ typedef struct {
   TfcImporter *importer;
   MlirStringRef function; // Null data for the nodes of the GraphDef itself.
   TfcTextMap byName;
-  TfcNodes nodes; // In the file's order, after the arguments.
+  TfcNodes nodes;    // In the file's order, after the arguments.
+  TfcMap precedents; // By OpDef, the last node whose op was built from its attributes alone.
 } TfcNodeGraph;
 
 bool tfcStartImport(TfcImporter *importer, const Tfc__GraphDef *graph);
@@ -97,6 +104,8 @@ bool tfcResultTypesOf(TfcNodeGraph *graph, const TfcNode *node, TfcTypes *types)
 // The attributes of the op `name`. Those that it has no place for go to `rest`.
 bool tfcAttrsOf(TfcNodeGraph *graph, const TfcNode *node, const char *name, TfcAttrs *attrs,
                 TfcAttrEntries *rest);
+// Whether two nodes of one op plainly get the same attributes and result types. It may say no.
+bool tfcHaveSameAttrs(const TfcImporter *importer, const TfcNode *a, const TfcNode *b);
 // The device as TensorFlow's forms complete it.
 MlirStringRef tfcCompletedDevice(TfcRun *run, MlirStringRef device);
 

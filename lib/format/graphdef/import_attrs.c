@@ -145,7 +145,7 @@ static bool addNodeAttr(const Conversion *conversion, MlirStringRef name, Tfc__A
   bool isLeftOut = codec->isLossless ? isReserved(conversion, name) : !name.length;
   bool isDropped = !isLeftOut && conversion->row && isDerived(conversion, name, value) &&
                    !tfcDeclaresAttr(conversion->row, tfcTextCopy(codec->run->arena, name).data);
-  codec->isInexact = conversion->graph->importer->hasUnknownFields && tfcHasUnknownFields(value);
+  codec->isInexact = codec->isLossless && tfcHasUnknownFields(value);
   if (!isLeftOut && !isDropped && !addValue(conversion, name, value)) return false;
   if (isLeftOut || codec->isInexact) tfcAddEntry(codec->run->arena, conversion->rest, name, value);
   return true;
@@ -224,6 +224,35 @@ bool tfcAttrsOf(TfcNodeGraph *graph, const TfcNode *node, const char *name, TfcA
   if (!addDefaults(&conversion)) return false;
   addOwnAttrs(&conversion);
   return true;
+}
+
+static bool holdsOnlyInts(const Tfc__AttrValue__ListValue *list) {
+  return !(list->n_s | list->n_f | list->n_b | list->n_type | list->n_shape | list->n_tensor |
+           list->n_func | list->base.n_unknown_fields);
+}
+
+static bool arePlainlyEqual(const Tfc__AttrValue *a, const Tfc__AttrValue *b) {
+  if (a->value_case != b->value_case || a->base.n_unknown_fields || b->base.n_unknown_fields)
+    return false;
+  if (TFC_VALUE_IS(a, TYPE)) return a->type == b->type;
+  if (TFC_VALUE_IS(a, B)) return a->b == b->b;
+  if (TFC_VALUE_IS(a, I)) return a->i == b->i;
+  if (TFC_VALUE_IS(a, S)) return tfcTextEqual(tfcTextOf(a->s), tfcTextOf(b->s));
+  return TFC_VALUE_IS(a, LIST) && holdsOnlyInts(a->list) && holdsOnlyInts(b->list) &&
+         tfcIntsEqual(TFC_LIST_OF(TfcInts, a->list, i), TFC_LIST_OF(TfcInts, b->list, i));
+}
+
+bool tfcHaveSameAttrs(const TfcImporter *importer, const TfcNode *a, const TfcNode *b) {
+  if (a->def->n_attr != b->def->n_attr ||
+      !tfcTextEqual(tfcTextOf(a->def->device), tfcTextOf(b->def->device)))
+    return false;
+  TFC_FOR_EACH_IN (entry, a->def, attr) {
+    const Tfc__AttrValueEntry *other = b->def->attr[entryIndex];
+    if (!arePlainlyEqual(entry->value, other->value) ||
+        !tfcTextEqual(tfcTextOf(entry->key), tfcTextOf(other->key)))
+      return false;
+  }
+  return !importer->fillsSharedNames || !tfcNodeAttr(a, tfcText(attr_shared_name));
 }
 
 bool tfcImportPrefixedAttrs(TfcNodeGraph *graph, Tfc__AttrValueEntry **entries, size_t count,

@@ -22,8 +22,7 @@ TfcOpKind tfcExecutorOpFor(MlirStringRef op) {
 }
 
 static bool isNextIteration(const TfcNode *node) {
-  return node->def &&
-         tfcTextIsAny(tfcTextOf(node->def->op), TFC_NAMES("NextIteration", "RefNextIteration"));
+  return tfcTextIsAny(tfcOpOfNode(node), TFC_NAMES("NextIteration", "RefNextIteration"));
 }
 
 static const char *opNameOf(TfcRun *run, const TfcNode *node) {
@@ -110,7 +109,7 @@ static MlirAttribute restOf(TfcRun *run, const TfcNode *node, TfcAttrEntries att
 
 static MlirLocation locationOf(const TfcNodeGraph *graph, const TfcNode *node,
                                TfcAttrEntries rest) {
-  const TfcImporter *importer = graph->importer;
+  TfcImporter *importer = graph->importer;
   TfcRun *run = importer->codec.run;
   bool isLossless = importer->codec.isLossless;
   const Tfc__NodeDef__ExperimentalDebugInfo *fused =
@@ -123,7 +122,9 @@ static MlirLocation locationOf(const TfcNodeGraph *graph, const TfcNode *node,
                               ? tfcTextOf(fused->original_func_names[nameIndex])
                               : tfcText("")));
   TFC_PUSH(run->arena, names, nameLocation(importer, node->name, graph->function));
-  return tfcNodeLocation(run, tfcTextOf(node->def->op), names.data, names.count,
+  TfcMapEntry *op = tfcMapAt(run->arena, &importer->opLocations, node->op);
+  if (!op->value) op->value = (void *)tfcOpLocation(run, tfcTextOf(node->def->op)).ptr;
+  return tfcNodeLocation(run, (MlirLocation){op->value}, names.data, names.count,
                          isLossless ? restOf(run, node, rest) : TFC_NO_ATTR);
 }
 
@@ -131,6 +132,7 @@ static MlirLocation locationOf(const TfcNodeGraph *graph, const TfcNode *node,
 typedef struct {
   TfcOpSpec spec;
   MlirLocation location;
+  bool isWhole; // The op holds all of the node's attributes.
 } Plan;
 
 static bool planOp(TfcNodeGraph *graph, const TfcNode *node, const char *name, Plan *plan) {
@@ -141,6 +143,7 @@ static bool planOp(TfcNodeGraph *graph, const TfcNode *node, const char *name, P
       !tfcAttrsOf(graph, node, name, &plan->spec.attrs, &rest))
     return false;
   plan->location = locationOf(graph, node, rest);
+  plan->isWhole = !rest.count;
   if (!strcmp(name, tfcNameOf(tf__TfcOpaque)))
     TFC_PUSH(run->arena, plan->spec.attrs,
              (TfcAttr){TFC_OPAQUE_KIND, tfcMakeText(run, tfcTextOf(node->def->op))});
@@ -177,13 +180,25 @@ static bool buildSource(TfcNodeGraph *graph, TfcBuilder *builder, TfcNode *node)
   return true;
 }
 
+static void buildPin(TfcBuilder *builder, TfcNode *node) {
+  bool isFed = node->pin == kTfcPinnedAndFed && node->values.count;
+  MlirOperation pin = tfcBuildPin(builder, node->name, node->values, node->control, isFed);
+  if (!isFed) return;
+  node->values.count = 0;
+  takeResults(builder->run, node, pin);
+}
+
 static void buildExecutorOp(TfcBuilder *builder, TfcNode *node, TfcOpSpec spec,
                             TfcValues controls) {
   TfcRun *run = builder->run;
   if (!isNextIteration(node)) {
     TFC_PUSH_ALL(run->arena, spec.operands, controls);
     TFC_PUSH(run->arena, spec.results, tfcTypeOfKind(run, kTfcControl));
-    takeResults(run, node, tfcBuild(builder, spec));
+    MlirOperation op = tfcBuild(builder, spec);
+    takeResults(run, node, op);
+    // Only their values outlast the conversion to If and While.
+    if (node->pin && TFC_IS_ANY_OP(op, tf_executor_Merge, tf_executor_Exit))
+      buildPin(builder, node);
     return;
   }
   MlirOperation source = tfcDefiningOp(node->control);
@@ -193,36 +208,51 @@ static void buildExecutorOp(TfcBuilder *builder, TfcNode *node, TfcOpSpec spec,
   TFC_BUILD(builder, tf_executor_NextIteration_Sink, operands, .attrs = spec.attrs);
 }
 
-static void buildPin(TfcBuilder *builder, TfcNode *node) {
-  bool isFed = node->pin == kTfcPinnedAndFed && node->values.count;
-  MlirOperation pin = tfcBuildPin(builder, node->name, node->values, node->control, isFed);
-  if (!isFed) return;
-  node->values.count = 0;
-  takeResults(builder->run, node, pin);
+// Most nodes differ from the last one of their op only in name and inputs. Null if this one does
+// not.
+static MlirOperation copyPrecedent(TfcNodeGraph *graph, TfcBuilder *builder, const TfcNode *node,
+                                   TfcValues operands) {
+  const TfcNode *precedent = tfcMapGet(&graph->precedents, node->op);
+  if (!precedent || !tfcHaveSameAttrs(graph->importer, node, precedent)) return TFC_NO_OP;
+  builder->location = locationOf(graph, node, (TfcAttrEntries){0});
+  if (tfcMapHas(&graph->importer->opaque, builder->location.ptr)) return TFC_NO_OP;
+  MlirOperation op =
+      tfcShimCloneWithOperands(tfcWrappedOp(tfcDefiningOp(precedent->control)), operands.data);
+  mlirOperationSetLocation(op, builder->location);
+  return tfcInsert(builder, op);
 }
 
-static bool buildNode(TfcNodeGraph *graph, TfcBuilder *builder, TfcNode *node) {
+static MlirOperation buildAsPlanned(TfcNodeGraph *graph, TfcBuilder *builder, TfcNode *node,
+                                    Plan plan) {
   TfcRun *run = builder->run;
-  Plan plan;
-  if (!planNode(graph, node, &plan)) return false;
-  builder->location = plan.location;
-  TFC_FOR_EACH (input, node->inputs)
-    TFC_PUSH(run->arena, plan.spec.operands, input.node->values.data[input.index]);
-  TfcValues controls = {0};
-  TFC_FOR_EACH (awaited, node->controls) TFC_PUSH(run->arena, controls, awaited->control);
-  if (tfcTextStartsWith(tfcText(plan.spec.name), "tf_executor.")) {
-    buildExecutorOp(builder, node, plan.spec, controls);
-    // Only their values outlast the conversion to If and While.
-    if (node->pin &&
-        TFC_IS_ANY_OP(tfcDefiningOp(node->control), tf_executor_Merge, tf_executor_Exit))
-      buildPin(builder, node);
-    return true;
-  }
   MlirOperation op = tfcBuild(builder, plan.spec);
   // A shape function may rely on what the verifier checks.
   if (!node->inputs.count && !tfcIsRanked(tfcResultType(op, 0)) && tfcShapeFunctionOf(op) &&
       !tfcVerifierComplaint(run, op).data)
     tfcRefineResults(run, op);
+  if (plan.isWhole && node->pin != kTfcPinnedAndFed && !tfcIsOp(op, tf__TfcOpaque))
+    tfcMapSet(run->arena, &graph->precedents, node->op, node);
+  return op;
+}
+
+static bool buildNode(TfcNodeGraph *graph, TfcBuilder *builder, TfcNode *node) {
+  TfcRun *run = builder->run;
+  TfcValues operands = TFC_SIZED(run->arena, TfcValues, node->inputs.count), controls = {0};
+  for (intptr_t i = 0; i < operands.count; ++i)
+    operands.data[i] = node->inputs.data[i].node->values.data[node->inputs.data[i].index];
+  TFC_FOR_EACH (awaited, node->controls) TFC_PUSH(run->arena, controls, awaited->control);
+  MlirOperation op = copyPrecedent(graph, builder, node, operands);
+  if (!op.ptr) {
+    Plan plan;
+    if (!planNode(graph, node, &plan)) return false;
+    builder->location = plan.location;
+    plan.spec.operands = operands;
+    if (tfcTextStartsWith(tfcText(plan.spec.name), "tf_executor.")) {
+      buildExecutorOp(builder, node, plan.spec, controls);
+      return true;
+    }
+    op = buildAsPlanned(graph, builder, node, plan);
+  }
   takeResults(run, node, tfcWrapInIsland(builder, op, controls));
   if (node->pin) buildPin(builder, node);
   return true;
@@ -249,6 +279,7 @@ bool tfcBuildGraph(TfcNodeGraph *graph, MlirOperation function, TfcPorts fetches
   MlirLocation location = tfcLocation(function);
   MlirBlock body = mlirBlockCreate(0, NULL, NULL);
   TfcBuilder inside = tfcAtEnd(run, body, location);
+  graph->precedents = (TfcMap){0};
   if (!buildNodes(graph, &inside)) {
     mlirBlockDestroy(body);
     return false;

@@ -9,7 +9,6 @@ static TfcArena *arenaOf(const TfcNodeGraph *graph) { return graph->importer->co
 bool tfcStartImport(TfcImporter *importer, const Tfc__GraphDef *graph) {
   TfcArena *arena = importer->registry.arena = importer->codec.run->arena;
   importer->producer = graph->versions ? graph->versions->producer : 0;
-  importer->hasUnknownFields = importer->codec.isLossless && tfcHasUnknownFields(graph);
   TFC_FOR_EACH_IN (function, graph->library, function) {
     if (!function->signature || !function->signature->name.len) {
       if (!importer->codec.isLossless) continue; // Nothing can reach it.
@@ -193,6 +192,7 @@ bool tfcResolveInput(TfcNodeGraph *graph, const TfcNode *user, MlirStringRef inp
                      TfcPorts *ports) {
   MlirStringRef rest = input;
   bool isControl = tfcTextConsume(&rest, "^");
+  bool hasIndex = tfcTextContains(rest, ':');
   TfcNode *node = tfcTextMapGet(&graph->byName, isControl ? rest : tfcTextSplit(&rest, ':'));
   if (!node) return tfcNodeError(graph, user, "'%.*s' names no node", TFC_FMT(input));
   if (!tfcResolveNode(graph, node)) return false;
@@ -201,9 +201,9 @@ bool tfcResolveInput(TfcNodeGraph *graph, const TfcNode *user, MlirStringRef inp
   if (!isControl && graph->function.data && node->def) {
     exists = findNamedResults(node, rest, &span);
   } else if (!isControl) {
-    TfcPort port = tfcFindPort(graph, input);
-    span.begin = port.index;
-    exists = port.node && port.index < node->dataTypes.count;
+    int64_t index = 0;
+    exists = (!hasIndex || tfcTextToCount(rest, &index)) && index < node->dataTypes.count;
+    span.begin = index;
   }
   if (!exists)
     return tfcNodeError(graph, user, "'%.*s' names no result: its node has %td", TFC_FMT(input),

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static bool isOp(const TfcNode *node, const char *name) {
-  MlirStringRef op = node->def ? tfcTextOf(node->def->op) : tfcText("");
+  MlirStringRef op = tfcOpOfNode(node);
   tfcTextConsume(&op, "Ref");
   return tfcTextIs(op, name);
 }

@@ -121,7 +121,7 @@ static void pinSourcesAndEnds(TfcNodeGraph *graph) {
   TFC_FOR_EACH (node, graph->nodes)
     TFC_FOR_EACH (input, node->inputs) tfcSetAdd(&scratch, &used, input.node);
   TFC_FOR_EACH (node, graph->nodes)
-    if (tfcTextIsAny(tfcTextOf(node->def->op),
+    if (tfcTextIsAny(tfcOpOfNode(node),
                      TFC_NAMES("Placeholder", "PlaceholderV2", "PlaceholderWithDefault")))
       node->pin = kTfcPinnedAndFed;
     else if (!tfcMapHas(&used, node)) node->pin = kTfcPinned;

@@ -2,11 +2,15 @@
 
 typedef TFC_VECTOR(MlirLocation) Locations;
 
-MlirLocation tfcNodeLocation(TfcRun *run, MlirStringRef op, MlirLocation *names, intptr_t count,
+MlirLocation tfcOpLocation(TfcRun *run, MlirStringRef op) {
+  return mlirLocationNameGet(run->context, tfcTextConcat(run->arena, op, tfcText(":")),
+                             (MlirLocation){0});
+}
+
+MlirLocation tfcNodeLocation(TfcRun *run, MlirLocation op, MlirLocation *names, intptr_t count,
                              MlirAttribute rest) {
   Locations parts = TFC_SIZED(run->arena, Locations, count + 1);
-  parts.data[0] = mlirLocationNameGet(run->context, tfcTextConcat(run->arena, op, tfcText(":")),
-                                      (MlirLocation){0});
+  parts.data[0] = op;
   memcpy(parts.data + 1, names, (size_t)count * sizeof *names);
   return mlirLocationFusedGet(run->context, parts.count, parts.data, rest);
 }

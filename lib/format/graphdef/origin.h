@@ -11,8 +11,10 @@ typedef struct {
   MlirAttribute rest;     // The metadata, if any.
 } TfcOrigin;
 
+// The first part of a node's location.
+MlirLocation tfcOpLocation(TfcRun *run, MlirStringRef op);
 // `names` are name locations. `rest` may be null.
-MlirLocation tfcNodeLocation(TfcRun *run, MlirStringRef op, MlirLocation *names, intptr_t count,
+MlirLocation tfcNodeLocation(TfcRun *run, MlirLocation op, MlirLocation *names, intptr_t count,
                              MlirAttribute rest);
 TfcOrigin tfcOriginOf(TfcRun *run, MlirLocation location);
 // The names in a location, of a call site only the callee's, without those that end in `:`.
