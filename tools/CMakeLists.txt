@@ -14,20 +14,27 @@ option(TFPASSES_OWN_UNIQUER "Replace MLIR's tables of types and attributes in th
 
 add_library(tfpasses_driver_objects OBJECT
   common/old_syntax.c common/progress.c common/report.c common/text_check.c ${bridge}/program.cpp
-  ${bridge}/wrapped.cpp $<$<BOOL:${TFPASSES_OWN_UNIQUER}>:${bridge}/uniquer.cpp>)
+  $<$<BOOL:${TFPASSES_OWN_UNIQUER}>:${bridge}/uniquer.cpp>)
 tfpasses_compile(tfpasses_driver_objects)
-set(verify _ZN4mlir6verifyEPNS_9OperationEb)
-set(escape _ZN4llvm18printEscapedStringENS_9StringRefERNS_11raw_ostreamE)
-set(read_float _ZN4llvm7APFloatC1ERKNS_12fltSemanticsENS_9StringRefE)
-target_compile_definitions(tfpasses_driver_objects PRIVATE
-  TFPASSES_VERIFY="${verify}" TFPASSES_ESCAPE="${escape}" TFPASSES_READ_FLOAT="${read_float}")
+
+# A program that links this sends its calls of these functions of MLIR and LLVM to wrapped.cpp.
+add_library(tfpasses_wrapped OBJECT ${bridge}/wrapped.cpp)
+tfpasses_compile(tfpasses_wrapped)
+function(tfpasses_wrap name symbol)
+  target_compile_definitions(tfpasses_wrapped PRIVATE TFPASSES_${name}="${symbol}")
+  target_link_options(tfpasses_wrapped INTERFACE LINKER:--wrap=${symbol})
+endfunction()
+tfpasses_wrap(VERIFY _ZN4mlir6verifyEPNS_9OperationEb)
+tfpasses_wrap(ESCAPE _ZN4llvm18printEscapedStringENS_9StringRefERNS_11raw_ostreamE)
+tfpasses_wrap(READ_FLOAT _ZN4llvm7APFloatC1ERKNS_12fltSemanticsENS_9StringRefE)
+tfpasses_wrap(IS_SPLAT _ZNK4mlir17DenseElementsAttr7isSplatEv)
 
 function(tfpasses_add_driver target)
   file(GLOB sources CONFIGURE_DEPENDS ${target}/*.c)
   tfpasses_add_program(${target} ${sources} $<TARGET_OBJECTS:tfpasses_driver_objects> ${ARGN})
   target_include_directories(${target} PRIVATE .)
   target_compile_definitions(${target} PRIVATE TFPASSES_VERSION="${PROJECT_VERSION}")
-  target_link_options(${target} PRIVATE LINKER:--wrap=${verify},--wrap=${escape},--wrap=${read_float})
+  target_link_libraries(${target} PRIVATE tfpasses_wrapped)
   if(TFPASSES_MIMALLOC AND NOT TFPASSES_SANITIZE)
     target_link_libraries(${target} PRIVATE ${TFPASSES_MIMALLOC})
     target_compile_definitions(${target} PRIVATE TFPASSES_HAS_MIMALLOC)

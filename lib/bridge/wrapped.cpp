@@ -2,6 +2,7 @@
 #include "bridge/registration.h"
 
 #include "mlir/CAPI/IR.h"
+#include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <charconv>
@@ -45,4 +46,11 @@ void readQuickly(APFloat *self, const llvm::fltSemantics &kind, StringRef text) 
       std::isfinite(value))
     new (self) APFloat(value);
   else readInLlvm(self, kind, text);
+}
+
+// MLIR takes every scalar for a splat but one of zero bits, on which its printer then crashes.
+bool isSplatInMlir(const DenseElementsAttr *self) asm("__real_" TFPASSES_IS_SPLAT);
+bool isSplatOrScalar(const DenseElementsAttr *self) asm("__wrap_" TFPASSES_IS_SPLAT);
+bool isSplatOrScalar(const DenseElementsAttr *self) {
+  return isSplatInMlir(self) || self->getType().getRank() == 0;
 }

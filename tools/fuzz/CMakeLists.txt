@@ -9,3 +9,4 @@ foreach(name artifact binary_proto checkpoint device_name einsum_equation lite p
   add_dependencies(fuzzers fuzz-${name})
 endforeach()
 target_sources(fuzz-syntax PRIVATE ../common/text_check.c)
+target_link_libraries(fuzz-syntax PRIVATE tfpasses_wrapped)
