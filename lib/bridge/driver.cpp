@@ -2,6 +2,7 @@
 #include "bridge/nesting.hpp"
 #include "bridge/registration.h"
 #include "support/bounds.h"
+#include "support/empty_symbol.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -150,7 +151,7 @@ struct TfcDriver {
   MLIRContext *context = nullptr;
   std::shared_ptr<llvm::SourceMgr> sources = std::make_shared<llvm::SourceMgr>();
   FallbackAsmResourceMap resources;
-  bool readBytecode = false;
+  bool mayPrintUnreadable = false;
 
   void start() {
     if (context) return;
@@ -203,7 +204,7 @@ struct TfcDriver {
   Operation *parse(Buffer input) {
     step = timing.nest("Parser");
     bool isText = !isBytecode(*input);
-    readBytecode = !isText;
+    mayPrintUnreadable = !isText || tfcMayHoldEmptySymbol(wrap(input->getBuffer()));
     sources->AddNewSourceBuffer(std::move(input), SMLoc());
     Operation *module =
         parseSourceFileForTool(sources, ParserConfig(context, isText, &resources), true).release();
@@ -248,8 +249,8 @@ struct TfcDriver {
       stream << '\n';
       return success();
     };
-    bool isShallow = !readBytecode && tfc::regionNesting(module) < kTfcMaxNesting / 10;
-    return isShallow ? write(output) : writeIfReadable(output, write);
+    bool isReadable = !mayPrintUnreadable && tfc::regionNesting(module) < kTfcMaxNesting / 10;
+    return isReadable ? write(output) : writeIfReadable(output, write);
   }
 
   LogicalResult runPlain(raw_ostream &output, Buffer input, void *file) {

@@ -1,6 +1,7 @@
 #include "support/text_nesting.h"
 
 #include "support/bounds.h"
+#include "support/empty_symbol.h"
 #include "support/map.h"
 #include "support/text.h"
 
@@ -9,7 +10,8 @@ typedef struct {
   TfcArena arena;
   const char *end;
   intptr_t depth, longestString;
-  TfcMap aliasDepths;   // Keyed by a hash of the name.
+  TfcMap aliasDepths; // Keyed by a hash of the name.
+  bool findsPlaceholder;
   const void *defining; // The latest alias to be defined, until the ops begin.
 } Nesting;
 
@@ -72,8 +74,7 @@ static intptr_t affineOperators(const Nesting *nesting, const char *start, const
   return count;
 }
 
-// Where the text first nests too deeply, or null.
-static const char *findDeepNesting(Nesting *nesting, const char *at) {
+static const char *findFault(Nesting *nesting, const char *at) {
   static const bool matters[256] = {['"'] = true, ['/'] = true, ['#'] = true, ['!'] = true,
                                     ['%'] = true, ['@'] = true, ['('] = true, ['['] = true,
                                     ['{'] = true, ['<'] = true, [')'] = true, [']'] = true,
@@ -88,8 +89,13 @@ static const char *findDeepNesting(Nesting *nesting, const char *at) {
     case '/': at = at < nesting->end && *at == '/' ? after(at, nesting->end, '\n') : at; break;
     case '#':
     case '!': reached = readAlias(nesting, &at); break;
-    case '%':
-    case '@': nesting->defining = nesting->depth ? nesting->defining : NULL; break;
+    case '@':
+      if (nesting->findsPlaceholder &&
+          tfcTextStartsWith((MlirStringRef){at - 1, (size_t)(end - at + 1)},
+                            TFC_EMPTY_SYMBOL_PLACEHOLDER))
+        return at - 1;
+      __attribute__((fallthrough));
+    case '%': nesting->defining = nesting->depth ? nesting->defining : NULL; break;
     case '(':
     case '[':
     case '{': reached = reach(nesting, ++nesting->depth); break;
@@ -103,10 +109,18 @@ static const char *findDeepNesting(Nesting *nesting, const char *at) {
   return NULL;
 }
 
-const char *tfcFindDeepNesting(MlirStringRef text, intptr_t *longestString) {
-  Nesting nesting = {.end = text.data + text.length};
-  const char *deep = findDeepNesting(&nesting, text.data);
+static const char *scan(MlirStringRef text, bool findsPlaceholder, intptr_t *longestString) {
+  Nesting nesting = {.end = text.data + text.length, .findsPlaceholder = findsPlaceholder};
+  const char *fault = findFault(&nesting, text.data);
   tfcArenaFree(&nesting.arena);
   *longestString = nesting.longestString;
-  return deep;
+  return fault;
+}
+
+const char *tfcFindDeepNesting(MlirStringRef text, intptr_t *longestString) {
+  return scan(text, false, longestString);
+}
+
+const char *tfcFindUnreadable(MlirStringRef text, intptr_t *longestString) {
+  return scan(text, true, longestString);
 }

@@ -14,16 +14,17 @@ bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, intptr_t *longestS
                   TFC_FMT(fileName));
     return false;
   }
-  const char *deep = tfcFindDeepNesting(text, longestString);
-  if (!deep) return true;
+  const char *fault = tfcFindUnreadable(text, longestString);
+  if (!fault) return true;
   intptr_t line = 1;
   const char *lineStart = text.data;
-  for (const char *at = text.data; at < deep; ++at)
+  for (const char *at = text.data; at < fault; ++at)
     if (*at == '\n') {
       ++line;
       lineStart = at + 1;
     }
-  (void)fprintf(stderr, "%.*s:%td:%td: error: brackets nest deeper than the limit of %d\n",
-                TFC_FMT(fileName), line, deep - lineStart + 1, kTfcMaxNesting);
+  (void)fprintf(stderr, "%.*s:%td:%td: error: ", TFC_FMT(fileName), line, fault - lineStart + 1);
+  if (*fault == '@') (void)fputs("a symbol has an empty name, which MLIR cannot print\n", stderr);
+  else (void)fprintf(stderr, "brackets nest deeper than the limit of %d\n", kTfcMaxNesting);
   return false;
 }

@@ -1,6 +1,7 @@
 // Text that parses and verifies prints as text that parses, and prints the same again.
 #include "../common/text_check.h"
 #include "fuzz.h"
+#include "support/empty_symbol.h"
 
 #include <mlir-c/Diagnostics.h>
 
@@ -31,7 +32,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   MlirDiagnosticHandlerID handler =
       mlirContextAttachDiagnosticHandler(context, keepMessage, &messages, NULL);
   MlirStringRef first = reprint(&arena, context, tfcTextConcat(&arena, text, tfcText("\n")));
-  if (first.data) {
+  // As in tfc-opt, which then writes nothing.
+  bool isRefused = first.data && tfcMayHoldEmptySymbol(text) &&
+                   !tfcCheckText(tfcText("output"), first, &(intptr_t){0});
+  if (first.data && !isRefused) {
     MlirStringRef second = reprint(&arena, context, first);
     if (!tfcTextEqual(first, second))
       printf("%.*s\nbecomes\n%.*s%s\n", TFC_FMT(first), TFC_FMT(second),
