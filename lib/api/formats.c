@@ -2,7 +2,7 @@
 #include "format/input.h"
 #include "ir/ir.h"
 #include "support/bounds.h"
-#include "support/text_nesting.h"
+#include "support/text_scan.h"
 #include "tfpasses/tfpasses.h"
 
 static TfcFormat formatOf(const TfcInput *input) {
@@ -14,9 +14,8 @@ static TfcFormat formatOf(const TfcInput *input) {
 }
 
 static const char *explainText(TfcArena *arena, MlirStringRef text) {
-  intptr_t longestString;
   if (memchr(text.data, 0, text.length)) return "this is neither text nor a model";
-  if (!tfcFindDeepNesting(text, &longestString)) return NULL;
+  if (!tfcScanText(text).tooDeep) return NULL;
   return tfcFormat(arena, "brackets nest deeper than the limit of %d", kTfcMaxNesting).data;
 }
 

@@ -2,7 +2,6 @@
 #include "bridge/nesting.hpp"
 #include "bridge/registration.h"
 #include "support/bounds.h"
-#include "support/empty_symbol.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -62,12 +61,13 @@ LogicalResult fail(const Twine &action, StringRef path, std::error_code error) {
 }
 
 // Null if the text is refused.
-Buffer bufferOf(MlirStringRef name, MlirStringRef bytes, const TfcDriverHooks &hooks) {
+Buffer bufferOf(MlirStringRef name, MlirStringRef bytes, const TfcDriverHooks &hooks,
+                bool &mayHoldEmptySymbol) {
   StringRef text = unwrap(bytes);
   Buffer whole = llvm::MemoryBuffer::getMemBuffer(text, unwrap(name));
   if (isBytecode(*whole)) return whole;
   bool marked = text.consume_front("\xEF\xBB\xBF");
-  if (!hooks.checkText(name, wrap(text))) return nullptr;
+  if (!hooks.checkText(name, wrap(text), &mayHoldEmptySymbol)) return nullptr;
   if (!marked && !text.contains('\r')) return whole;
   return llvm::MemoryBuffer::getMemBufferCopy(llvm::join(llvm::split(text, "\r\n"), "\n"),
                                               unwrap(name));
@@ -151,7 +151,7 @@ struct TfcDriver {
   MLIRContext *context = nullptr;
   std::shared_ptr<llvm::SourceMgr> sources = std::make_shared<llvm::SourceMgr>();
   FallbackAsmResourceMap resources;
-  bool mayPrintUnreadable = false;
+  bool readBytecode = false, mayHoldEmptySymbol = false;
 
   void start() {
     if (context) return;
@@ -192,7 +192,7 @@ struct TfcDriver {
     std::string text;
     llvm::raw_string_ostream draft(text);
     LogicalResult result = write(draft);
-    if (!hooks.checkText(wrap(StringRef("<output>")), wrap(StringRef(text)))) {
+    if (!hooks.checkText(wrap(StringRef("<output>")), wrap(StringRef(text)), nullptr)) {
       llvm::errs()
           << "tfc-opt: error: the result could not be read again as text: use --emit-bytecode\n";
       return failure();
@@ -204,7 +204,7 @@ struct TfcDriver {
   Operation *parse(Buffer input) {
     step = timing.nest("Parser");
     bool isText = !isBytecode(*input);
-    mayPrintUnreadable = !isText || tfcMayHoldEmptySymbol(wrap(input->getBuffer()));
+    readBytecode = !isText;
     sources->AddNewSourceBuffer(std::move(input), SMLoc());
     Operation *module =
         parseSourceFileForTool(sources, ParserConfig(context, isText, &resources), true).release();
@@ -249,7 +249,8 @@ struct TfcDriver {
       stream << '\n';
       return success();
     };
-    bool isReadable = !mayPrintUnreadable && tfc::regionNesting(module) < kTfcMaxNesting / 10;
+    bool isReadable =
+        !readBytecode && !mayHoldEmptySymbol && tfc::regionNesting(module) < kTfcMaxNesting / 10;
     return isReadable ? write(output) : writeIfReadable(output, write);
   }
 
@@ -290,7 +291,7 @@ const char *tfcDriverFlagForTextOnly(TfcDriver *) {
 
 bool tfcDriverRunOnMlir(TfcDriver *driver, MlirStringRef name, MlirStringRef bytes, void *file,
                         MlirStringRef path) {
-  Buffer input = bufferOf(name, bytes, driver->hooks);
+  Buffer input = bufferOf(name, bytes, driver->hooks, driver->mayHoldEmptySymbol);
   if (!input || (!isPlainRun() && isBytecode(*input) && !driver->admitsBytecode(*input)))
     return false;
   MlirOptMainConfig config = driver->config;
@@ -320,7 +321,7 @@ void tfcDriverBeginStep(TfcDriver *driver, const char *name) {
 }
 
 MlirModule tfcDriverParse(TfcDriver *driver, MlirStringRef name, MlirStringRef bytes) {
-  Buffer input = bufferOf(name, bytes, driver->hooks);
+  Buffer input = bufferOf(name, bytes, driver->hooks, driver->mayHoldEmptySymbol);
   SourceMgrDiagnosticHandler diagnostics(*driver->sources, driver->context);
   return wrap(cast_if_present<ModuleOp>(input ? driver->parse(std::move(input)) : nullptr));
 }

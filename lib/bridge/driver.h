@@ -17,7 +17,7 @@ typedef struct {
   // Does the work once the command line has been read.
   bool (*run)(TfcDriver *driver, MlirStringRef input, MlirStringRef output);
   // Sees text input before MLIR does. False, after a message, refuses it.
-  bool (*checkText)(MlirStringRef fileName, MlirStringRef text);
+  bool (*checkText)(MlirStringRef fileName, MlirStringRef text, bool *mayHoldEmptySymbol);
   // With --mlir-pass-statistics: after each run of one of our passes, one call at a time.
   void (*addCounts)(void *data, const TfcPassDef *pass, const int64_t *counts);
   // And with what `canonicalize` has applied by then.

@@ -2,11 +2,10 @@
 
 #include "support/bounds.h"
 #include "support/text.h"
-#include "support/text_nesting.h"
 
 #include <stdio.h>
 
-bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, intptr_t *longestString) {
+bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, TfcTextScan *scan) {
   if (memchr(text.data, 0, text.length)) {
     (void)fprintf(stderr,
                   "%.*s: error: not UTF-8 text or MLIR bytecode: it holds NUL bytes, as UTF-16 and "
@@ -14,7 +13,8 @@ bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, intptr_t *longestS
                   TFC_FMT(fileName));
     return false;
   }
-  const char *fault = tfcFindUnreadable(text, longestString);
+  *scan = tfcScanText(text);
+  const char *fault = scan->emptySymbolPlaceholder ? scan->emptySymbolPlaceholder : scan->tooDeep;
   if (!fault) return true;
   intptr_t line = 1;
   const char *lineStart = text.data;
@@ -24,7 +24,8 @@ bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, intptr_t *longestS
       lineStart = at + 1;
     }
   (void)fprintf(stderr, "%.*s:%td:%td: error: ", TFC_FMT(fileName), line, fault - lineStart + 1);
-  if (*fault == '@') (void)fputs("a symbol has an empty name, which MLIR cannot print\n", stderr);
+  if (scan->emptySymbolPlaceholder)
+    (void)fputs("a symbol has an empty name, which MLIR cannot print\n", stderr);
   else (void)fprintf(stderr, "brackets nest deeper than the limit of %d\n", kTfcMaxNesting);
   return false;
 }

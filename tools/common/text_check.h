@@ -1,6 +1,6 @@
 // Refuses the text that MLIR's parser would crash on or answer with noise.
 #pragma once
-#include <mlir-c/Support.h>
+#include "support/text_scan.h"
 
-// False after one message on stderr. Otherwise it also measures the longest string literal.
-bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, intptr_t *longestString);
+// False after one message on stderr. Otherwise `scan` says what else was found.
+bool tfcCheckText(MlirStringRef fileName, MlirStringRef text, TfcTextScan *scan);

@@ -1,7 +1,6 @@
 // Text that parses and verifies prints as text that parses, and prints the same again.
 #include "../common/text_check.h"
 #include "fuzz.h"
-#include "support/empty_symbol.h"
 
 #include <mlir-c/Diagnostics.h>
 
@@ -25,7 +24,8 @@ static MlirStringRef reprint(TfcArena *arena, MlirContext context, MlirStringRef
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   MlirStringRef text = {(const char *)data, size};
-  if (!tfcCheckText(tfcText("input"), text, &(intptr_t){0})) return 0;
+  TfcTextScan scan;
+  if (!tfcCheckText(tfcText("input"), text, &scan)) return 0;
   TfcArena arena = {0};
   TfcTextBuffer messages = {&arena};
   MlirContext context = sharedContext();
@@ -33,8 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       mlirContextAttachDiagnosticHandler(context, keepMessage, &messages, NULL);
   MlirStringRef first = reprint(&arena, context, tfcTextConcat(&arena, text, tfcText("\n")));
   // As in tfc-opt, which then writes nothing.
-  bool isRefused = first.data && tfcMayHoldEmptySymbol(text) &&
-                   !tfcCheckText(tfcText("output"), first, &(intptr_t){0});
+  bool isRefused =
+      first.data && scan.mayHoldEmptySymbol && tfcScanText(first).emptySymbolPlaceholder;
   if (first.data && !isRefused) {
     MlirStringRef second = reprint(&arena, context, first);
     if (!tfcTextEqual(first, second))

@@ -11,14 +11,15 @@
 #include <mimalloc.h>
 #endif
 
-static bool prepareForText(MlirStringRef fileName, MlirStringRef text) {
-  intptr_t longestString;
-  if (!tfcCheckText(fileName, text, &longestString)) return false;
+static bool prepareForText(MlirStringRef fileName, MlirStringRef text, bool *mayHoldEmptySymbol) {
+  TfcTextScan scan;
+  if (!tfcCheckText(fileName, text, &scan)) return false;
+  if (mayHoldEmptySymbol) *mayHoldEmptySymbol = scan.mayHoldEmptySymbol;
 #ifdef TFPASSES_HAS_MIMALLOC
   // MLIR parses and prints a large constant through several buffers of its size. mimalloc reuses
   // such blocks only within reserved address space, which costs other modules a tenth more memory.
   enum { kLargeConstant = 8 << 20 };
-  if (longestString > kLargeConstant) (void)mi_reserve_os_memory(4 * text.length, true, false);
+  if (scan.longestString > kLargeConstant) (void)mi_reserve_os_memory(4 * text.length, true, false);
 #endif
   return true;
 }

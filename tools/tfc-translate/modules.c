@@ -16,9 +16,8 @@ bool tfcVerifyAndRun(MlirModule module, const char *pipeline) {
 }
 
 MlirOperation tfcParseModuleToExport(TfcRun *run, MlirStringRef file, MlirStringRef bytes) {
-  intptr_t longestString;
   tfcTextConsume(&bytes, "\xEF\xBB\xBF");
-  if (!tfcTextStartsWith(bytes, "ML\xEFR") && !tfcCheckText(file, bytes, &longestString))
+  if (!tfcTextStartsWith(bytes, "ML\xEFR") && !tfcCheckText(file, bytes, &(TfcTextScan){0}))
     return TFC_NO_OP;
   MlirModule parsed = tfcOwnModule(run, tfcBridgeParseModule(run->context, file, bytes));
   if (parsed.ptr) return mlirModuleGetOperation(parsed);

@@ -1,6 +1,6 @@
 #include "dialect/tf/host_module.h"
 
-#include "support/text_nesting.h"
+#include "support/text_scan.h"
 
 // Verifying such a module parses those within it, each with a stack of its own brackets.
 enum { kMaxModulesWithinEachOther = 2 };
@@ -20,10 +20,8 @@ static void parse(void *data) {
 MlirModule tfcParseEmbeddedModule(TfcRun *run, MlirStringRef text, MlirStringRef *reason) {
   // The parser needs a NUL behind the text.
   Parse work = {run->context, tfcFormat(run->arena, "%.*s", TFC_FMT(text))};
-  intptr_t longestString;
   *reason = tfcText("It nests too deeply.");
-  if (depth == kMaxModulesWithinEachOther || tfcFindDeepNesting(work.text, &longestString))
-    return work.module;
+  if (depth == kMaxModulesWithinEachOther || tfcScanText(work.text).tooDeep) return work.module;
   ++depth;
   *reason = tfcCatchError(run, parse, &work);
   --depth;

@@ -1,7 +1,7 @@
 #include "format/artifact/container.h"
 
 #include "support/bounds.h"
-#include "support/text_nesting.h"
+#include "support/text_scan.h"
 
 enum {
   kStrings,
@@ -201,9 +201,7 @@ static void checkEntries(Check *check, MlirStringRef sizes, MlirStringRef bytes)
       MlirStringRef own = take(check, &bytes, size >> 1);
       if (size & 1)
         addReferences(check, &check->entries.data[next], own, isBuiltin, next >= check->attrCount);
-      else
-        require(check,
-                own.length && !tfcFindDeepNesting(tfcTextCopy(check->arena, own), &(intptr_t){0}));
+      else require(check, own.length && !tfcScanText(tfcTextCopy(check->arena, own)).tooDeep);
     }
   }
   for (uint64_t i = 0; i < count && !check->problem; ++i) heightOf(check, (int64_t)i, 0);

@@ -2,7 +2,7 @@
 
 #include "format/artifact/artifact.h"
 #include "pass/hlo/specialize.h"
-#include "support/text_nesting.h"
+#include "support/text_scan.h"
 
 #include <strings.h>
 
@@ -20,7 +20,7 @@ static void load(void *data) {
   TfcRun *run = loading->run;
   if (tfcTextStartsWith(loading->bytes, "ML\xEFR")) {
     loading->module = tfcReadArtifact(run, loading->bytes, tfcText("module"));
-  } else if (!tfcFindDeepNesting(loading->bytes, &(intptr_t){0})) {
+  } else if (!tfcScanText(loading->bytes).tooDeep) {
     MlirModule parsed =
         mlirModuleCreateParse(run->context, tfcTextCopy(run->arena, loading->bytes));
     if (parsed.ptr) loading->module = mlirModuleGetOperation(parsed);

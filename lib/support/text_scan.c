@@ -1,7 +1,6 @@
-#include "support/text_nesting.h"
+#include "support/text_scan.h"
 
 #include "support/bounds.h"
-#include "support/empty_symbol.h"
 #include "support/map.h"
 #include "support/text.h"
 
@@ -9,9 +8,9 @@
 typedef struct {
   TfcArena arena;
   const char *end;
-  intptr_t depth, longestString;
-  TfcMap aliasDepths; // Keyed by a hash of the name.
-  bool findsPlaceholder;
+  intptr_t depth;
+  TfcTextScan found;
+  TfcMap aliasDepths;   // Keyed by a hash of the name.
   const void *defining; // The latest alias to be defined, until the ops begin.
 } Nesting;
 
@@ -23,7 +22,7 @@ static const char *after(const char *from, const char *end, char wanted) {
 static const char *afterString(Nesting *nesting, const char *at) {
   for (const char *start = at;;) {
     at = after(at, nesting->end, '"');
-    if (at - start > nesting->longestString) nesting->longestString = at - start;
+    if (at - start > nesting->found.longestString) nesting->found.longestString = at - start;
     const char *escapes = at - 1;
     while (escapes > start && escapes[-1] == '\\') --escapes;
     if (at == nesting->end || (at - 1 - escapes) % 2 == 0) return at;
@@ -74,7 +73,24 @@ static intptr_t affineOperators(const Nesting *nesting, const char *start, const
   return count;
 }
 
-static const char *findFault(Nesting *nesting, const char *at) {
+// `quote` opens a string.
+static bool isEmptySymbolName(const char *start, const char *quote, const char *end) {
+  if (quote + 1 == end || quote[1] != '"') return false;
+  while (quote > start && strchr(" \t\r\n=", quote[-1])) --quote;
+  MlirStringRef before = {start, (size_t)(quote - start)};
+  return tfcTextEndsWith(before, "@") || tfcTextEndsWith(before, "sym_name") ||
+         tfcTextEndsWith(before, "sym_name\"");
+}
+
+static void notePlaceholder(Nesting *nesting, const char *at) {
+  MlirStringRef rest = {at, (size_t)(nesting->end - at)};
+  if (!nesting->found.emptySymbolPlaceholder &&
+      tfcTextStartsWith(rest, "@<<INVALID EMPTY SYMBOL>>"))
+    nesting->found.emptySymbolPlaceholder = at;
+}
+
+// Where the text first nests too deeply, or null.
+static const char *findDeepNesting(Nesting *nesting, const char *at) {
   static const bool matters[256] = {['"'] = true, ['/'] = true, ['#'] = true, ['!'] = true,
                                     ['%'] = true, ['@'] = true, ['('] = true, ['['] = true,
                                     ['{'] = true, ['<'] = true, [')'] = true, [']'] = true,
@@ -85,16 +101,14 @@ static const char *findFault(Nesting *nesting, const char *at) {
     if (!matters[(unsigned char)c]) break;
     intptr_t reached = 0;
     switch (c) {
-    case '"': at = afterString(nesting, at); break;
+    case '"':
+      nesting->found.mayHoldEmptySymbol |= isEmptySymbolName(start, at - 1, end);
+      at = afterString(nesting, at);
+      break;
     case '/': at = at < nesting->end && *at == '/' ? after(at, nesting->end, '\n') : at; break;
     case '#':
     case '!': reached = readAlias(nesting, &at); break;
-    case '@':
-      if (nesting->findsPlaceholder &&
-          tfcTextStartsWith((MlirStringRef){at - 1, (size_t)(end - at + 1)},
-                            TFC_EMPTY_SYMBOL_PLACEHOLDER))
-        return at - 1;
-      __attribute__((fallthrough));
+    case '@': notePlaceholder(nesting, at - 1); __attribute__((fallthrough));
     case '%': nesting->defining = nesting->depth ? nesting->defining : NULL; break;
     case '(':
     case '[':
@@ -109,18 +123,9 @@ static const char *findFault(Nesting *nesting, const char *at) {
   return NULL;
 }
 
-static const char *scan(MlirStringRef text, bool findsPlaceholder, intptr_t *longestString) {
-  Nesting nesting = {.end = text.data + text.length, .findsPlaceholder = findsPlaceholder};
-  const char *fault = findFault(&nesting, text.data);
+TfcTextScan tfcScanText(MlirStringRef text) {
+  Nesting nesting = {.end = text.data + text.length};
+  nesting.found.tooDeep = findDeepNesting(&nesting, text.data);
   tfcArenaFree(&nesting.arena);
-  *longestString = nesting.longestString;
-  return fault;
-}
-
-const char *tfcFindDeepNesting(MlirStringRef text, intptr_t *longestString) {
-  return scan(text, false, longestString);
-}
-
-const char *tfcFindUnreadable(MlirStringRef text, intptr_t *longestString) {
-  return scan(text, true, longestString);
+  return nesting.found;
 }
