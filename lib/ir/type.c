@@ -72,7 +72,10 @@ MlirType tfcUnrankedType(MlirType element) {
 MlirType tfcWithElement(MlirType type, MlirType element) {
   if (!tfcIsTensor(type) || !element.ptr) return element;
   if (tfcElementType(type).ptr == element.ptr) return type;
-  return tfcShimWithElement(type, element);
+  TfcTensorParts parts = tfcShimTensor(type);
+  if (parts.rank < 0) return mlirUnrankedTensorTypeGet(element);
+  return mlirRankedTensorTypeGet(parts.rank, parts.sizes, element,
+                                 mlirRankedTensorTypeGetEncoding(type));
 }
 
 // A host's own type, or an unregistered one, can only be read as it prints. `rest` receives what

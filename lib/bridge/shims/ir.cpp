@@ -87,10 +87,6 @@ bool tfcShimReadInt(MlirAttribute attr, int64_t *value) {
   return true;
 }
 
-MlirType tfcShimWithElement(MlirType tensor, MlirType element) {
-  return wrap(cast<TensorType>(unwrap(tensor)).cloneWith(std::nullopt, unwrap(element)));
-}
-
 MlirAttribute tfcShimResizeSplat(MlirAttribute splat, MlirType type) {
   return wrap(cast<DenseElementsAttr>(unwrap(splat)).resizeSplat(cast<ShapedType>(unwrap(type))));
 }

@@ -37,7 +37,6 @@ typedef struct {
 TfcTensorParts tfcShimTensor(MlirType type);
 // False unless it is an integer of at most 64 bits and no boolean. `attr` may be null.
 bool tfcShimReadInt(MlirAttribute attr, int64_t *value);
-MlirType tfcShimWithElement(MlirType tensor, MlirType element);
 MlirAttribute tfcShimResizeSplat(MlirAttribute splat, MlirType type);
 MlirAttribute tfcShimInherentAttrs(MlirOperation op);
 MlirAttribute tfcShimDiscardableAttrs(MlirOperation op);
